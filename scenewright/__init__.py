@@ -1,0 +1,1 @@
+"""Scenewright builds and edits a 3D scene, from Python or through MCP tools."""

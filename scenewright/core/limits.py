@@ -1,0 +1,15 @@
+"""What a scene can hold. docs/conventions.md states the same numbers."""
+
+MAX_NODES = 2_000_000
+MAX_DEPTH = 100
+MAX_NAME_LENGTH = 120
+MAX_COORDINATE = 1e7
+MIN_SIZE = 1e-6
+MAX_SIZE = 1e6
+MIN_SCALE = 1e-9
+MAX_SCALE = 1e9
+MAX_DEGREES = 36_000.0
+MAX_TAGS = 32
+MAX_TAG_LENGTH = 64
+MAX_PROPERTY_BYTES = 12_000
+MAX_PROPERTY_DEPTH = 16

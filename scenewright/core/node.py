@@ -1,0 +1,76 @@
+"""The frozen record that a scene is made of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any
+
+from scenewright.core.material import DEFAULT_MATERIAL, Material
+from scenewright.geometry.mesh import Mesh
+from scenewright.geometry.primitives import PROPORTIONS, SEGMENTS, primitive_mesh
+from scenewright.geometry.transform import ONE, ZERO, Vec3
+
+MESH_KINDS = frozenset({"mesh", "prism", "lathe"})
+"""Kinds of node that carry their own mesh."""
+
+SHAPELESS_KINDS = frozenset({"group", "model", "camera", "light"})
+"""A `model` is the top of an object made of parts alone. Unlike a group's, its bounds leave out its other children."""
+
+KINDS = frozenset(PROPORTIONS) | MESH_KINDS | SHAPELESS_KINDS
+
+EMPTY: Mapping[str, Any] = MappingProxyType({})
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """One node. Its pose is relative to its parent, and nothing that it holds is ever changed in place."""
+
+    id: int
+    name: str
+    primitive: str
+    parent: int | None = None
+    part: bool = False
+    position: Vec3 = ZERO
+    rotation: Vec3 = ZERO
+    scale: Vec3 = ONE
+    dimensions: Vec3 = ZERO
+    """The box of its own shape before any scale. For a mesh at its natural size, `mesh.extent`."""
+    mesh: Mesh | None = None
+    material: Material = DEFAULT_MATERIAL
+    tags: tuple[str, ...] = ()
+    properties: Mapping[str, Any] = field(default_factory=lambda: EMPTY)
+    visible: bool = True
+    locked: bool = False
+    details: Mapping[str, Any] = field(default_factory=lambda: EMPTY)
+    """What a file said besides: `camera` and `light` as glTF spells them (both look along -Z), and `copyright`."""
+
+    @property
+    def has_shape(self) -> bool:
+        return self.primitive not in SHAPELESS_KINDS
+
+    def shape(self, segments: int = SEGMENTS) -> Mesh:
+        """The shared mesh that, scaled by `stretch`, is this node's own shape."""
+        return self.mesh or primitive_mesh(self.primitive, self.dimensions, segments)
+
+    @property
+    def stretch(self) -> Vec3:
+        """The scaling, never zero and not inherited, that brings `shape()` to `dimensions`."""
+        width, height, depth = self.dimensions
+        if self.mesh is None:
+            return (width or 1.0, height or 1.0, depth or 1.0)
+        x, y, z = self.mesh.extent
+        return (
+            width / x if x and width else 1.0,
+            height / y if y and height else 1.0,
+            depth / z if z and depth else 1.0,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Live:
+    """What a device reports about a node. It lies over the scene: never stored, and never part of the history."""
+
+    state: Mapping[str, Any]
+    position: Vec3 | None = None
+    """A world position that replaces the node's own."""
+    rotation: Vec3 | None = None

@@ -1,0 +1,192 @@
+"""The dict-backed scene. `apply` is the only way in which it changes."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from scenewright.core import limits, names
+from scenewright.core.change import Change, invert, merge
+from scenewright.core.errors import SceneError, did_you_mean, listed, shown
+from scenewright.core.node import Live, Node
+from scenewright.core.tree import Tree
+from scenewright.core.world import World
+
+Watcher = Callable[[Change, set[int]], None]
+"""Hears of every applied change, rollbacks included, with the ids whose place or shape in the world may differ."""
+
+_T = TypeVar("_T")
+_MOST_NAMES_COMPARED = 5_000
+
+
+class Store(Tree):
+    """Not thread-safe: SceneGraph holds the lock, and hands out copies for long work."""
+
+    def __init__(self, nodes: Iterable[Node] = ()) -> None:
+        super().__init__()
+        self.live: dict[int, Live] = {}
+        self.world = World(self, self.live)
+        self.watchers: list[Watcher] = []
+        self.aliases: dict[str, str] = {}
+        """Names that stand for others for the length of a batch."""
+        self.claims: dict[str, str] | None = None
+        """While a batch listens: the name that each wanted name became."""
+        self._recordings: list[Change] = []
+        self._derived: dict[Callable[[Store], Any], Any] = {}
+        self._index({node.id: (None, node) for node in nodes})
+        self.next_id = max(self.nodes, default=0) + 1
+
+    def copy(self) -> "Store":
+        """An independent scene that shares the frozen nodes."""
+        twin = Store()
+        twin.nodes.update(self.nodes)
+        twin.ids_by_name.update(self.ids_by_name)
+        twin.children.update({parent: set(below) for parent, below in self.children.items()})
+        twin.parts.update({parent: set(below) for parent, below in self.parts.items()})
+        twin.live.update(self.live)
+        twin.world.inherit(self.world)
+        twin.next_id = self.next_id
+        return twin
+
+    def derived(self, build: Callable[["Store"], _T]) -> _T:
+        """This scene's one `build(self)`, such as an index that keeps itself current as a watcher."""
+        if build not in self._derived:
+            self._derived[build] = build(self)
+        result: _T = self._derived[build]
+        return result
+
+    def apply(self, change: Change) -> None:
+        """Take a change as it is, unrecorded. Derived data is dropped here, so that a rollback drops it too."""
+        self._index(change)
+        reshaped = [(before, after) for before, after in change.values() if _differ_in_space(before, after)]
+        nodes = [node for pair in reshaped for node in pair if node is not None]
+        self._announce(change, {node.id for node in nodes}, {node.parent for node in nodes})
+
+    def set_live(self, updates: Mapping[int, Live | None]) -> None:
+        """Lay devices' reports over their nodes, or with None take them off."""
+        moved = set()
+        for node_id, live in updates.items():
+            old = self.live.pop(node_id, None)
+            if live is not None:
+                self.live[node_id] = live
+            if node_id in self.nodes and _live_pose(old) != _live_pose(live):
+                moved.add(node_id)
+        self._announce({}, moved, {self.nodes[node_id].parent for node_id in moved})
+
+    def _announce(self, change: Change, moved: set[int], parents: set[int | None]) -> None:
+        pending = [node_id for node_id in moved if node_id in self.children]
+        while pending:
+            fresh = self.children.get(pending.pop(), set()) - moved
+            moved |= fresh
+            pending += fresh
+        enclosing: set[int] = set()
+        for parent in parents:
+            while parent is not None and parent in self.nodes and parent not in enclosing:
+                enclosing.add(parent)
+                parent = self.nodes[parent].parent
+        self.world.forget(moved, enclosing)
+        for watcher in self.watchers:
+            watcher(change, moved)
+
+    @contextmanager
+    def recording(self, keep: bool = True) -> Iterator[Change]:
+        """Collect the edits made inside. They are taken back on an exception, or at the end unless `keep`."""
+        change: Change = {}
+        first_id = self.next_id
+        self._recordings.append(change)
+        kept = False
+        try:
+            yield change
+            kept = keep
+        finally:
+            self._recordings.pop()
+            if not kept:
+                self.apply(invert(change))
+                self.next_id = first_id
+            elif self._recordings:
+                merge(self._recordings[-1], change)
+
+    def edit(self, change: Change) -> None:
+        """Apply a change as part of the recording under way."""
+        if self._recordings:
+            merge(self._recordings[-1], change)
+        self.apply(change)
+
+    def put(self, nodes: Iterable[Node]) -> None:
+        """Add nodes, or replace those with the same ids. The caller has seen to free names and valid parents."""
+        current = self.nodes.get
+        self.edit({node.id: (old, node) for node in nodes if (old := current(node.id)) is None or old != node})
+
+    def remove(self, ids: Iterable[int]) -> None:
+        """Remove exactly these nodes, which must include all below them."""
+        self.edit({node_id: (self.nodes[node_id], None) for node_id in ids})
+
+    def new_ids(self, count: int) -> range:
+        if len(self.nodes) + count > limits.MAX_NODES:
+            raise SceneError(
+                f"That would make {len(self.nodes) + count:,} objects and parts; a scene holds {limits.MAX_NODES:,}.",
+                "limit_exceeded",
+            )
+        self.next_id += count
+        return range(self.next_id - count, self.next_id)
+
+    def claim_name(self, wanted: str) -> str:
+        """The free name that a new object gets when a caller asks for `wanted`."""
+        name = self.free_name(wanted)
+        if self.claims is not None:
+            self.claims[wanted] = name
+        return name
+
+    def find(self, name: object, label: str = "name") -> Node | None:
+        """The node with this name, in any spelling, or this id."""
+        key = names.lookup_key(name, label)
+        node_id = self.ids_by_name.get(self.aliases.get(key, key)) or names.parse_id(key)
+        return None if node_id is None else self.nodes.get(node_id)
+
+    def require(self, name: object, label: str = "name") -> Node:
+        node = self.find(name, label)
+        if node is None:
+            hint = self.nearest(names.lookup_key(name))
+            where = "" if label == "name" else f" ({label})"
+            raise SceneError(f"No object is named {shown(name)}{where}.{hint}", "not_found")
+        return node
+
+    def nearest(self, key: str) -> str:
+        """A sentence that helps whoever mistyped `key`."""
+        if not self.nodes:
+            return " The scene is empty."
+        candidates = list(self.ids_by_name)
+        if len(candidates) > _MOST_NAMES_COMPARED:  # Comparing is slow, so one name stands for each numbered family.
+            stems = {name.rstrip("0123456789"): name for name in reversed(candidates)}
+            candidates = sorted(stems.values(), key=lambda name: name[:1] != key[:1])[:_MOST_NAMES_COMPARED]
+        containing = [name for name in candidates if key and key in name]
+        return (
+            did_you_mean(key, candidates)
+            or (f" Names that contain it: {listed(containing)}." if containing else "")
+            or f" The scene has {listed(list(self.ids_by_name))}; query_scene lists them."
+        )
+
+    def check_unlocked(self, ids: Iterable[int]) -> None:
+        """Refuse to go on if any of these nodes, or the object that it is part of, is locked."""
+        for node_id in ids:
+            node = self.nodes[node_id]
+            while not node.locked and node.part and node.parent is not None:
+                node = self.nodes[node.parent]
+            if node.locked:
+                raise SceneError(
+                    f"{node.name!r} is locked. Leave it out, or unlock it first: "
+                    f"update_object(name={node.name!r}, locked=false).",
+                    "locked",
+                )
+
+
+def _differ_in_space(a: Node | None, b: Node | None) -> bool:
+    return (
+        a is None
+        or b is None
+        or (a.position, a.rotation, a.scale, a.dimensions, a.parent, a.part, a.primitive, a.mesh)
+        != (b.position, b.rotation, b.scale, b.dimensions, b.parent, b.part, b.primitive, b.mesh)
+    )
+
+
+def _live_pose(live: Live | None) -> tuple[object, object]:
+    return (live.position, live.rotation) if live else (None, None)

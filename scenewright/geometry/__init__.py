@@ -1,0 +1,1 @@
+"""Transforms, meshes and primitive shapes. Nothing here knows about a scene."""
