@@ -9,8 +9,12 @@ from scenewright.core.node import Node
 from scenewright.core.pose import check_depth, check_in_range, posed
 from scenewright.core.store import Store
 from scenewright.geometry import transform
+from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import PROPORTIONS
+from scenewright.geometry.profiles import lathe_mesh, prism_mesh
 from scenewright.geometry.transform import ZERO, Vec3
+
+Points = Sequence[Sequence[float]]
 
 PRIMITIVES = (*PROPORTIONS, "group", "prism", "lathe")
 """What add_primitive offers."""
@@ -33,6 +37,22 @@ def primitive_dimensions(kind: str, size: float, dimensions: Vec3 | None) -> Vec
     if dimensions and min(width, depth if kind == "plane" else min(height, depth)) < limits.MIN_SIZE:
         raise SceneError(f"dimensions must each be at least {limits.MIN_SIZE:g} m; only a plane has no height.")
     return (width, 0.0 if kind == "plane" else height, depth)
+
+
+def primitive_shape(
+    kind: str, size: float, dimensions: Vec3 | None, outline: Points | None, profile: Points | None
+) -> tuple[Mesh | None, Vec3]:
+    """The mesh, for a kind that carries its own, and the dimensions of a new primitive."""
+    for owner, label, points in (("prism", "outline", outline), ("lathe", "profile", profile)):
+        if (kind == owner) != (points is not None):
+            raise SceneError(f"primitive={owner!r} and {label} go together. Send both or neither.")
+    if outline is None and profile is None:
+        return None, primitive_dimensions(kind, size, dimensions)
+    try:
+        mesh = prism_mesh(outline, size) if outline is not None else lathe_mesh(profile or ())
+    except (ValueError, TypeError) as error:
+        raise SceneError(f"{'outline' if kind == 'prism' else 'profile'}: {str(error).rstrip('.')}.") from None
+    return mesh, primitive_dimensions("cube", size, dimensions or mesh.extent)
 
 
 def add_node(store: Store, draft: Node) -> int:

@@ -116,17 +116,21 @@ def resize(store: Store, node_id: int, dimensions: Vec3) -> None:
         check_depth(store, node_id)
 
 
-def reparent(store: Store, node_id: int, parent: int | None) -> None:
-    """Hang a node below `parent`, or at the top, where it stays as it is in the world."""
-    node = store.nodes[node_id]
-    if parent == node.parent:
-        return
-    if parent is not None and (parent == node_id or node_id in store.ancestors(parent)):
-        relation = "itself" if parent == node_id else f"{store.nodes[parent].name!r}, which lies below it"
-        raise SceneError(f"{node.name!r} cannot be a child of {relation}: that would make a cycle.", "cycle")
-    adopted = replace(node, parent=parent, part=node.part and parent is not None)
-    store.put([posed(store, adopted, store.world.matrix(node_id))])
-    check_depth(store, node_id)
+def reparent(store: Store, ids: Sequence[int], parent: int | None) -> None:
+    """Hang nodes below `parent`, or at the top, where they stay as they are in the world."""
+    above = set() if parent is None else {parent, *store.ancestors(parent)}
+    adopted = []
+    for node in (store.nodes[top] for top in store.outermost(ids)):
+        if parent is not None and node.id in above:
+            relation = "itself" if parent == node.id else f"{store.nodes[parent].name!r}, which lies below it"
+            raise SceneError(f"{node.name!r} cannot be a child of {relation}: that would make a cycle.", "cycle")
+        if parent != node.parent:
+            child = replace(node, parent=parent, part=node.part and parent is not None)
+            adopted.append(posed(store, child, store.world.matrix(node.id)))
+    store.put(adopted)
+    store.check_unlocked(node.id for node in adopted)  # A part must not join a locked object.
+    for node in adopted:
+        check_depth(store, node.id)
 
 
 def check_depth(store: Store, node_id: int) -> None:

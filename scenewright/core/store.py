@@ -26,6 +26,8 @@ class Store(Tree):
         self.live: dict[int, Live] = {}
         self.world = World(self, self.live)
         self.watchers: list[Watcher] = []
+        self.annotators: list[Callable[[Node], Mapping[str, Any]]] = []
+        """Each gives further fields for a node's record, such as a device's commands."""
         self.aliases: dict[str, str] = {}
         """Names that stand for others for the length of a batch."""
         self.claims: dict[str, str] | None = None

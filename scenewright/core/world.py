@@ -119,13 +119,18 @@ class World:
         nodes = self._tree.nodes
         return union(shape_bounds(nodes[shape], transform.multiply(inward, self.matrix(shape))) for shape in shapes)
 
+    def own_dimensions(self, node_id: int) -> Vec3:
+        """The size in metres of the node's own shape, without its parts."""
+        node = self._tree.nodes[node_id]
+        if node.parent is None and node.scale == ONE:
+            return node.dimensions
+        return transform.times(node.dimensions, transform.axis_lengths(self.matrix(node_id)))
+
     def dimensions(self, node_id: int) -> Vec3:
         """Width, height and depth in metres, along the object's own axes."""
         node = self._tree.nodes[node_id]
         if node.has_shape and node_id not in self._tree.parts:
-            if node.parent is None and node.scale == ONE:
-                return node.dimensions
-            return transform.times(node.dimensions, transform.axis_lengths(self.matrix(node_id)))
+            return self.own_dimensions(node_id)
         has_parts = node_id in self._tree.parts
         if self.rotation(node_id) == ZERO and not (has_parts and node.primitive == "group"):
             box = self.bounds(node_id)

@@ -1,0 +1,57 @@
+"""The two commands that try the product through a real client: the demo and the smoke test."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default="scenewright-demo")
+def demo(folder: Path) -> None:
+    """Build a small scene through a real stdio client, and say where its files are."""
+    from scenewright.serve.client import launch
+
+    with tempfile.TemporaryDirectory() as scratch:
+        with launch(Path(scratch, "scene.json"), {"SCENE_WORKSPACE": str(folder.resolve())}) as server:
+            server.call("add_primitive", name="red cube", color="red", y=0.5)
+            click.echo(server.call("export_scene", path="demo.json", overwrite=True)["path"])
+
+
+@click.command()
+def smoke() -> None:
+    """Create, query, move and delete a cube over stdio, on a scratch scene. Explains a failure and exits 1."""
+    step = "start the server"
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        server_log = Path(scratch, "stderr.txt")
+        try:
+            from scenewright.serve.client import launch
+
+            with (
+                server_log.open("w", encoding="utf-8") as errors,
+                launch(Path(scratch, "scene.json"), errors=errors) as server,
+            ):
+                checks = {
+                    "list the tools": lambda: "add_primitive" in server.tool_names(),
+                    "create a cube": lambda: server.call("add_primitive", name="Red Cube")["name"] == "red_cube",
+                    "query it": lambda: server.call("query_scene")["total"] == 1,
+                    "move it": lambda: server.call("transform_object", name="red_cube", dx=-2)["position"][0] == -2,
+                    "delete it": lambda: server.call("delete_object", name="red_cube")["count"] == 1,
+                }
+                for step, passes in checks.items():
+                    if not passes():  # type: ignore[no-untyped-call]
+                        raise RuntimeError("the reply was not the expected one")
+                    click.echo(f"ok  {step}")
+        except Exception as error:
+            cause: BaseException = error
+            while isinstance(cause, BaseExceptionGroup):
+                cause = cause.exceptions[0]
+            said = server_log.read_text(encoding="utf-8", errors="replace")[-2000:] if server_log.exists() else ""
+            raise click.ClickException(
+                f"Could not {step}: {cause}\n"
+                + (f"The server said:\n{said}\n" if said else "")
+                + f"It ran as: {sys.executable} -m scenewright\n"
+                "If a module is missing, install Scenewright with that interpreter. See docs/troubleshooting.md."
+            ) from None
+    click.echo("The server works. Connect a client with: scenewright install CLIENT")

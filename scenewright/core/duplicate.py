@@ -1,0 +1,153 @@
+"""Copies of objects, with all below them, in a row, a grid, a ring or a mirror. Meshes are shared."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from scenewright.core import limits, names, values
+from scenewright.core.errors import SceneError, shown
+from scenewright.core.node import Node
+from scenewright.core.pose import check_in_range, moved_by, posed
+from scenewright.core.store import Store
+from scenewright.core.values import Triple
+from scenewright.geometry import transform
+from scenewright.geometry.bounds import extent
+from scenewright.geometry.transform import ONE, ZERO, Matrix, Vec3
+
+_FLIPS: dict[str, Vec3] = {"x": (-1.0, 1.0, 1.0), "y": (1.0, -1.0, 1.0), "z": (1.0, 1.0, -1.0)}
+_DEFAULT_STEP = 1.25  # Times the original's size, so that copies stand clear of it.
+
+
+def duplicate(
+    store: Store,
+    ids: Sequence[int],
+    *,
+    count: int | None = None,
+    offset: Triple | None = None,
+    center: Triple | None = None,
+    grid: Sequence[int] | None = None,
+    spacing: Triple | None = None,
+    mirror: str | None = None,
+) -> list[int]:
+    """Make the copies and return the ids of their tops."""
+    tops = store.outermost(ids)
+    store.check_unlocked(top for top in tops if store.nodes[top].part)
+    given = {"count": count, "offset": offset, "center": center, "grid": grid, "spacing": spacing, "mirror": mirror}
+    pivot = ZERO if center is None else values.point(center, "center")
+
+    def allow(layout: str, *arguments: str) -> None:
+        if stray := [label for label, value in given.items() if value is not None and label not in arguments]:
+            raise SceneError(f"{stray[0]} does not go with {layout}, which takes only {' and '.join(arguments)}.")
+
+    def default_step() -> Vec3:
+        box = store.world.bounds_of(tops)
+        x, y, z = (side * _DEFAULT_STEP or 1.0 for side in (extent(box) if box else ONE))
+        return (x, y, z)
+
+    if mirror is not None:
+        given["count"] = None if count == 1 else count
+        allow("mirror", "mirror", "center")
+        if mirror not in _FLIPS:
+            raise SceneError(f"mirror must be 'x', 'y' or 'z', not {shown(mirror)}.")
+        reflection = transform.about(pivot, transform.compose(scale=_FLIPS[mirror]))
+        return _add_copies(store, tops, 1, (_mirrored(store, top, reflection) for top in tops))
+
+    families = [[store.nodes[member] for member in store.subtree(top)] for top in tops]
+    if grid is not None:
+        allow("grid", "grid", "spacing")
+        if not isinstance(grid, list | tuple) or len(grid) != 3:
+            raise SceneError(f"grid must be three whole numbers, such as [4, 1, 3], not {shown(grid)}.")
+        nx, ny, nz = (values.whole(cells, "grid", 1, limits.MAX_NODES) for cells in grid)
+        if nx * ny * nz == 1:
+            raise SceneError("grid [1, 1, 1] holds only the original. Its cells count the original: try [2, 1, 1].")
+        step = default_step() if spacing is None else values.point(spacing, "spacing")
+        cells = ((x, y, z) for z in range(nz) for y in range(ny) for x in range(nx) if x or y or z)
+        return _add_copies(store, tops, nx * ny * nz - 1, _shifted(store, families, cells, step))
+
+    if spacing is not None:
+        raise SceneError("spacing goes with grid. For a row, send count and offset.")
+    copies = 1 if count is None else values.whole(count, "count", 1, limits.MAX_NODES)
+    if center is None:
+        step = (default_step()[0], 0.0, 0.0) if offset is None else values.point(offset, "offset")
+        return _add_copies(
+            store, tops, copies, _shifted(store, families, ((i, i, i) for i in range(1, copies + 1)), step)
+        )
+
+    climb = ZERO if offset is None else values.point(offset, "offset")
+    moves = (
+        transform.multiply(
+            transform.compose(transform.times(climb, (i, i, i))),
+            transform.about(pivot, transform.rotation_matrix((0.0, 360 * i / (copies + 1), 0.0))),
+        )
+        for i in range(1, copies + 1)
+    )
+    turned = (
+        [posed(store, top, transform.multiply(move, store.world.matrix(top.id))), *below]
+        for move in moves
+        for top, *below in families
+    )
+    return _add_copies(store, tops, copies, turned)
+
+
+def _shifted(store: Store, families: list[list[Node]], cells: Iterable[Vec3], step: Vec3) -> Iterator[list[Node]]:
+    for cell in cells:
+        for top, *below in families:
+            yield [moved_by(store, top, transform.times(cell, step)), *below]
+
+
+def _mirrored(store: Store, top: int, reflection: Matrix) -> list[Node]:
+    """The mirror image of a subtree.
+
+    Every built-in shape is symmetric in its own X, so flipping that axis as well cancels the mirroring. Only a mesh is
+    left with a negative scale.
+    """
+
+    def flip(node_id: int) -> Vec3:
+        return ONE if store.nodes[node_id].mesh else _FLIPS["x"]
+
+    world = transform.stretched(transform.multiply(reflection, store.world.matrix(top)), flip(top))
+    family = [posed(store, store.nodes[top], world)]
+    for node in (store.nodes[member] for member in store.subtree(top)[1:]):
+        assert node.parent is not None
+        local = transform.stretched(transform.compose(node.position, node.rotation, node.scale), flip(node.id))
+        pose = transform.decompose(transform.multiply(transform.compose(scale=flip(node.parent)), local), node.scale)
+        family.append(replace(node, position=pose.position, rotation=pose.rotation, scale=pose.scale))
+    return family
+
+
+def _add_copies(store: Store, tops: Sequence[int], copies: int, families: Iterable[list[Node]]) -> list[int]:
+    """Give each posed family, top first, new ids and names. The ids are drawn first, which checks the scene's limit."""
+    fresh_ids = iter(store.new_ids(copies * sum(len(store.subtree(top)) for top in tops)))
+    next_name = _Namer(store)
+    added: list[Node] = []
+    new_tops = []
+    for family in families:
+        new_id = dict(zip((node.id for node in family), itertools.islice(fresh_ids, len(family)), strict=True))
+        new_tops.append(new_id[family[0].id])
+        for node in family:
+            parent = new_id.get(node.parent, node.parent) if node.parent is not None else None
+            added.append(replace(node, id=new_id[node.id], name=next_name(node.name), parent=parent, locked=False))
+    store.put(added)
+    check_in_range(store, (node.id for node in added))
+    return new_tops
+
+
+class _Namer:
+    """`rack` goes on to `rack_2`, `rack_7` to `rack_8` and `rack_007` to `rack_008`, passing over taken names."""
+
+    def __init__(self, store: Store) -> None:
+        self._taken = store.ids_by_name
+        self._given: set[str] = set()
+        self._last: dict[str, int] = {}
+
+    def __call__(self, original: str) -> str:
+        stem, digits = names.split_number(original)
+        number = max(self._last.get(stem, 0), int(digits or 1))
+        width = len(digits) if digits.startswith("0") else 0
+        while True:
+            number += 1
+            name = names.numbered(stem, number, width)
+            if name not in self._taken and name not in self._given:
+                self._last[stem] = number
+                self._given.add(name)
+                return name

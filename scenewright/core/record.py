@@ -1,0 +1,99 @@
+"""What a caller is told about an object: everything in world space, and only what is not the default."""
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+from scenewright.core import names
+from scenewright.core.material import DEFAULT_MATERIAL, Material
+from scenewright.core.store import Store
+from scenewright.geometry.bounds import Bounds
+from scenewright.geometry.transform import ONE, tidy
+
+OPTIONAL_FIELDS: dict[str, Any] = {
+    "scale": list(ONE),
+    "metallic": DEFAULT_MATERIAL.metallic,
+    "opacity": DEFAULT_MATERIAL.opacity,
+    "emissive": DEFAULT_MATERIAL.emissive,
+    "parent": None,
+    "part": False,
+    "children": 0,
+    "tags": [],
+    "properties": {},
+    "visible": True,
+    "locked": False,
+    "state": {},
+}
+"""The fields that a record leaves out while they have these values."""
+
+FIELDS = (
+    *("id", "name", "primitive", "position", "rotation", "dimensions", "size", "bounds", "color", "roughness"),
+    *OPTIONAL_FIELDS,
+)
+
+
+def main_material(store: Store, node_id: int) -> Material:
+    """The material of an object's largest part, by the surface of its box."""
+    if node_id not in store.parts:
+        return store.nodes[node_id].material
+
+    def surface(shape: int) -> float:
+        width, height, depth = store.world.own_dimensions(shape)
+        return width * height + height * depth + depth * width
+
+    return store.nodes[max(store.shapes(node_id), key=surface, default=node_id)].material
+
+
+def bounds_record(bounds: Bounds | None) -> dict[str, list[float]] | None:
+    return None if bounds is None else {"min": list(tidy(bounds[:3])), "max": list(tidy(bounds[3:]))}
+
+
+def record(store: Store, node_id: int) -> dict[str, Any]:
+    node, world = store.nodes[node_id], store.world
+    material = main_material(store, node_id)
+    dimensions = tidy(world.dimensions(node_id))
+    live = store.live.get(node_id)
+    optional = {
+        "scale": list(node.scale),
+        "metallic": material.metallic,
+        "opacity": material.opacity,
+        "emissive": material.emissive,
+        "parent": None if node.parent is None else store.nodes[node.parent].name,
+        "part": node.part,
+        "children": len(store.children.get(node_id, ())),
+        "tags": list(node.tags),
+        "properties": copy.deepcopy(dict(node.properties)) if node.properties else {},
+        "visible": node.visible,
+        "locked": node.locked,
+        "state": copy.deepcopy(dict(live.state)) if live else {},
+    }
+    described = {
+        "id": names.format_id(node_id),
+        "name": node.name,
+        "primitive": node.primitive,
+        "position": list(tidy(world.position(node_id))),
+        "rotation": list(world.rotation(node_id)),
+        "dimensions": list(dimensions),
+        "size": max(dimensions),
+        "bounds": bounds_record(world.bounds(node_id)),
+        "color": material.color,
+        "roughness": material.roughness,
+        **{field: value for field, value in optional.items() if value != OPTIONAL_FIELDS[field]},
+    }
+    for annotate in store.annotators:
+        described.update(annotate(node))
+    return described
+
+
+def property_reader(store: Store, key: str) -> Callable[[int], Any]:
+    """Reads one property, or None, by node id. Live state wins over what is stored."""
+    nodes, live = store.nodes, store.live
+    if not live:
+        return lambda node_id: nodes[node_id].properties.get(key)
+
+    def read(node_id: int) -> Any:
+        if node_id in live and key in live[node_id].state:
+            return live[node_id].state[key]
+        return nodes[node_id].properties.get(key)
+
+    return read

@@ -1,0 +1,15 @@
+"""SceneGraph, the typed face of the library. Each method is a few lines over the layers below."""
+
+from scenewright.graph.files import FileMethods
+from scenewright.graph.history import HistoryMethods
+from scenewright.graph.objects import ObjectMethods
+from scenewright.graph.pictures import PictureMethods
+from scenewright.graph.space import SpaceMethods
+
+
+class SceneGraph(ObjectMethods, HistoryMethods, SpaceMethods, FileMethods, PictureMethods):
+    """A 3D scene. X is right, Y up and Z toward the viewer, in metres and degrees.
+
+    It is safe to use from several threads, and from several processes on one file. A mistake raises SceneError and
+    changes nothing.
+    """

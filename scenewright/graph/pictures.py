@@ -1,0 +1,7 @@
+"""Pictures of the scene."""
+
+from scenewright.graph.base import GraphBase
+
+
+class PictureMethods(GraphBase):
+    pass

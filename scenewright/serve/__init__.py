@@ -1,0 +1,1 @@
+"""MCP over stdio and HTTP, and the viewer. Nothing outside this package imports the MCP SDK."""

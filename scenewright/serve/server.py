@@ -1,0 +1,84 @@
+"""The MCP server: the SDK's MCPServer, with tools listed and called through our dispatcher."""
+
+import base64
+import contextlib
+import sys
+from typing import Any
+
+import anyio
+import anyio.from_thread
+import anyio.to_thread
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent, ToolAnnotations
+from mcp.types import Tool as ListedTool
+
+from scenewright import __version__
+from scenewright.serve.resources import add_resources
+from scenewright.service import Service
+from scenewright.tools.registry import Caller, Effect, Tool
+from scenewright.tools.reply import Reply
+
+NAME = "3d-world-server"
+
+INSTRUCTIONS = (
+    "Builds and edits one 3D scene, which is saved after every call. X is right, Y up and Z toward the viewer, in "
+    "metres and degrees; the ground is y=0 and an object's front is +Z. Look with query_scene or render_scene before "
+    "you answer or edit. Place things by relation (on, against, left_of) rather than by coordinates, put several "
+    "steps in one run_batch, and act on the problems that an edit reports."
+)
+
+
+class SceneServer(MCPServer[Any]):
+    """The SDK's own tool handling drops unknown arguments, lets NaN in and answers errors in plain text."""
+
+    def __init__(self, service: Service) -> None:
+        super().__init__(NAME, title="Scenewright", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
+        self.service = service
+        self._in_order = anyio.Lock(fast_acquire=True)
+        add_resources(self, service.scene)
+
+    async def list_tools(self) -> list[ListedTool]:
+        return [describe(tool) for tool in self.service.listed_tools(Caller())]
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult:
+        def progress(done: float, total: float | None, message: str | None) -> None:
+            if context is not None:
+                with contextlib.suppress(Exception):  # A client that has gone must not fail the work.
+                    anyio.from_thread.run(context.report_progress, done, total, message)
+
+        # Threads start in any order, so calls sent without waiting must queue here, on the event loop.
+        async with self._in_order:
+            call = self.service.dispatcher.call
+            return to_result(await anyio.to_thread.run_sync(call, name, arguments, Caller(progress=progress)))
+
+    async def run_stdio_async(self) -> None:
+        # While serving, the SDK points stdout at stderr. A buffered print would still reach the wire at exit.
+        with contextlib.suppress(AttributeError):
+            sys.stdout.reconfigure(write_through=True, line_buffering=True)  # type: ignore[union-attr]
+        try:
+            await super().run_stdio_async()
+        finally:
+            self.service.close()
+
+
+def describe(tool: Tool) -> ListedTool:
+    reads = tool.effect is Effect.READ
+    hints = ToolAnnotations(read_only_hint=reads, open_world_hint=tool.open_world)
+    if not reads:
+        hints.destructive_hint, hints.idempotent_hint = tool.destructive, tool.idempotent
+    listed = ListedTool(name=tool.name, description=tool.description, input_schema=dict(tool.input_schema))
+    listed.annotations = hints
+    if tool.meta:
+        listed.meta = dict(tool.meta)
+    return listed
+
+
+def to_result(reply: Reply) -> CallToolResult:
+    content: list[ContentBlock] = [TextContent(type="text", text=reply.text)]
+    if reply.image is None:
+        return CallToolResult(content=content, structured_content=reply.envelope, is_error=not reply.ok)
+    # Some clients drop the image when there is structured content beside it.
+    content.append(ImageContent(type="image", data=base64.b64encode(reply.image).decode(), mime_type=reply.image_type))
+    return CallToolResult(content=content, is_error=not reply.ok)

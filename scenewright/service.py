@@ -1,0 +1,48 @@
+"""Puts a scene, its tools and their dispatcher together from the settings."""
+
+from contextlib import ExitStack
+from typing import Self
+
+from scenewright.graph import SceneGraph
+from scenewright.settings import Settings
+from scenewright.storage.audit import AuditLog
+from scenewright.tools import builtin
+from scenewright.tools.dispatcher import Dispatcher
+from scenewright.tools.registry import Caller, Registry, Tool
+
+
+class Service:
+    """Everything behind a transport. Making one opens no file, so a damaged scene is reported in a reply."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.resources = ExitStack()
+        self.scene = self.resources.enter_context(
+            SceneGraph(
+                settings.scene_file,
+                workspace=settings.workspace,
+                asset_dirs=settings.asset_dirs,
+                read_only=settings.read_only,
+                lazy=True,
+            )
+        )
+        self.scene.workspace.protected += [*settings.skill_paths, *([settings.twin] if settings.twin else [])]
+        self.registry = Registry()
+        self.registry.change(add=(*builtin.CORE, *builtin.FURTHER))
+        self.dispatcher = Dispatcher(self.scene, self.registry, AuditLog(settings.workspace), settings.debug)
+
+    def listed_tools(self, caller: Caller) -> list[Tool]:
+        tools = self.dispatcher.listed(caller)
+        if self.settings.core_tools_only:
+            core = {tool.name for tool in builtin.CORE}
+            return [tool for tool in tools if tool.name in core]
+        return tools
+
+    def close(self) -> None:
+        self.resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

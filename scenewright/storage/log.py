@@ -1,0 +1,220 @@
+"""The SQLite commit log. It holds the current nodes too, so opening replays nothing and trimming only deletes."""
+
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from scenewright.core.errors import SceneError
+from scenewright.core.history import Commit, Stacks
+from scenewright.core.node import Node
+from scenewright.formats import node_json, scene_json
+from scenewright.formats.assets import Assets
+
+VERSION = 1
+MAX_COMMITS = 10_000
+MAX_HISTORY_BYTES = 256_000_000
+MAX_REQUESTS = 10_000
+_BUSY_SECONDS = 60
+
+_SCHEMA = (
+    "CREATE TABLE nodes (id INTEGER PRIMARY KEY, line BLOB NOT NULL)",
+    """CREATE TABLE commits (
+        revision INTEGER PRIMARY KEY, time TEXT, client TEXT, action TEXT, summary TEXT,
+        undo INTEGER, redo INTEGER, next_id INTEGER, bytes_so_far INTEGER, change BLOB)""",
+    "INSERT INTO commits VALUES (0, '', '', 'start', '', 0, 0, 1, 0, NULL)",
+    "CREATE TABLE checkpoints (name TEXT PRIMARY KEY, revision INTEGER, time TEXT, nodes BLOB)",
+    "CREATE TABLE requests (id TEXT UNIQUE, fingerprint TEXT, reply BLOB)",
+    "CREATE TABLE notes (key TEXT PRIMARY KEY, value BLOB)",
+    f"PRAGMA user_version = {VERSION}",
+)
+
+
+class Head(NamedTuple):
+    revision: int
+    stacks: Stacks
+    next_id: int
+    bytes_so_far: int
+
+
+def log_path(scene_file: Path) -> Path:
+    return scene_file.with_name(f"{scene_file.name}.db")
+
+
+class Log:
+    """Not thread-safe. Without a path it lives in memory, which gives an unsaved scene the same history."""
+
+    def __init__(self, path: Path | None, assets: Assets) -> None:
+        self._assets = assets
+        self._db = sqlite3.connect(path or ":memory:", _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            self._prepare()
+        except BaseException:
+            self._db.close()
+            raise
+
+    def _prepare(self) -> None:
+        if (version := self._value("PRAGMA user_version")) > VERSION:
+            message = f"The scene's log has format version {version}, and this Scenewright reads up to {VERSION}."
+            raise SceneError(f"{message} Upgrade Scenewright.", "newer_version")
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            try:
+                self._db.execute("PRAGMA journal_mode = WAL")
+                break
+            except sqlite3.OperationalError as error:  # Two first opens collide here without waiting for each other.
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+        self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute("PRAGMA journal_size_limit = 16000000")
+        if version == 0:
+            with self.transaction():
+                if self._value("PRAGMA user_version") == 0:
+                    for statement in _SCHEMA:
+                        self._db.execute(statement)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _value(self, query: str, *arguments: object) -> Any:
+        row = self._db.execute(query, arguments).fetchone()
+        return row and row[0]
+
+    @contextmanager
+    def transaction(self, write: bool = True, keep: bool = True) -> Iterator[None]:
+        """Hold the write lock, or a steady view. Inside another transaction it joins that one."""
+        if self._db.in_transaction:
+            yield
+            return
+        self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        try:
+            yield
+            if keep:
+                self.commit()
+        finally:
+            if self._db.in_transaction:
+                self._db.execute("ROLLBACK")
+
+    def commit(self) -> None:
+        self._db.execute("COMMIT")
+
+    def head(self) -> Head:
+        query = "SELECT revision, undo, redo, next_id, bytes_so_far FROM commits ORDER BY revision DESC LIMIT 1"
+        revision, undo, redo, next_id, bytes_so_far = self._db.execute(query).fetchone()
+        return Head(revision, Stacks(undo, redo), next_id, bytes_so_far)
+
+    def oldest(self) -> int:
+        """The earliest revision whose state can be rebuilt. Only the commits after it can be taken back."""
+        return int(self._value("SELECT min(revision) FROM commits"))
+
+    def stacks(self, revision: int) -> Stacks:
+        return Stacks(*self._db.execute("SELECT undo, redo FROM commits WHERE revision = ?", (revision,)).fetchone())
+
+    def lines(self) -> list[bytes]:
+        return [line for (line,) in self._db.execute("SELECT line FROM nodes ORDER BY id")]
+
+    def nodes(self) -> list[Node]:
+        lines = (line for (line,) in self._db.execute("SELECT line FROM nodes ORDER BY id"))
+        return self._decoded(lines)
+
+    def _decoded(self, lines: Iterable[bytes]) -> list[Node]:
+        with _intact():
+            return scene_json.load_trusted(lines, self._assets)
+
+    def start_from(self, nodes: Iterable[Node], next_id: int) -> None:
+        """Give a new log the scene that it finds, as revision 0."""
+        rows = ((node.id, node_json.encode(node, self._assets)) for node in nodes)
+        self._db.executemany("INSERT INTO nodes VALUES (?, ?)", rows)
+        self.reserve_ids(next_id)
+
+    def reserve_ids(self, next_id: int) -> None:
+        query = "UPDATE commits SET next_id = max(next_id, ?) WHERE revision = (SELECT max(revision) FROM commits)"
+        self._db.execute(query, (next_id,))
+
+    def append(self, commit: Commit, stacks: Stacks, next_id: int, previous: Head) -> Head:
+        written, removed, pairs = [], [], []
+        for node_id, (before, after) in commit.change.items():
+            line = b"null" if after is None else node_json.encode(after, self._assets)
+            pairs.append(b"[%s,%s]" % (b"null" if before is None else node_json.encode(before, self._assets), line))
+            if after is None:
+                removed.append((node_id,))
+            else:
+                written.append((node_id, line))
+        if written:
+            self._db.executemany("INSERT OR REPLACE INTO nodes VALUES (?, ?)", written)
+        if removed:
+            self._db.executemany("DELETE FROM nodes WHERE id = ?", removed)
+        body = zlib.compress(b"\n".join(pairs), 1)
+        head = Head(commit.revision, stacks, next_id, previous.bytes_so_far + len(body))
+        about = (commit.revision, commit.time, commit.client, commit.action, commit.summary)
+        row = (*about, *stacks, next_id, head.bytes_so_far, body)
+        self._db.execute("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        self._trim(head)
+        return head
+
+    def _trim(self, head: Head) -> None:
+        """The newest commit can always be undone, whatever its size."""
+        if head.revision > MAX_COMMITS or head.bytes_so_far > MAX_HISTORY_BYTES:
+            query = "SELECT revision FROM commits WHERE revision >= ? AND bytes_so_far >= ? ORDER BY revision LIMIT 1"
+            floor = self._value(query, head.revision - MAX_COMMITS, head.bytes_so_far - MAX_HISTORY_BYTES)
+            self._db.execute("DELETE FROM commits WHERE revision < ?", (min(floor, head.revision - 1),))
+
+    def commits(self, after: int, until: int, changes: bool = True) -> list[Commit]:
+        """The commits with after < revision <= until, oldest first."""
+        columns = f"revision, time, client, action, summary, {'change' if changes else 'NULL'}"
+        query = f"SELECT {columns} FROM commits WHERE revision > ? AND revision <= ? ORDER BY revision"
+        decode = node_json.decoder(self._assets)
+        commits = []
+        for *about, body in self._db.execute(query, (after, until)).fetchall():
+            commit = Commit(*about)
+            with _intact():
+                for line in zlib.decompress(body).splitlines() if body else ():
+                    old, new = orjson.loads(line)
+                    commit.change[(old or new)["id"]] = (old and decode(old), new and decode(new))
+            commits.append(commit)
+        return commits
+
+    def save_checkpoint(self, name: str, revision: int, now: str) -> None:
+        """A checkpoint holds the whole scene, so that it outlives the commits around it."""
+        body = zlib.compress(b"\n".join(self.lines()), 1)
+        self._db.execute("INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?)", (name, revision, now, body))
+
+    def checkpoints(self) -> list[dict[str, Any]]:
+        rows = self._db.execute("SELECT name, revision, time FROM checkpoints ORDER BY rowid")
+        return [{"name": name, "revision": revision, "time": when} for name, revision, when in rows]
+
+    def checkpoint_nodes(self, name: str) -> list[Node] | None:
+        body = self._value("SELECT nodes FROM checkpoints WHERE name = ?", name)
+        return None if body is None else self._decoded(zlib.decompress(body).splitlines())
+
+    def request(self, request_id: str) -> tuple[str, bytes] | None:
+        """The fingerprint and the reply of a request that was carried out."""
+        query = "SELECT fingerprint, reply FROM requests WHERE id = ?"
+        row: tuple[str, bytes] | None = self._db.execute(query, (request_id,)).fetchone()
+        return row
+
+    def save_request(self, request_id: str, fingerprint: str, reply: bytes) -> None:
+        row = self._db.execute("INSERT INTO requests VALUES (?, ?, ?)", (request_id, fingerprint, reply)).lastrowid
+        self._db.execute("DELETE FROM requests WHERE rowid <= ?", ((row or 0) - MAX_REQUESTS,))
+
+    def note(self, key: str) -> Any:
+        """A JSON value kept with the scene but outside its history, or None."""
+        value = self._value("SELECT value FROM notes WHERE key = ?", key)
+        return value and orjson.loads(value)
+
+    def save_note(self, key: str, value: Any) -> None:
+        self._db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, orjson.dumps(value)))
+
+
+@contextmanager
+def _intact() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, zlib.error) as error:
+        raise SceneError(f"The scene cannot be read: {error}. Restore it from a backup.", "damaged_file") from None

@@ -1,0 +1,137 @@
+"""Many calls as one commit."""
+
+import hashlib
+from typing import Annotated, Any, Required
+
+import orjson
+from typing_extensions import TypedDict
+
+from scenewright.core import names
+from scenewright.core.errors import SceneError, counted, listed
+from scenewright.core.store import Store
+from scenewright.tools.arguments import doc
+from scenewright.tools.define import tool
+from scenewright.tools.registry import Call, Effect
+from scenewright.tools.reply import Reply, plain
+
+MAX_STEPS = 10_000
+_RESULT_BYTES = 14_000  # Leaves room in a reply for the problems and their fixes.
+_BRIEF_FIELDS = ("name", "count", "total")
+
+
+class Step(TypedDict, total=False):
+    tool: Required[Annotated[str, doc("A tool's name.")]]
+    arguments: Annotated[dict[str, Any], doc("Its arguments.")]
+
+
+@tool(Effect.EDIT, destructive=True, batchable=False)
+def run_batch(
+    call: Call,
+    steps: Annotated[list[Step], doc("Run in order.", min_length=1, max_length=MAX_STEPS)],
+    expect_revision: Annotated[int | None, doc("Fail if the scene's revision is no longer this.", ge=0)] = None,
+    request_id: Annotated[str | None, doc("Any unique text; a retry with it is applied once.", max_length=200)] = None,
+) -> Reply:
+    """Run many edits as one call and one undo, all or nothing: use it for anything of more than two steps. Later steps
+    can name what earlier ones made. Problems are reported once, for the end state. It cannot hold exports, pictures,
+    undo or another batch."""
+    ledger = call.scene.ledger
+    fingerprint = hashlib.sha256(orjson.dumps(plain(steps, rounded=False), option=orjson.OPT_SORT_KEYS)).hexdigest()
+    if request_id and (earlier := ledger.log.request(request_id)):
+        return _replay(request_id, fingerprint, *earlier)
+    if expect_revision is not None and expect_revision != ledger.head.revision:
+        raise _stale(call, expect_revision)
+    with call.scene.transaction() as transaction:
+        replies = _run_steps(call, steps)
+    transaction.summary = f"Ran {counted(len(steps), 'step')}: {listed([reply.message for reply in replies], 1)}"
+    reply = Reply(f"Ran {counted(len(steps), 'step')}.", {"results": _results(steps, replies), "total": len(steps)})
+    if request_id:
+        call.dispatcher.report_problems(reply, transaction)
+        outcome = Reply(reply.message, reply.data | {"revision": ledger.head.revision + bool(transaction.change)})
+        ledger.log.save_request(request_id, fingerprint, outcome.text.encode())
+    return reply
+
+
+def _replay(request_id: str, fingerprint: str, earlier_fingerprint: str, envelope: bytes) -> Reply:
+    if fingerprint != earlier_fingerprint:
+        raise SceneError(f"request_id {request_id!r} was used for other steps. Send a new one.", "request_id_reused")
+    earlier = orjson.loads(envelope)
+    return Reply(
+        f"{earlier['message']} This request was applied before, and not again.", earlier["data"] | {"replayed": True}
+    )
+
+
+def _stale(call: Call, expected: int) -> SceneError:
+    revision = call.scene.revision
+    try:
+        changes = call.scene.diff(expected)
+    except SceneError:
+        changes = {}
+    since = "; ".join(
+        f"{kind} {listed(changes[kind])}" for kind in ("added", "removed", "changed") if changes.get(kind)
+    )
+    return SceneError(
+        f"The scene is at revision {revision}, not {expected}.{f' Since then: {since}.' if since else ''} "
+        f"Check that the steps still make sense, then send expect_revision={revision}.",
+        "stale_revision",
+        revision=revision,
+        changes=changes,
+    )
+
+
+def _run_steps(call: Call, steps: list[Step]) -> list[Reply]:
+    store = call.scene.ledger.store
+    spelled = {
+        names.normalise(value[:200])
+        for step in steps
+        for value in step.get("arguments", {}).values()
+        if isinstance(value, str) and value[-1:].isdigit()
+    }
+    replies = []
+    store.claims = {}
+    try:
+        for number, step in enumerate(steps, 1):
+            reply = call.dispatcher.step(step["tool"], step.get("arguments"), call.caller)
+            if not reply.ok:
+                details = {key: value for key, value in reply.data.items() if key != "error"}
+                error = SceneError(
+                    f"Step {number} ({step['tool'][:80]}) failed, so nothing was applied. {reply.message}",
+                    str(reply.data.get("error", "step_failed")),
+                )
+                error.details = details | {"failed_step": number}
+                raise error
+            replies.append(reply)
+            _follow_new_names(store, spelled)
+            if number % 500 == 0:
+                call.caller.progress(number, len(steps), None)
+    finally:
+        store.claims = None
+        store.aliases.clear()
+    return replies
+
+
+def _follow_new_names(store: Store, spelled: set[str]) -> None:
+    """Where a step asked for a taken name, let later steps mean the new object by it.
+
+    The steps were written before their author could know which number it would get. An author who spells out the
+    numbered name did foresee it, and so means the older object by the plain one.
+    """
+    assert store.claims is not None
+    for wanted, given in store.claims.items():
+        if given != wanted and given not in spelled and given in store.ids_by_name:
+            store.aliases[wanted] = given
+        else:
+            store.aliases.pop(wanted, None)
+    store.claims.clear()
+
+
+def _results(steps: list[Step], replies: list[Reply]) -> list[dict[str, Any]]:
+    """Each step's whole answer if they all fit. Otherwise edits give only names, and the envelope cuts what is left."""
+    results = [
+        {"tool": step["tool"], "ok": True, "message": reply.message, "data": reply.data}
+        for step, reply in zip(steps[:500], replies, strict=False)
+    ]
+    if len(results) > 100 or len(orjson.dumps(plain(results))) > _RESULT_BYTES:
+        for result, reply in zip(results, replies, strict=False):
+            if "bounds" in reply.data and "name" in reply.data:
+                result["data"] = {field: reply.data[field] for field in _BRIEF_FIELDS if field in reply.data}
+    return results

@@ -1,0 +1,77 @@
+"""Makes a tool of a typed function: its docstring is the model's manual, and its signature is the schema."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import ConfigDict, ValidationError, create_model
+
+from scenewright.core.errors import SceneError, did_you_mean, shown
+from scenewright.tools import schema
+from scenewright.tools.registry import Arguments, Effect, Tool
+from scenewright.tools.reply import Reply
+
+DRY_RUN = {"type": "boolean", "description": "Preview only."}
+
+_CONFIG = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+def tool(effect: Effect, **traits: Any) -> Callable[[Callable[..., Reply]], Tool]:
+    """Decorates `def name(call: Call, argument: Annotated[type, Field(description=...)], ...) -> Reply`.
+
+    `traits` are further fields of Tool. A tool that can change the scene gets `dry_run`, which the dispatcher handles.
+    """
+
+    def define(function: Callable[..., Reply]) -> Tool:
+        parameters = list(inspect.signature(function, eval_str=True).parameters.values())[1:]
+        fields: dict[str, Any] = {
+            parameter.name: (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
+            for parameter in parameters
+        }
+        if effect in (Effect.EDIT, Effect.HISTORY):
+            fields["dry_run"] = (bool, False)
+        model = create_model(function.__name__, __config__=_CONFIG, **fields)
+        enforced = schema.flatten(model.model_json_schema())
+        if "dry_run" in fields:
+            enforced["properties"]["dry_run"] = DRY_RUN
+
+        def validate(arguments: Arguments) -> Arguments:
+            mended = schema.mend(arguments, enforced)
+            try:
+                return vars(model.model_validate(mended))
+            except ValidationError as error:
+                raise SceneError(_explain(error, mended, enforced)) from None
+
+        return Tool(
+            name=function.__name__,
+            description=" ".join((function.__doc__ or "").split()),
+            input_schema=schema.published(enforced),
+            validate=validate,
+            run=lambda call, arguments: function(call, **arguments),
+            effect=effect,
+            **traits,
+        )
+
+    return define
+
+
+def _explain(error: ValidationError, arguments: Arguments, root: schema.Schema) -> str:
+    """One sentence for each of the first wrong arguments, naming it and its right form."""
+    sentences: dict[str, str] = {}
+    for detail in error.errors(include_url=False)[:20]:
+        inner, label = root, ""
+        given: Any = arguments
+        for step in detail["loc"]:
+            if step in inner.get("properties", ()):
+                inner, label = inner["properties"][step], f"{label}.{step}".lstrip(".")
+                given = given.get(step) if isinstance(given, dict) else None
+            elif isinstance(step, int) and inner.get("items", {}).get("type") == "object":
+                inner, label, given = inner["items"], f"{label}[{step}]", given[step]
+            else:
+                break
+        if detail["type"] == "missing":
+            sentences[label] = f"{label} is missing. Send {schema.expected(inner)}."
+        else:
+            hint = did_you_mean(given, inner["enum"]) if "enum" in inner and isinstance(given, str) else ""
+            sentences[label] = f"{label} must be {schema.expected(inner)}, not {shown(given)}.{hint}"
+    return " ".join(list(sentences.values())[:3])

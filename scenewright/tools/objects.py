@@ -1,0 +1,239 @@
+"""The tools that add, read, change and delete objects."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import WithJsonSchema
+
+from scenewright.core import limits, names
+from scenewright.core.create import PRIMITIVES
+from scenewright.core.errors import SceneError, counted
+from scenewright.graph.objects import MAX_PAGE
+from scenewright.graph.results import Edited, SceneObject, Selection
+from scenewright.tools.arguments import Filters, Fraction, Parts, Points, Target, Triple, Where, doc
+from scenewright.tools.define import tool
+from scenewright.tools.registry import Call, Effect
+from scenewright.tools.reply import Reply
+
+_FAR = limits.MAX_COORDINATE
+_REACH = {"ge": -_FAR, "le": _FAR}
+
+Roughness = Annotated[Fraction | None, doc("0 is glossy, 1 matte. A new object has 0.5.")]
+Metallic = Annotated[Fraction | None, doc("1 for metal, else 0.")]
+Opacity = Annotated[Fraction | None, doc("1 is solid, 0.3 like glass.")]
+Emissive = Annotated[str | None, doc("Colour that it glows in; 'black' for none.")]
+
+
+def numbers(values: Any) -> str:
+    return ", ".join(f"{round(value, 6) + 0:.12g}" for value in values)
+
+
+def name_note(wanted: str | None, given: str) -> str:
+    """Tells the model when an object did not get the name that it asked for."""
+    if wanted is None or (key := names.lookup_key(wanted)) == given:
+        return ""
+    return f" The name {key!r} was taken, so use {given!r} from now on."
+
+
+def _require_any(**arguments: object) -> None:
+    if all(value is None for value in arguments.values()):
+        raise SceneError(f"There is nothing to change. Send at least one of {', '.join(arguments)}.")
+
+
+def _reply(verb: str, edited: Edited, detail: str = "") -> Reply:
+    return Reply(f"{verb} {edited}.{detail}", edited.to_dict())
+
+
+@tool(Effect.EDIT)
+def add_primitive(
+    call: Call,
+    name: Annotated[str | None, doc("Such as 'red_cube'. Default: the primitive. A taken name gets _2, _3.")] = None,
+    primitive: Annotated[
+        str,
+        WithJsonSchema({"type": "string", "enum": ["cube", "box", *PRIMITIVES[1:]]}),
+        doc("A plane lies flat. A wedge is a ramp, low at +Z. A group has no shape and holds others."),
+    ] = "cube",
+    x: Annotated[float, doc("Centre in metres; right is positive.", **_REACH)] = 0,
+    y: Annotated[float, doc("Centre; up is positive. Half its height stands it on the ground.", **_REACH)] = 0,
+    z: Annotated[float, doc("Centre; toward the viewer is positive.", **_REACH)] = 0,
+    size: Annotated[float, doc("Edge, or diameter and height, in metres.", ge=limits.MIN_SIZE, le=limits.MAX_SIZE)] = 1,
+    color: Annotated[str, doc("'#ff8800', a CSS name, 'rgb(255,136,0)' or a Chinese colour word.")] = "#cccccc",
+    dimensions: Annotated[Triple | None, doc("[width, height, depth] in metres; overrides size.")] = None,
+    rotation: Annotated[Triple | None, doc("[x, y, z] degrees. [0,90,0] turns its front (+Z) to +X.")] = None,
+    on: Annotated[str | None, doc("Rest it on this object, at a free spot, instead of at x, y, z.")] = None,
+    parent: Annotated[str | None, doc("Object or group that it moves with. Coordinates stay world ones.")] = None,
+    part: Annotated[bool, doc("It is a piece of its parent, like a table's leg.")] = False,
+    tags: Annotated[list[str] | None, doc("Labels. 'fixed': may hang in the air. 'marker': not solid.")] = None,
+    properties: Annotated[dict[str, Any] | None, doc('Your own data, e.g. {"price": 40}.')] = None,
+    roughness: Roughness = None,
+    metallic: Metallic = None,
+    opacity: Opacity = None,
+    emissive: Emissive = None,
+    outline: Annotated[
+        Points | None, doc("For a prism: corners [[x,z],...] about its centre; size is its height.")
+    ] = None,
+    profile: Annotated[Points | None, doc("For a lathe: [[radius,y],...], spun about Y, e.g. a vase.")] = None,
+) -> Reply:
+    """Add a shape to the 3D scene. X is right, Y up and Z toward the viewer, in metres and degrees; the ground is
+    y=0 and the middle of the scene is 0,0,0. x, y, z give the shape's centre. To put it on something, send `on` rather
+    than working out coordinates. Returns its record, with the name to use from then on."""
+    added = call.scene.add_primitive(
+        name,
+        primitive,
+        (x, y, z),
+        size,
+        color,
+        dimensions=dimensions,
+        rotation=rotation or (0, 0, 0),
+        parent=parent,
+        part=part,
+        tags=tags or (),
+        properties=properties,
+        roughness=roughness,
+        metallic=metallic,
+        opacity=opacity,
+        emissive=emissive,
+        on=on,
+        outline=outline,
+        profile=profile,
+    )
+    note = name_note(name or added.primitive, added.name)
+    return Reply(f"Added {added.primitive} {added} at ({numbers(added.position)}).{note}", added.to_dict())
+
+
+@tool(Effect.EDIT, destructive=True)
+def transform_object(
+    call: Call,
+    name: Target = None,
+    dx: Annotated[float | None, doc("Metres to the right; left is a negative dx.", **_REACH)] = None,
+    dy: Annotated[float | None, doc("Metres up; down is negative.", **_REACH)] = None,
+    dz: Annotated[float | None, doc("Metres toward the viewer; away is negative.", **_REACH)] = None,
+    position: Annotated[Triple | None, doc("Absolute [x, y, z] of its centre or origin.")] = None,
+    rotation: Annotated[Triple | None, doc("Absolute [x, y, z] degrees, applied Z, X, then Y.")] = None,
+    rotate: Annotated[Triple | None, doc("Turn further by [x, y, z] degrees; +y is anticlockwise from above.")] = None,
+    dimensions: Annotated[Triple | None, doc("New [width, height, depth] in metres, along its own axes.")] = None,
+    scale: Annotated[
+        list[float] | None, doc("Absolute factor, [s] or [x, y, z]; children inherit it.", min_length=1, max_length=3)
+    ] = None,
+    where: Where = None,
+    parts: Parts = False,
+) -> Reply:
+    """Move, turn or resize objects, in world space; their children follow. Use dx, dy, dz for "move it by" (left is a
+    negative dx, up a positive dy) and position for "move it to". What you omit stays as it is. For "on", "beside" or
+    "against" something, use place_object."""
+    absolute: dict[str, Any] = {"position": position, "rotation": rotation, "dimensions": dimensions, "scale": scale}
+    _require_any(dx=dx, dy=dy, dz=dz, rotate=rotate, **absolute)
+    edited = call.scene.transform(
+        name, dx=dx or 0, dy=dy or 0, dz=dz or 0, rotate=rotate, where=where, parts=parts, **absolute
+    )
+    return _reply(
+        "Transformed", edited, f" It is at ({numbers(edited.position)})." if type(edited) is SceneObject else ""
+    )
+
+
+@tool(Effect.EDIT, destructive=True, idempotent=True)
+def set_material(
+    call: Call,
+    name: Target = None,
+    color: Annotated[str | None, doc("'#ff8800', a CSS name, 'rgb(255,136,0)' or a Chinese colour word.")] = None,
+    roughness: Roughness = None,
+    metallic: Metallic = None,
+    opacity: Opacity = None,
+    emissive: Emissive = None,
+    where: Where = None,
+    parts: Parts = False,
+) -> Reply:
+    """Recolour objects or change their finish, parts included. What you omit stays as it is. On a textured model the
+    colour tints the texture. "Make all red things blue" is one call: where={"color":"red"}, color="blue"."""
+    finish: dict[str, Any] = {"metallic": metallic, "opacity": opacity, "emissive": emissive}
+    _require_any(color=color, roughness=roughness, **finish)
+    return _reply(
+        "Set the material of", call.scene.set_material(name, color, roughness, where=where, parts=parts, **finish)
+    )
+
+
+@tool(Effect.READ)
+def query_scene(
+    call: Call,
+    pattern: Annotated[str, doc("A name, or a glob over whole names with * and ?, such as '*lamp*'.")] = "*",
+    where: Annotated[Filters | None, doc("Filters that must all hold.")] = None,
+    limit: Annotated[int, doc("Most objects to return.", ge=0, le=MAX_PAGE)] = 50,
+    cursor: Annotated[str | None, doc("The previous page's next_cursor.")] = None,
+    fields: Annotated[list[str] | None, doc('Only these fields or properties, e.g. ["position","temp"].')] = None,
+    sort_by: Annotated[str | None, doc("A field, x, y, z, height or a property; '-size' is largest first.")] = None,
+    group_by: Annotated[str | None, doc("Only count, by e.g. primitive, color, tag, parent or a property.")] = None,
+    parts: Annotated[bool, doc("Include parts, such as a table's legs.")] = False,
+) -> Reply:
+    """Start here for any question about the scene: what is there, where, how big, what colour, how many, what is on or
+    near something. Do not answer from memory, as others may have edited it. Returns each match's position, dimensions
+    and bounds in world metres (X right, Y up, Z toward the viewer), with the total and the bounds of all matches."""
+    data = call.scene.page(
+        pattern or "*", where, parts, limit=limit, cursor=cursor, fields=fields, sort_by=sort_by, group_by=group_by
+    )
+    for extra in call.dispatcher.query_extras:
+        data |= extra()
+    message = data.pop("hint", None) or f"Found {counted(data['total'], 'object')}."
+    if data["next_cursor"]:
+        message += f" This page has {len(data['objects'])}; send next_cursor as cursor for more, or narrow the query."
+    return Reply(message, data)
+
+
+@tool(Effect.EDIT, destructive=True, idempotent=True)
+def delete_object(call: Call, name: Target = None, where: Where = None, parts: Parts = False) -> Reply:
+    """Delete objects, with their parts and children. name="*" clears the scene. undo_last brings them back."""
+    with call.scene.transaction() as transaction:
+        aimed_at = call.scene.delete(name, where=where, parts=parts)
+    matched = set(aimed_at.names)
+    gone = (node for node, _ in transaction.change.values() if node and (not node.part or node.name in matched))
+    deleted = Selection(tuple(node.name for node in gone))
+    return Reply(f"Deleted {deleted}.", aimed_at.to_dict() | deleted.to_dict())
+
+
+@tool(Effect.EDIT, destructive=True)
+def update_object(
+    call: Call,
+    name: Target = None,
+    new_name: Annotated[str | None, doc("Rename to this.")] = None,
+    parent: Annotated[str | None, doc("New parent, or '' for none. It stays where it is in the world.")] = None,
+    part: Annotated[bool | None, doc("Whether it is a piece of its parent.")] = None,
+    add_tags: Annotated[list[str] | None, doc("Tags to add.")] = None,
+    remove_tags: Annotated[list[str] | None, doc("Tags to remove.")] = None,
+    properties: Annotated[dict[str, Any] | None, doc("Merged into its own data; null removes a key.")] = None,
+    visible: Annotated[bool | None, doc("false hides it and its children.")] = None,
+    locked: Annotated[bool | None, doc("true makes it refuse edits until unlocked.")] = None,
+    where: Where = None,
+    parts: Parts = False,
+) -> Reply:
+    """Rename, group, tag, annotate, hide or lock objects. To group them, add a primitive 'group' and set it as their
+    parent; they then move with it. What you omit stays as it is."""
+    changes: dict[str, Any] = {"new_name": new_name, "parent": parent, "part": part, "properties": properties}
+    changes |= {"visible": visible, "locked": locked}
+    _require_any(add_tags=add_tags, remove_tags=remove_tags, **changes)
+    edited = call.scene.update(
+        name, add_tags=add_tags or (), remove_tags=remove_tags or (), where=where, parts=parts, **changes
+    )
+    return _reply("Updated", edited, name_note(new_name, edited.names[0]))
+
+
+@tool(Effect.EDIT)
+def duplicate_object(
+    call: Call,
+    name: Target = None,
+    count: Annotated[int | None, doc("Copies besides the original. Default 1.", ge=1, le=limits.MAX_NODES)] = None,
+    offset: Annotated[Triple | None, doc("[dx, dy, dz] metres from each copy to the next.")] = None,
+    center: Annotated[Triple | None, doc("[x, y, z] that the ring turns about, or the mirror passes through.")] = None,
+    grid: Annotated[
+        list[int] | None, doc("[nx, ny, nz] cells, the original in the first.", min_length=3, max_length=3)
+    ] = None,
+    spacing: Annotated[Triple | None, doc("[x, y, z] metres between grid cells, centre to centre.")] = None,
+    mirror: Annotated[Literal["x", "y", "z"] | None, doc("Make one mirror image; 'x' swaps left and right.")] = None,
+    where: Where = None,
+    parts: Parts = False,
+) -> Reply:
+    """Copy objects with all below them, instead of many add calls. A row: count and offset. An even ring about the
+    vertical: count and center. A grid: grid and spacing. A mirror image: mirror and center (default 0,0,0). Copies are
+    named name_2, name_3 and so on, X running fastest; rack_1 goes on to rack_2."""
+    copies = call.scene.duplicate(
+        name, count, offset, center=center, grid=grid, spacing=spacing, mirror=mirror, where=where, parts=parts
+    )
+    span = f", {copies.names[0]!r} to {copies.names[-1]!r}" if copies.count > 1 else ""
+    return Reply(f"Copied to {copies}{span}.", copies.to_dict())

@@ -1,0 +1,5 @@
+"""The tools that place, check, measure and combine objects."""
+
+from scenewright.tools.registry import Tool
+
+TOOLS: tuple[Tool, ...] = ()

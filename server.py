@@ -1,0 +1,17 @@
+"""What a desktop client launches from a checkout: `python server.py` serves MCP on stdio."""
+
+import sys
+from pathlib import Path
+
+try:
+    from scenewright.serve.server import SceneServer
+    from scenewright.service import Service
+    from scenewright.settings import Settings
+except ModuleNotFoundError as missing:
+    sys.exit(f"{missing}. This Python, {sys.executable}, lacks the dependencies: see docs/troubleshooting.md.")
+
+# Clients start servers in any folder, so relative settings are taken from this one.
+mcp = SceneServer(Service(Settings.from_env(base=Path(__file__).resolve().parent)))
+
+if __name__ == "__main__":
+    mcp.run()
