@@ -1,0 +1,107 @@
+"""Smooth lines, boxes and text over a picture, in the one font that Pillow ships."""
+
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+INK, FAINT_INK, PAPER = "#232a35", "#5f6a79", "#ffffffe6"
+
+Point = tuple[float, float]
+Box = tuple[float, float, float, float]
+
+_FINE = 4  # Pillow does not smooth shapes, so they are drawn this much larger and reduced.
+_NO_SUCH_LETTER = "\uffff"
+
+
+@lru_cache(maxsize=16)
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
+
+
+@lru_cache(maxsize=4096)
+def _glyph(character: str) -> bytes:
+    image = Image.new("L", (24, 24))
+    ImageDraw.Draw(image).text((2, 2), character, 255, _font(16))
+    return image.tobytes()
+
+
+def can_draw(text: str) -> bool:
+    return text.isprintable() and all(_glyph(character) != _glyph(_NO_SUCH_LETTER) for character in text)
+
+
+def shortened(text: str, length: int) -> str:
+    """Cut in the middle, since names often differ only in the number at their end."""
+    return text if len(text) <= length else f"{text[: length - 9]}...{text[-6:]}"
+
+
+def text_size(width: int, height: int) -> int:
+    """In pixels, for a picture of this size."""
+    return max(11, round(min(width, height * 4 / 3) / 62))
+
+
+class Canvas:
+    def __init__(self, image: Image.Image, em: int) -> None:
+        self.image = image
+        self.em = em
+        """The size of text, and the unit that everything else is laid out in."""
+        self.covered = np.zeros((image.height, image.width), bool)
+        """The pixels that have been drawn over."""
+
+    def width_of(self, text: str) -> float:
+        return _font(self.em).getlength(text)
+
+    def text(self, at: Point, text: str, color: str = INK, anchor: str = "lm") -> None:
+        draw, place = ImageDraw.Draw(self.image), (round(at[0]), round(at[1]))
+        draw.text(place, text, color, _font(self.em), anchor)
+        self.cover(draw.textbbox(place, text, _font(self.em), anchor))
+
+    def box(self, box: Box, color: str, radius: float, outline: str | None = None) -> None:
+        left, top, right, bottom = (round(side) for side in box)
+        patch = Image.new("RGBA", ((right - left) * _FINE, (bottom - top) * _FINE))
+        corners = (0, 0, patch.width - 1, patch.height - 1)
+        ImageDraw.Draw(patch).rounded_rectangle(corners, radius * _FINE, color, outline, _FINE)
+        self._paste(patch, left, top)
+        self.cover((left, top, right, bottom))
+
+    def line(self, start: Point, end: Point, color: str, width: float = 1) -> None:
+        left, top = (int(min(a, b) - width - 1) for a, b in zip(start, end, strict=True))
+        size = [int(abs(a - b) + 2 * width + 4) * _FINE for a, b in zip(start, end, strict=True)]
+        patch = Image.new("RGBA", (size[0], size[1]))
+        ends = [((x - left) * _FINE, (y - top) * _FINE) for x, y in (start, end)]
+        ImageDraw.Draw(patch).line(ends, color, round(width * _FINE))
+        self._paste(patch, left, top)
+
+    def cover(self, box: Box) -> None:
+        self.covered[_region(box)] = True
+
+    def is_free(self, box: Box) -> bool:
+        within = min(box) >= 0 and box[2] <= self.image.width and box[3] <= self.image.height
+        return within and not self.covered[_region(box)].any()
+
+    def _paste(self, patch: Image.Image, left: int, top: int) -> None:
+        patch = patch.reduce(_FINE)
+        self.image.paste(patch, (left, top), patch)
+
+
+def _region(box: Box) -> tuple[slice, slice]:
+    left, top, right, bottom = (max(0, round(side)) for side in box)
+    return slice(top, bottom), slice(left, right)
+
+
+class Captions:
+    """Stands a number in for each text that the font cannot draw, and remembers which."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[str, str] = {}
+
+    def preview(self, text: str) -> str:
+        """What `use` would give."""
+        caption = shortened(text, 32)
+        return caption if can_draw(caption) else self.numbers.get(text, f"#{len(self.numbers) + 1}")
+
+    def use(self, text: str) -> str:
+        caption = self.preview(text)
+        if not can_draw(shortened(text, 32)):
+            self.numbers[text] = caption
+        return caption

@@ -1,0 +1,161 @@
+"""One camera's picture: find what each sample sees, light it once for each triangle in a pixel, and lay it together."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image
+
+from scenewright.render import raster
+from scenewright.render.backdrop import Backdrop
+from scenewright.render.camera import Camera
+from scenewright.render.lighting import Studio, eased, to_bytes
+from scenewright.render.occlusion import Occlusion
+from scenewright.render.raster import AT_ONCE, Grid
+from scenewright.render.shadows import ShadowMap
+from scenewright.render.surface import Model, Surface
+from scenewright.render.vectors import Array, smoothstep
+from scenewright.render.visibility import Sight
+
+MAX_LAYERS = 8
+"""How many see-through surfaces show one behind another."""
+
+# A turned grid of samples smooths nearly level and nearly upright edges in four steps, where a square one has two.
+_FOUR_SAMPLES, _TWO_SAMPLES = (0.375, 0.875, 0.125, 0.625), (0.25, 0.75)
+_MOST_PIXELS_WITH_FOUR = 2_100_000
+_OCCLUSION_CELLS = 125_000
+_VEIL = 0.3  # How much the ground covers what lies below it.
+_UP = np.array([[0], [1], [0]], np.float32)
+
+
+class Frame:
+    def __init__(self, model: Model, camera: Camera, studio: Studio, drawn: Array, casters: Array) -> None:
+        self._model, self._camera, self._studio = model, camera, studio
+        pixels = camera.width * camera.height
+        self._grid = Grid(
+            camera.width, camera.height, _TWO_SAMPLES if pixels > _MOST_PIXELS_WITH_FOUR else _FOUR_SAMPLES
+        )
+        self.backdrop = Backdrop(camera)
+        self._above_ground = self.backdrop.has_ground and bool(
+            camera.ahead[1] < 0 if camera.orthographic else camera.eye[1] > 0
+        )
+        materials = model.materials
+        planes = np.array([node.primitive == "plane" for node in model.shapes.forms], bool)[model.shapes.form]
+        sight = Sight(model, camera, self._grid, materials.double_sided | planes)
+        solid = sight.nearest(drawn & ~materials.blended)
+        layers = _peeled(sight, drawn & materials.blended & (materials.opacity > 0), solid)
+        front = next(layers, None)
+        self._prepare_light(solid, front, casters & ~(materials.blended & (materials.opacity < 0.6)))
+
+        self.owners = [self._owners(keys) for keys in (front, solid) if keys is not None]
+        """`Shapes.owner` at each sample, or -1: on the nearest see-through surface if there is any, then the solid one."""
+        image = self._painted(solid, see_through=False)
+        if front is not None:
+            glass = self._painted(front, see_through=True)
+            for keys in layers:
+                glass = Image.alpha_composite(self._painted(keys, see_through=True), glass)
+            image = Image.alpha_composite(image, glass)
+        image = image.reduce((1, len(self._grid.offsets)))
+        self.image = Image.alpha_composite(self._background(np.asarray(image)[..., 3] < 255), image).convert("RGB")
+
+    def _prepare_light(self, solid: Array, front: Array | None, casters: Array) -> None:
+        """Fit the shadow map to what is seen and work out the occlusion, both from a coarse picture of depths."""
+        camera = self._camera
+        step = math.ceil(math.sqrt(camera.width * camera.height / _OCCLUSION_CELLS))
+        keys = solid[::step, 1, ::step]
+        y, x = np.mgrid[: camera.height : step, : camera.width : step].astype(np.float32)
+        x, y = x + self._grid.offsets[1], y + 1.5 / len(self._grid.offsets)
+        depths = np.where(keys > 0, camera.depth(raster.closeness_of(keys)), np.inf).astype(np.float32)
+        if self._above_ground:
+            depths = np.where(keys > 0, depths, self.backdrop.depths(x, y))
+        view = min(camera.width, camera.height) * float(camera.pixel_size(np.array(camera.subject)))
+        seen = np.isfinite(depths)
+        depths = np.minimum(depths, np.max(depths, where=seen, initial=camera.subject) + view)
+        points = camera.points(x, y, depths)
+        self._occlusion = Occlusion(camera, depths, points, step)
+        # Ground that runs on to the horizon would spread the map too thin.
+        seen &= (keys > 0) | (depths < camera.subject + 3 * view) | camera.orthographic
+        side = min(max(int(1.25 * math.sqrt(camera.width * camera.height)), 256), 2048)
+        self._shadows = ShadowMap(self._model, casters, self._studio.to_key, camera.eye, points[:, seen], side)
+
+    def _bands(self) -> Iterator[slice]:
+        rows = max(1, AT_ONCE // 2 // self._camera.width)
+        return (slice(top, top + rows) for top in range(0, self._camera.height, rows))
+
+    def _owners(self, keys: Array) -> Array:
+        owners = np.append(self._model.shapes.owner, -1).astype(np.int32)
+        found = np.empty(keys.shape, np.int32)
+        for band in self._bands():
+            found[band] = owners.take(self._model.meshes.shape_of(raster.triangle_of(keys[band])))
+        return found
+
+    def _painted(self, keys: Array, see_through: bool) -> Image.Image:
+        """An RGBA image with one pixel for each sample."""
+        height, count, width = keys.shape
+        colors = np.zeros(keys.shape, np.uint32)
+        for band in self._bands():
+            triangles, painted = raster.triangle_of(keys[band]), colors[band]
+            alike = {(a, b): triangles[:, a] == triangles[:, b] for a in range(count) for b in range(a)}
+            wanted = triangles >= 0
+            for (later, _), same in alike.items():
+                wanted[:, later] &= ~same
+            samples = np.flatnonzero(wanted) + band.start * count * width
+            if len(samples):
+                colors.put(samples, self._shaded(samples, keys.take(samples), see_through))
+                for (later, earlier), same in alike.items():
+                    np.copyto(painted[:, later], painted[:, earlier], where=same)
+        return Image.frombuffer("RGBA", (width, height * count), colors, "raw", "RGBA", 0, 1)  # type: ignore[arg-type]
+
+    def _shaded(self, samples: Array, keys: Array, see_through: bool) -> Array:
+        x, y = self._grid.pixels(samples)
+        surface = Surface(self._model, self._camera, x, y, keys)
+        openness = surface.openness
+        if not see_through:
+            openness = openness * self._occlusion.openness(x, y, surface.depth, surface.pixel_size)
+        scattered, mirrored = self._studio.shade(surface, self._shadows.light(surface.position, surface.face), openness)
+        alpha = np.ones_like(x)
+        if see_through:  # Glass mirrors as much however clear it is.
+            alpha = np.clip(surface.alpha + (1 - surface.alpha) * mirrored.max(axis=0) * (surface.alpha > 0.01), 0, 1)
+            scattered *= surface.alpha / np.maximum(alpha, 1e-3)
+            mirrored /= np.maximum(alpha, 1e-3)
+        light = scattered + mirrored + surface.emission
+        np.copyto(light, surface.color, where=self._model.materials.unlit.take(surface.shape))
+        if self._above_ground:
+            sunk = -(surface.position[1] + float(self._camera.eye[1])) / surface.pixel_size
+            alpha *= 1 - _VEIL * smoothstep(0.3, 1.3, sunk)
+        return _packed(light, alpha)
+
+    def _background(self, showing: Array) -> Image.Image:
+        camera = self._camera
+        colors = np.zeros(showing.shape, np.uint32)
+        for band in self._bands():
+            rows, columns = np.nonzero(showing[band])
+            x, y = columns.astype(np.float32) + 0.5, rows.astype(np.float32) + (band.start + 0.5)
+            depths = self.backdrop.depths(x, y)
+            met = np.isfinite(depths)
+            colors[band][rows[~met], columns[~met]] = _packed(self.backdrop.sky(y[~met]), tone=False)
+            x, y, depths = x[met], y[met], depths[met]
+            points = camera.points(x, y, depths)
+            color = self.backdrop.ruled(self.backdrop.sky(y), points, depths)
+            if self._above_ground:
+                sunlit = self._shadows.light(points, np.broadcast_to(_UP, points.shape))
+                color *= self._studio.dimming(sunlit, self._occlusion.openness(x, y, depths, camera.pixel_size(depths)))
+            colors[band][rows[met], columns[met]] = _packed(color, tone=False)
+        return Image.frombuffer("RGBA", (camera.width, camera.height), colors, "raw", "RGBA", 0, 1)  # type: ignore[arg-type]
+
+
+def _peeled(sight: Sight, chosen: Array, solid: Array) -> Iterator[Array]:
+    """The keys of the see-through surfaces before `solid`, nearest first."""
+    keys = None
+    for _ in range(MAX_LAYERS if chosen.any() else 0):
+        keys = sight.nearest(chosen, (solid, keys))
+        if not keys.any():
+            return
+        yield keys
+
+
+def _packed(light: Array, alpha: Array | float = 1.0, tone: bool = True) -> Array:
+    pixels = np.empty((light.shape[1], 4), np.uint8)
+    pixels[:, 0], pixels[:, 1], pixels[:, 2] = to_bytes(eased(light) if tone else light)
+    pixels[:, 3] = alpha * 255 + 0.5
+    return pixels.view(np.uint32)[:, 0]

@@ -1,0 +1,103 @@
+"""The studio that every picture is lit by: a key light that casts shadows, a fill light, and a sky.
+
+It turns with the camera, so no view is ever against the light. A matt surface that faces up shows its own colour.
+"""
+
+import numpy as np
+
+from scenewright.render.camera import Camera
+from scenewright.render.surface import Surface
+from scenewright.render.vectors import Array, dot, smoothstep, unit
+
+
+def _color(red: float, green: float, blue: float) -> Array:
+    return np.array([[red], [green], [blue]], np.float32)
+
+
+_KEY = _color(0.60, 0.57, 0.52)
+_FILL = _color(0.17, 0.175, 0.19)
+_SKY = _color(0.47, 0.49, 0.53)
+_BOUNCE = _color(0.34, 0.325, 0.31)
+
+_STEPS = 4095
+_SHOULDER = 0.8
+_levels = np.linspace(0, 1, _STEPS + 1)
+_SRGB = np.rint(255 * np.where(_levels <= 0.0031308, 12.92 * _levels, 1.055 * _levels ** (1 / 2.4) - 0.055))
+_SRGB = _SRGB.astype(np.uint8)
+
+
+class Studio:
+    def __init__(self, camera: Camera) -> None:
+        up = np.array([0.0, 1.0, 0.0])
+        right = camera.axes[0] * (1, 0, 1) if abs(camera.axes[0, 1]) < 0.99 else camera.axes[1] * (1, 0, 1)
+        right = unit(right)
+        back = np.cross(right, up)
+        # Seen level, most of what shows is upright, and a lower light does it more justice.
+        level = 1 - min(abs(float(camera.ahead[1])) * 2, 1)
+        self.to_key = unit((1.15 - 0.3 * level) * up - (0.72 - 0.2 * level) * right + (0.36 + 0.45 * level) * back)
+        self._key = self.to_key.astype(np.float32)[:, None]
+        self._fill = unit(0.25 * up + 0.5 * right + 0.8 * back).astype(np.float32)[:, None]
+
+    def shade(self, surface: Surface, sunlit: Array, openness: Array) -> tuple[Array, Array]:
+        """The light that a surface scatters, and the light that it mirrors."""
+        normal, metallic = surface.normal, surface.metallic
+        key = np.maximum(dot(normal, self._key), 0) * sunlit
+        fill = np.maximum(dot(normal, self._fill), 0) * openness
+        scattered = surface.color * (1 - metallic) * _irradiance(key, fill, normal[1], openness)
+
+        roughness = np.maximum(surface.roughness, 0.04)
+        facing = np.clip(dot(normal, surface.to_eye), 0, 1)
+        head_on = 0.04 + (surface.color - 0.04) * metallic
+        grazing = np.square(np.square(1 - facing)) * (1 - facing) * (1 - roughness) ** 2
+        mirrored = _surroundings(2 * facing * normal - surface.to_eye, roughness, self._key, self._fill)
+        # A matt finish would only be greyed by the sky that it mirrors.
+        mirrored *= openness * np.maximum(metallic, 1 - 1.4 * roughness)
+        mirrored += _KEY * (_highlight(normal, unit(surface.to_eye + self._key), roughness) * key)
+        mirrored *= head_on + (1 - head_on) * grazing
+        return scattered, mirrored
+
+    def dimming(self, sunlit: Array, openness: Array) -> Array:
+        """How much of its light the ground keeps."""
+        key, fill, one = self._key[1], self._fill[1], np.ones(1, np.float32)
+        share: Array = _irradiance(key * sunlit, fill * openness, one, openness) / _irradiance(key, fill, one, one)
+        return share
+
+
+def _irradiance(key: Array, fill: Array, upward: Array, openness: Array) -> Array:
+    ambient = (_SKY + _BOUNCE) / 2 + (_SKY - _BOUNCE) / 2 * upward
+    light: Array = ambient * openness + _KEY * (key * (0.6 + 0.4 * openness)) + _FILL * fill
+    return light
+
+
+def _highlight(normal: Array, halfway: Array, roughness: Array) -> Array:
+    """The GGX lobe, widened by the size of the light."""
+    spread = np.square(np.square(roughness) + 0.03)
+    lobe: Array = spread / np.square(np.square(dot(normal, halfway)) * (spread - 1) + 1) / 4
+    return lobe
+
+
+def _surroundings(direction: Array, roughness: Array, key: Array, fill: Array) -> Array:
+    """What a mirror would show: a floor, a dark horizon, a sky and two soft boxes, the rougher the more blurred."""
+    blur = 0.03 + 1.1 * roughness * roughness
+    height = direction[1]
+    floor = 0.2 + 0.36 * smoothstep(0.1 + blur, -0.8 - blur, height)
+    sky = 0.95 - 0.3 * np.abs(height)
+    light = floor + (sky - floor) * smoothstep(-blur, blur, height)
+    for toward, size, power in ((key, 0.86, 1.3), (fill, 0.9, 0.7)):
+        light += power / (1 + 4 * blur) * smoothstep(size - blur, size + blur / 2, dot(direction, toward))
+    tinted: Array = light * _color(0.97, 0.99, 1.03)
+    return tinted
+
+
+def eased(light: Array) -> Array:
+    """Bright colours ease toward white and keep their hue, where clipping would not."""
+    peak = np.maximum(light.max(axis=0), _SHOULDER)
+    limited = 1 - (1 - _SHOULDER) ** 2 / (peak + 1 - 2 * _SHOULDER)
+    whiteness = 1 - 1 / (0.12 * (peak - limited) + 1)
+    result: Array = light * (limited / peak * (1 - whiteness)) + limited * whiteness
+    return result
+
+
+def to_bytes(light: Array) -> Array:
+    """Linear light as sRGB."""
+    return _SRGB.take((light * _STEPS + 0.5).astype(np.intp), mode="clip")

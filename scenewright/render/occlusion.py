@@ -1,0 +1,95 @@
+"""Ambient occlusion: corners and contacts darken, judged from a coarse picture of depths."""
+
+import numpy as np
+
+from scenewright.render.camera import Camera
+from scenewright.render.vectors import Array, cross, dot, spiral, unit
+
+_TILE = 4
+_TAPS = 12
+_REACH_SHARE = 0.075  # Of the picture's shorter side.
+_STRENGTH = 2.3
+
+
+class Occlusion:
+    """`depths` holds one depth for every `step` pixels each way, and `points` what lies there."""
+
+    def __init__(self, camera: Camera, depths: Array, points: Array, step: int) -> None:
+        self._step = step
+        sizes = camera.pixel_size(depths) * step
+        normals = unit(cross(_tangents(points, depths, 0) / sizes, _tangents(points, depths, 1) / sizes))
+        reach = max(2.0, _REACH_SHARE * min(depths.shape))
+        shade = _blurred(_shade(points, normals, sizes, reach), points, normals, sizes)
+        self._open = np.pad(np.clip(1 - _STRENGTH * shade, 0.12, 1), 1, "edge")
+        self._depths = np.pad(depths, 1, "edge")
+
+    def openness(self, x: Array, y: Array, depth: Array, pixel_size: Array) -> Array:
+        """From 0 to 1. Of the four nearest estimates, those at a like depth count, so that outlines stay sharp."""
+        column, row = (x - 0.5) / self._step + 1, (y - 0.5) / self._step + 1
+        left, top = np.floor(column), np.floor(row)
+        across, down = column - left, row - top
+        width = self._open.shape[1]
+        first = top.astype(np.intp) * width + left.astype(np.intp)
+        tolerance = pixel_size * (2 * self._step)
+        total, weights = np.zeros((2, len(x)), np.float32)
+        for below, share in ((0, 1 - down), (width, down)):
+            for beside, part in ((0, 1 - across), (1, across)):
+                index = first + (below + beside)
+                weight = (share * part + 0.01) / (1 + np.abs(self._depths.take(index) - depth) / tolerance)
+                total += weight * self._open.take(index)
+                weights += weight
+        mean: Array = total / weights
+        return mean
+
+
+def _tangents(points: Array, depths: Array, axis: int) -> Array:
+    """The step to the next point along `axis`, from the side on which the surface runs on more smoothly."""
+    count = depths.shape[axis]
+    bends = np.abs(np.diff(depths, 2, axis))
+    bends = np.pad(bends, [(2, 2) if each == axis else (0, 0) for each in (0, 1)], constant_values=np.inf)
+    steps = np.diff(points, axis=axis + 1)
+    index = np.arange(count)
+    before, after = (steps.take(index + shift, axis + 1, mode="clip") for shift in (-1, 0))
+    return np.where(bends.take(index, axis) < bends.take(index + 2, axis), before, after)
+
+
+def _shade(points: Array, normals: Array, sizes: Array, reach: float) -> Array:
+    """Each cell of a small tile looks at its own few neighbours; blurring over the tile then pools them."""
+    height, width = sizes.shape
+    edge = int(reach) + 1
+    padded = np.pad(points, ((0, 0), (edge, edge), (edge, edge)), "edge")
+    disc = spiral(_TILE * _TILE * _TAPS)
+    disc *= np.hypot(*disc.T)[:, None] ** 0.8  # Nearer neighbours matter more.
+    offsets = np.rint(disc * reach).astype(np.intp) @ (1, width + 2 * edge)
+    offsets = offsets.reshape(_TAPS, -1)
+    offsets = np.stack([np.roll(ring, 5 * turn) for turn, ring in enumerate(offsets)]).reshape(_TAPS, _TILE, _TILE)
+    shade = np.zeros_like(sizes)
+    flat = padded.reshape(3, -1)
+    for row, column in np.ndindex(_TILE, _TILE):
+        cells = np.s_[..., row::_TILE, column::_TILE]
+        here = (np.arange(row, height, _TILE)[:, None] + edge) * (width + 2 * edge)
+        here = here + np.arange(column, width, _TILE) + edge
+        toward = flat.take(here + offsets[:, row, column, None, None], axis=1)
+        toward -= np.ascontiguousarray(points[cells])[:, None]
+        toward /= sizes[cells] * reach
+        squared = dot(toward, toward)
+        rise = (dot(toward, np.ascontiguousarray(normals[cells])) - 0.15 / reach) / np.sqrt(squared + 1e-6)
+        shade[cells] = (np.maximum(rise - 0.08, 0) / (1 + 0.6 * squared * np.sqrt(squared))).mean(axis=0)
+    return shade
+
+
+def _blurred(values: Array, points: Array, normals: Array, sizes: Array) -> Array:
+    """The mean over a tile's width, of the neighbours that lie in the same plane."""
+    for axis in (0, 1, 0, 1):
+        total, weights = values.copy(), np.ones_like(values)
+        for shift, share in ((1, 1.0), (2, 0.5)):
+            rest = (slice(None),) * (1 - axis)
+            a, b = (..., slice(shift, None), *rest), (..., slice(None, -shift), *rest)
+            apart = np.abs(dot(points[a] - points[b], normals[a]))
+            weight = ((apart < sizes[a] * shift) & (dot(normals[a], normals[b]) > 0.7)) * np.float32(share)
+            total[a] += weight * values[b]
+            total[b] += weight * values[a]
+            weights[a] += weight
+            weights[b] += weight
+        values = total / weights
+    return values

@@ -1,0 +1,61 @@
+"""What tells size and direction in a view: the axes, the grid's spacing, and coordinates along an axis view's edges."""
+
+import math
+
+import numpy as np
+
+from scenewright.render.backdrop import AXIS_COLORS
+from scenewright.render.camera import Camera
+from scenewright.render.canvas import FAINT_INK, PAPER, Canvas
+
+_SMALLEST_PICTURE = 150  # In anything smaller they would hide what the picture is of.
+
+
+def draw_scales(canvas: Canvas, camera: Camera, cell: float, title: str | None) -> None:
+    if min(camera.width, camera.height) < _SMALLEST_PICTURE:
+        return
+    em = canvas.em
+    _draw_axes(canvas, camera)
+    caption = f"{f'{title},  ' if title else ''}grid {_length(cell)}"
+    right = camera.width - 0.5 * em
+    canvas.box((right - canvas.width_of(caption) - em, 0.5 * em, right, 2.1 * em), PAPER, 0.4 * em)
+    canvas.text((right - 0.5 * em, 1.3 * em), caption, FAINT_INK, "rm")
+    if camera.orthographic and np.abs(camera.axes).max(axis=1).min() > 1 - 1e-9:
+        _draw_coordinates(canvas, camera, cell)
+
+
+def _length(metres: float) -> str:
+    size, unit = next(
+        each for each in ((1000, "km"), (1, "m"), (0.01, "cm"), (0.001, "mm")) if each[0] <= max(metres, 0.001)
+    )
+    return f"{metres / size:g} {unit}"
+
+
+def _draw_axes(canvas: Canvas, camera: Camera) -> None:
+    reach = 1.7 * canvas.em
+    x, y = 2 * reach, camera.height - 2 * reach
+    for axis in np.argsort(-camera.ahead).tolist():
+        across, up = camera.axes[:2, axis].tolist()
+        length = math.hypot(across, up)
+        if length > 0.15:
+            canvas.line((x, y), (x + across * reach, y - up * reach), AXIS_COLORS[axis], canvas.em / 6)
+            beyond = reach + 0.65 * canvas.em / length
+            canvas.text((x + across * beyond, y - up * beyond), "XYZ"[axis], AXIS_COLORS[axis], "mm")
+    canvas.cover((x - reach, y - reach, x + reach, y + reach))
+
+
+def _draw_coordinates(canvas: Canvas, camera: Camera, cell: float) -> None:
+    """In metres, at as many of the grid's lines as there is room for."""
+    em, decimals = canvas.em, max(0, -math.floor(math.log10(cell) + 1e-9))
+    for upright, (direction, side) in enumerate(((camera.axes[0], camera.width), (-camera.axes[1], camera.height))):
+        axis = int(np.argmax(np.abs(direction)))
+        middle, reach = float(camera.eye[axis]), side / 2 / camera.zoom
+        needed = 2.2 * em if upright else canvas.width_of(f"{-abs(middle) - reach:.{decimals}f}") + 1.2 * em
+        step = cell * next((every for every in (1, 2, 5, 10) if every * cell * camera.zoom >= needed), 20)
+        for number in range(math.ceil((middle - reach) / step), math.floor((middle + reach) / step) + 1):
+            text = f"{round(number * step, decimals):.12g}"
+            place = side / 2 + (number * step - middle) * camera.zoom * direction[axis]
+            half = canvas.width_of(text) / 2
+            x, y = (0.4 * em + half, place) if upright else (place, camera.height - 0.8 * em)
+            if canvas.is_free((x - half - 2, y - 0.6 * em, x + half + 2, y + 0.6 * em)):
+                canvas.text((x, y), text, FAINT_INK, "mm")

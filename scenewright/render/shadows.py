@@ -1,0 +1,83 @@
+"""Soft shadows from one distant light: a depth map, read over a disc that widens with the distance to the blocker."""
+
+import numpy as np
+
+from scenewright.render import raster
+from scenewright.render.camera import Camera, looking
+from scenewright.render.raster import Grid
+from scenewright.render.surface import Model
+from scenewright.render.vectors import Array, spiral
+from scenewright.render.visibility import Sight
+
+_SEARCH, _FILTER = spiral(12), spiral(32)
+_SPREAD = 0.05  # The tangent of the light's angular radius.
+_WIDEST_SHARE = 1 / 110  # Of the map's side.
+_NARROWEST = 1.6  # texels
+_STEEPEST = 6.0
+
+
+class ShadowMap:
+    """Covers the `seen` points, which like all points here are relative to `origin`."""
+
+    def __init__(self, model: Model, casters: Array, to_light: Array, origin: Array, seen: Array, side: int) -> None:
+        axes = looking(-to_light)
+        self._axes = (axes * [[1], [-1], [1]]).astype(np.float32)  # Along the map's rows, down it, and into it.
+        self._depths: Array | None = None
+        if not casters.any() or not seen.size:
+            return
+        low, high = (end - axes @ origin for end in model.shapes.extent(axes, casters))
+        places = np.einsum("ij,jn->in", axes[:2], seen)
+        start, end = np.maximum(low[:2], places.min(axis=1)), np.minimum(high[:2], places.max(axis=1))
+        if (end <= start).any():
+            return
+        self._widest = max(side * _WIDEST_SHARE, _NARROWEST)
+        self._margin = int(self._widest) + 2
+        self._zoom = side / float(np.sqrt((end - start).prod()).clip(min=(end - start).max() / 2))
+        width, height = (int(length * self._zoom) + 6 * self._margin for length in end - start)
+        centre = np.array([*(start + end) / 2, low[2]])
+        spare = 0.01 * (high[2] - low[2]) + 1 / self._zoom
+        camera = Camera(origin + centre @ axes, axes, width, height, self._zoom, 0, -spare, high[2] - low[2] + spare)
+        # Seen from the light a solid's far side adds nothing, but an open mesh may have no other.
+        sheets = np.array([node.mesh is not None or node.primitive == "plane" for node in model.shapes.forms])
+        keys = Sight(model, camera, Grid(width, height, (0.5,)), sheets[model.shapes.form]).nearest(casters)[:, 0]
+        self._depths = (camera.depth(raster.closeness_of(keys)) * self._zoom).astype(np.float32)
+        self._depths[keys == 0] = 1e30
+        self._corner = (centre * (1, -1, 1) * self._zoom - (width / 2, height / 2, 0)).astype(np.float32)[:, None]
+
+    def light(self, points: Array, faces: Array) -> Array:
+        """The share of the light that reaches each point, on a surface with the normal in `faces`."""
+        lit = np.ones(points.shape[1], np.float32)
+        if self._depths is None:
+            return lit
+        height, width = self._depths.shape
+        normals = np.einsum("ij,jn->in", self._axes, faces)
+        # Lifted off its surface, a point is not shadowed by the coarseness of that surface's own texels.
+        places = np.einsum("ij,jn->in", self._axes, points) * self._zoom - self._corner + 1.2 * normals
+        x, y, _ = places
+        edge = self._margin
+        mapped = np.flatnonzero((x > edge) & (x < width - edge) & (y > edge) & (y < height - edge))
+        places, normals = places.take(mapped, axis=1), normals.take(mapped, axis=1)
+        slopes = np.clip(normals[:2] / np.maximum(-normals[2], 1e-3), -_STEEPEST, _STEEPEST)
+        places[2] -= 0.5 + 0.3 * np.abs(slopes).sum(axis=0)
+
+        blockers, distance = np.zeros((2, len(mapped)), np.float32)
+        for offset in (_SEARCH[0] * 0, *_SEARCH * self._widest):
+            gap = self._gap(places, slopes, offset[0], offset[1])
+            blockers += gap > 0
+            distance += np.maximum(gap, 0)
+        lit[mapped[blockers > 0]] = 0
+        partly = np.flatnonzero((blockers > 0) & (blockers <= len(_SEARCH)))
+        places, slopes = places.take(partly, axis=1), slopes.take(partly, axis=1)
+        radius = np.clip(distance[partly] / blockers[partly] * _SPREAD, _NARROWEST, self._widest)
+        clear = np.zeros(len(partly), np.float32)
+        for across, down in _FILTER:
+            clear += self._gap(places, slopes, across * radius, down * radius) <= 0
+        lit[mapped[partly]] = clear / len(_FILTER)
+        return lit
+
+    def _gap(self, places: Array, slopes: Array, across: Array, down: Array) -> Array:
+        """How far before each point's own plane, in texels, the map holds something at an offset from the point."""
+        assert self._depths is not None
+        texel = (places[1] + down).astype(np.int32) * self._depths.shape[1] + (places[0] + across).astype(np.int32)
+        gap: Array = places[2] + slopes[0] * across + slopes[1] * down - self._depths.take(texel)
+        return gap

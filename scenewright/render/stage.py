@@ -1,0 +1,74 @@
+"""A scene made ready for the camera: what is drawn, what the picture is about, and what is taken out of the way."""
+
+import numpy as np
+
+from scenewright.core import names
+from scenewright.core.errors import SceneError, shown
+from scenewright.core.select import matching
+from scenewright.core.store import Store
+from scenewright.render.camera import Camera
+from scenewright.render.coloring import Coloring
+from scenewright.render.cutaway import Rooms
+from scenewright.render.detail import Meshes
+from scenewright.render.frame import Frame
+from scenewright.render.framing import Framing
+from scenewright.render.lighting import Studio
+from scenewright.render.materials import Materials
+from scenewright.render.shapes import Shapes
+from scenewright.render.surface import Model
+from scenewright.render.textures import Mipmaps
+from scenewright.render.vectors import Array
+
+
+class Stage:
+    def __init__(
+        self, store: Store, shapes: Shapes, focus: str | None, coloring: Coloring | None, cutaway: bool
+    ) -> None:
+        self._store, self.shapes, self._cutaway = store, shapes, cutaway
+        self._materials = coloring.materials(shapes) if coloring else Materials([n.material for n in shapes.nodes])
+        self.mipmaps = Mipmaps(texture for textures in self._materials.texture_sets for texture in textures)
+        self._rooms = Rooms(store)
+        self.focus = [] if focus is None else _targets(store, focus)
+        self.subject = self._shapes_of(self.focus) if self.focus else np.ones(len(shapes), bool)
+        if self.focus and not self.subject.any():
+            raise SceneError(
+                f"focus {shown(focus)} has nothing to draw: it is hidden, tagged keep_clear, or has no shape. "
+                "Name another object, or leave focus out."
+            )
+        self.cut_away: dict[int, None] = {}
+        """The objects that some view has left out so far."""
+
+    def _shapes_of(self, ids: list[int]) -> Array:
+        nodes, parts, covered = self._store.nodes, self._store.parts, self._store.world.covered
+        wholes = [each for each in ids if each in parts or nodes[each].primitive == "group"]
+        return self.shapes.among([*ids, *(shape for whole in wholes for shape in covered(whole))])
+
+    def framing(self, width: int, height: int) -> Framing:
+        return Framing(self.shapes, self.subject, width, height)
+
+    def shoot(self, camera: Camera) -> Frame:
+        studio = Studio(camera)
+        gone = self._in_the_way(camera) if self._cutaway else []
+        self.cut_away.update(dict.fromkeys(gone))
+        # The light is let into a room as the eye is, whether or not the room is cut open.
+        shading = gone + self._rooms.in_the_way(np.array([*studio.to_key, 0]))
+        model = Model(self.shapes, Meshes(self.shapes, camera), self._materials, self.mipmaps)
+        return Frame(model, camera, studio, ~self._shapes_of(gone), ~self._shapes_of(shading))
+
+    def _in_the_way(self, camera: Camera) -> list[int]:
+        if not camera.orthographic and self._rooms.surround(camera.eye):
+            return []
+        viewer = np.array([*-camera.ahead, 0] if camera.orthographic else [*camera.eye, 1])
+        if not self.focus:
+            return self._rooms.in_the_way(viewer)
+        gone = self._rooms.in_the_way(viewer, np.mean(self.shapes.extent(np.eye(3), self.subject), axis=0))
+        asked_for = {self._store.owner(each) for each in self.focus}
+        return [each for each in gone if each not in asked_for] if asked_for <= self._rooms.fabric else gone
+
+
+def _targets(store: Store, focus: str) -> list[int]:
+    if not names.is_pattern(focus):
+        return [store.require(focus, "focus").id]
+    if ids := matching(store, focus):
+        return ids
+    raise SceneError(f"focus {shown(focus)} matches nothing.{store.nearest(names.normalise(focus))}", "not_found")
