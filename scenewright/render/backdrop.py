@@ -25,8 +25,8 @@ class Backdrop:
         """Whether the grid lies on the ground."""
         self._normal = 1 if self.has_ground else int(np.argmax(np.abs(camera.ahead)))
         self._in_plane = [axis for axis in range(3) if axis != self._normal]
-        depth = max(camera.subject, abs(camera.eye[1]) * self.has_ground)
-        self._view = float(camera.pixel_size(np.array(depth))) * min(camera.width, camera.height)
+        depth = max(camera.subject, abs(float(camera.eye[1])))
+        self._view = camera.coverage(depth)
         least = max(self._view * _LEAST_CELL_SHARE, self._view * 14 / min(camera.width, camera.height))
         decade = 10.0 ** math.floor(math.log10(least))
         self.cell = next(factor * decade for factor in (1, 2, 5, 10) if factor * decade >= least)

@@ -33,6 +33,10 @@ class Camera:
         direction: Array = self.axes[2]
         return direction
 
+    def coverage(self, depth: float) -> float:
+        """How many metres the picture's shorter side spans at this depth."""
+        return min(self.width, self.height) / self.zoom * (1 if self.orthographic else depth)
+
     @property
     def projection(self) -> Array:
         """From (point - eye, 1) to (X, Y, Z, W). The pixel is (X/W, Y/W), and Z/W, its closeness, is 1 at `near`."""

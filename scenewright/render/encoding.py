@@ -15,7 +15,9 @@ _QUALITIES = (92, 80, 60, 35, 15, 5, 1)
 
 def file_format(suffix: str) -> str:
     if suffix.lower() not in _FORMATS:
-        raise SceneError(f"path must end in .png or .jpg, not {shown(suffix)}, such as 'view.png'.", "unknown_format")
+        raise SceneError(
+            f"path must end in .png or .jpg, not {shown(suffix)}, such as 'view.png'.", "unsupported_format"
+        )
     return _FORMATS[suffix.lower()]
 
 

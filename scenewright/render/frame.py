@@ -48,7 +48,7 @@ class Frame:
         self._prepare_light(solid, front, casters & ~(materials.blended & (materials.opacity < 0.6)))
 
         self.owners = [self._owners(keys) for keys in (front, solid) if keys is not None]
-        """`Shapes.owner` at each sample, or -1: on the nearest see-through surface if there is any, then the solid one."""
+        """`Shapes.owner` at each sample, or -1: on the nearest glass if there is any, then on what is solid."""
         image = self._painted(solid, see_through=False)
         if front is not None:
             glass = self._painted(front, see_through=True)
@@ -68,7 +68,7 @@ class Frame:
         depths = np.where(keys > 0, camera.depth(raster.closeness_of(keys)), np.inf).astype(np.float32)
         if self._above_ground:
             depths = np.where(keys > 0, depths, self.backdrop.depths(x, y))
-        view = min(camera.width, camera.height) * float(camera.pixel_size(np.array(camera.subject)))
+        view = camera.coverage(camera.subject)
         seen = np.isfinite(depths)
         depths = np.minimum(depths, np.max(depths, where=seen, initial=camera.subject) + view)
         points = camera.points(x, y, depths)

@@ -1,13 +1,14 @@
 """`render`: a scene and a request in, a picture and what it shows out."""
 
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Any, Literal, get_args
 
 import numpy as np
 from PIL import Image
 
 from scenewright.core import values
-from scenewright.core.errors import SceneError, counted, did_you_mean, shown
+from scenewright.core.errors import SceneError, counted, did_you_mean, listed, shown
 from scenewright.core.store import Store
 from scenewright.core.values import Triple
 from scenewright.render.camera import Camera
@@ -52,6 +53,19 @@ class Picture:
     numbers: dict[str, str]
     """The text that each number in the picture stands for, where the font could not draw it."""
     warnings: list[str]
+    path: Path | None = None
+    """Where it was saved."""
+
+    def __str__(self) -> str:
+        sentences = [f"The {self.view} view shows {counted(self.total, 'object')}."]
+        if self.cut_away:
+            sentences.append(f"Cut away to show the inside: {listed(self.cut_away)}.")
+        if self.numbers:
+            meanings = listed([f"{number} is {text}" for number, text in self.numbers.items()], 10)
+            sentences.append(f"Numbers stand for what the font cannot draw: {meanings}.")
+        if self.path:
+            sentences.append(f"Saved to {self.path}.")
+        return " ".join(sentences + self.warnings)
 
     def to_dict(self) -> dict[str, Any]:
         described: dict[str, Any] = {
@@ -66,6 +80,7 @@ class Picture:
             "legend": self.legend and {key: value for key, value in asdict(self.legend).items() if value},
             "numbers": self.numbers,
             "warnings": self.warnings,
+            "path": self.path and str(self.path),
         }
         return described | {key: value for key, value in optional.items() if value}
 
@@ -162,11 +177,11 @@ def _list_visible(
     in_focus = np.zeros(len(area), bool)
     in_focus[shapes.owner[stage.subject]] = True
     showing = np.flatnonzero(area)
-    listed = showing[np.lexsort((-area[showing], ~in_focus[showing]))][:MOST_LISTED]
-    names = {number: store.nodes[int(shapes.objects[number])].name for number in listed.tolist()}
+    chosen = showing[np.lexsort((-area[showing], ~in_focus[showing]))][:MOST_LISTED]
+    names = {number: store.nodes[int(shapes.objects[number])].name for number in chosen.tolist()}
     found: dict[str, Sighting] = {}
     for index, panel in enumerate(panels):
-        spots = panel.sightings.pixels(listed[best[listed] == index], panel.canvas.covered)
+        spots = panel.sightings.pixels(chosen[best[chosen] == index], panel.canvas.covered)
         pixels = {name: spots[number] for number, name in names.items() if number in spots}
         written = write_labels(panel.canvas, pixels, captions) if captions else {}
         for name, (x, y) in pixels.items():

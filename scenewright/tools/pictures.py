@@ -1,5 +1,60 @@
 """The tools that make pictures."""
 
-from scenewright.tools.registry import Tool
+from typing import Annotated
 
-TOOLS: tuple[Tool, ...] = ()
+from scenewright.render.encoding import for_reply
+from scenewright.render.picture import MAX_SIDE, MIN_SIDE, View
+from scenewright.tools.arguments import Triple, doc
+from scenewright.tools.define import tool
+from scenewright.tools.registry import Arguments, Call, Effect, Tool
+from scenewright.tools.reply import Reply
+
+
+def _effect(arguments: Arguments) -> Effect:
+    return Effect.READ if arguments["path"] is None else Effect.OUTSIDE
+
+
+@tool(Effect.OUTSIDE, effect_of=_effect, idempotent=True, batchable=False)
+def render_scene(
+    call: Call,
+    view: Annotated[
+        View,
+        doc(
+            "iso: perspective from above, front right. front (from +Z), back, left (from -X), right and top (-Z up) "
+            "are to scale, with coordinates. sheet: top, iso, front and right in one."
+        ),
+    ] = "iso",
+    focus: Annotated[str | None, doc("Name or glob to frame. Default: everything.")] = None,
+    eye: Annotated[Triple | None, doc("Stand at [x,y,z] in metres, e.g. in a room. Overrides view.")] = None,
+    look_at: Annotated[Triple | None, doc("[x,y,z] for the picture's centre. Default: the focus's middle.")] = None,
+    camera: Annotated[str | None, doc("Look through this imported camera instead.")] = None,
+    width: Annotated[int, doc("Pixels.", ge=MIN_SIDE, le=MAX_SIDE)] = 800,
+    height: Annotated[int, doc("Pixels.", ge=MIN_SIDE, le=MAX_SIDE)] = 600,
+    labels: Annotated[bool, doc("Write objects' names on the picture.")] = False,
+    color_by: Annotated[str | None, doc("Paint by a property or live state key, or 'problems', with a legend.")] = None,
+    cutaway: Annotated[bool, doc("Leave out what is tagged wall or ceiling where it hides a room's inside.")] = True,
+    path: Annotated[str | None, doc("Also save a .png or .jpg in the workspace.")] = None,
+    overwrite: Annotated[bool, doc("Let path replace a file that this server did not write.")] = False,
+) -> Reply:
+    """See the scene as an image. Use it to check your work after edits, or to show the user. It frames and lights
+    itself; the grid is the ground, y=0. `visible` lists the largest objects shown, each with a pixel [x,y] from the
+    top left."""
+    picture = call.scene.render(
+        view,
+        focus=focus,
+        eye=eye,
+        look_at=look_at,
+        camera=camera,
+        width=width,
+        height=height,
+        labels=labels,
+        color_by=color_by,
+        cutaway=cutaway,
+        path=path,
+        overwrite=overwrite,
+    )
+    image, image_type = for_reply(picture.image)
+    return Reply(str(picture), picture.to_dict(), image=image, image_type=image_type)
+
+
+TOOLS: tuple[Tool, ...] = (render_scene,)
