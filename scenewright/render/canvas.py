@@ -73,18 +73,18 @@ class Canvas:
         self._paste(patch, left, top)
 
     def cover(self, box: Box) -> None:
-        self.covered[_region(box)] = True
+        self.covered[region(box)] = True
 
     def is_free(self, box: Box) -> bool:
         within = min(box) >= 0 and box[2] <= self.image.width and box[3] <= self.image.height
-        return within and not self.covered[_region(box)].any()
+        return within and not self.covered[region(box)].any()
 
     def _paste(self, patch: Image.Image, left: int, top: int) -> None:
         patch = patch.reduce(_FINE)
         self.image.paste(patch, (left, top), patch)
 
 
-def _region(box: Box) -> tuple[slice, slice]:
+def region(box: Box) -> tuple[slice, slice]:
     left, top, right, bottom = (max(0, round(side)) for side in box)
     return slice(top, bottom), slice(left, right)
 

@@ -25,16 +25,16 @@ _FOUR_SAMPLES, _TWO_SAMPLES = (0.375, 0.875, 0.125, 0.625), (0.25, 0.75)
 _MOST_PIXELS_WITH_FOUR = 2_100_000
 _OCCLUSION_CELLS = 125_000
 _VEIL = 0.3  # How much the ground covers what lies below it.
+_OUTLINE = 0.2
 _UP = np.array([[0], [1], [0]], np.float32)
 
 
 class Frame:
-    def __init__(self, model: Model, camera: Camera, studio: Studio, drawn: Array, casters: Array) -> None:
-        self._model, self._camera, self._studio = model, camera, studio
+    def __init__(self, model: Model, camera: Camera, drawn: Array, casters: Array) -> None:
+        self._model, self._camera, self._studio = model, camera, Studio(camera)
         pixels = camera.width * camera.height
-        self._grid = Grid(
-            camera.width, camera.height, _TWO_SAMPLES if pixels > _MOST_PIXELS_WITH_FOUR else _FOUR_SAMPLES
-        )
+        offsets = _TWO_SAMPLES if pixels > _MOST_PIXELS_WITH_FOUR else _FOUR_SAMPLES
+        self._grid = Grid(camera.width, camera.height, offsets)
         self.backdrop = Backdrop(camera)
         self._above_ground = self.backdrop.has_ground and bool(
             camera.ahead[1] < 0 if camera.orthographic else camera.eye[1] > 0
@@ -45,7 +45,7 @@ class Frame:
         solid = sight.nearest(drawn & ~materials.blended)
         layers = _peeled(sight, drawn & materials.blended & (materials.opacity > 0), solid)
         front = next(layers, None)
-        self._prepare_light(solid, front, casters & ~(materials.blended & (materials.opacity < 0.6)))
+        self._prepare_light(solid, casters)
 
         self.owners = [self._owners(keys) for keys in (front, solid) if keys is not None]
         """`Shapes.owner` at each sample, or -1: on the nearest glass if there is any, then on what is solid."""
@@ -56,9 +56,11 @@ class Frame:
                 glass = Image.alpha_composite(self._painted(keys, see_through=True), glass)
             image = Image.alpha_composite(image, glass)
         image = image.reduce((1, len(self._grid.offsets)))
-        self.image = Image.alpha_composite(self._background(np.asarray(image)[..., 3] < 255), image).convert("RGB")
+        self.shows_backdrop: Array = np.asarray(image.getchannel("A")) < 255
+        self.image = Image.alpha_composite(self._background(self.shows_backdrop), image).convert("RGB")
+        _outline(self.image, self.owners[-1])
 
-    def _prepare_light(self, solid: Array, front: Array | None, casters: Array) -> None:
+    def _prepare_light(self, solid: Array, casters: Array) -> None:
         """Fit the shadow map to what is seen and work out the occlusion, both from a coarse picture of depths."""
         camera = self._camera
         step = math.ceil(math.sqrt(camera.width * camera.height / _OCCLUSION_CELLS))
@@ -67,7 +69,7 @@ class Frame:
         x, y = x + self._grid.offsets[1], y + 1.5 / len(self._grid.offsets)
         depths = np.where(keys > 0, camera.depth(raster.closeness_of(keys)), np.inf).astype(np.float32)
         if self._above_ground:
-            depths = np.where(keys > 0, depths, self.backdrop.depths(x, y))
+            depths = np.minimum(depths, self.backdrop.depths(x, y))
         view = camera.coverage(camera.subject)
         seen = np.isfinite(depths)
         depths = np.minimum(depths, np.max(depths, where=seen, initial=camera.subject) + view)
@@ -76,10 +78,18 @@ class Frame:
         # Ground that runs on to the horizon would spread the map too thin.
         seen &= (keys > 0) | (depths < camera.subject + 3 * view) | camera.orthographic
         side = min(max(int(1.25 * math.sqrt(camera.width * camera.height)), 256), 2048)
-        self._shadows = ShadowMap(self._model, casters, self._studio.to_key, camera.eye, points[:, seen], side)
+        materials = self._model.materials
+        clear = materials.blended & (materials.opacity < 0.7)
+        self._shadows, self._glass_shadows = (
+            ShadowMap(self._model, chosen, self._studio.to_key, camera.eye, points[:, seen], texels)
+            for chosen, texels in ((casters & ~clear, side), (casters & clear & (materials.opacity > 0.05), side // 4))
+        )
+
+    def _sunlit(self, points: Array, faces: Array) -> Array:
+        return self._shadows.light(points, faces) * (0.65 + 0.35 * self._glass_shadows.light(points, faces))
 
     def _bands(self) -> Iterator[slice]:
-        rows = max(1, AT_ONCE // 2 // self._camera.width)
+        rows = max(1, AT_ONCE // self._camera.width)
         return (slice(top, top + rows) for top in range(0, self._camera.height, rows))
 
     def _owners(self, keys: Array) -> Array:
@@ -112,7 +122,7 @@ class Frame:
         openness = surface.openness
         if not see_through:
             openness = openness * self._occlusion.openness(x, y, surface.depth, surface.pixel_size)
-        scattered, mirrored = self._studio.shade(surface, self._shadows.light(surface.position, surface.face), openness)
+        scattered, mirrored = self._studio.shade(surface, self._sunlit(surface.position, surface.face), openness)
         alpha = np.ones_like(x)
         if see_through:  # Glass mirrors as much however clear it is.
             alpha = np.clip(surface.alpha + (1 - surface.alpha) * mirrored.max(axis=0) * (surface.alpha > 0.01), 0, 1)
@@ -138,7 +148,7 @@ class Frame:
             points = camera.points(x, y, depths)
             color = self.backdrop.ruled(self.backdrop.sky(y), points, depths)
             if self._above_ground:
-                sunlit = self._shadows.light(points, np.broadcast_to(_UP, points.shape))
+                sunlit = self._sunlit(points, np.broadcast_to(_UP, points.shape))
                 color *= self._studio.dimming(sunlit, self._occlusion.openness(x, y, depths, camera.pixel_size(depths)))
             colors[band][rows[met], columns[met]] = _packed(color, tone=False)
         return Image.frombuffer("RGBA", (camera.width, camera.height), colors, "raw", "RGBA", 0, 1)  # type: ignore[arg-type]
@@ -152,6 +162,18 @@ def _peeled(sight: Sight, chosen: Array, solid: Array) -> Iterator[Array]:
         if not keys.any():
             return
         yield keys
+
+
+def _outline(image: Image.Image, owners: Array) -> None:
+    """Faintly darken where one object ends, or a white wall would be lost on the backdrop and two like boxes be one."""
+    edges = np.zeros(owners.shape, bool)
+    for a, b in ((np.s_[1:], np.s_[:-1]), (np.s_[..., 1:], np.s_[..., :-1])):
+        edges[a] |= owners[a] > owners[b]
+        edges[b] |= owners[b] > owners[a]
+    # Among objects of a few pixels each, outlines would only darken everything.
+    crowding = np.count_nonzero(edges) / max(np.count_nonzero(owners >= 0), 1)
+    step = int(255 * _OUTLINE * max(0.0, 1 - 2 * crowding) / owners.shape[1])
+    image.paste("#10141c", mask=Image.fromarray(edges.sum(axis=1, dtype=np.uint8) * np.uint8(step)))
 
 
 def _packed(light: Array, alpha: Array | float = 1.0, tone: bool = True) -> Array:

@@ -23,9 +23,9 @@ DIRECTIONS: dict[str, Vec3] = {
 }
 """Which way each named view looks."""
 
-_ISO_DEGREES = 26.0
+_ISO_DEGREES = 23.0
 _EYE_DEGREES = 55.0
-_FILL = 0.84
+_FILL = 0.87
 _NEAR_SHARE = 1e-3
 _EMPTY_REACH = 2.0
 

@@ -14,10 +14,10 @@ def _color(red: float, green: float, blue: float) -> Array:
     return np.array([[red], [green], [blue]], np.float32)
 
 
-_KEY = _color(0.60, 0.57, 0.52)
-_FILL = _color(0.17, 0.175, 0.19)
-_SKY = _color(0.47, 0.49, 0.53)
-_BOUNCE = _color(0.34, 0.325, 0.31)
+_KEY = _color(0.60, 0.565, 0.51)
+_FILL = _color(0.17, 0.172, 0.18)
+_SKY = _color(0.48, 0.50, 0.54)
+_BOUNCE = _color(0.47, 0.45, 0.425)
 
 _STEPS = 4095
 _SHOULDER = 0.8
@@ -44,6 +44,8 @@ class Studio:
         key = np.maximum(dot(normal, self._key), 0) * sunlit
         fill = np.maximum(dot(normal, self._fill), 0) * openness
         scattered = surface.color * (1 - metallic) * _irradiance(key, fill, normal[1], openness)
+        # What shuts the light out also bounces some back, so creases deepen in colour rather than turn grey.
+        scattered /= 1 - 0.45 * surface.color * (1 - openness)
 
         roughness = np.maximum(surface.roughness, 0.04)
         facing = np.clip(dot(normal, surface.to_eye), 0, 1)
@@ -65,7 +67,7 @@ class Studio:
 
 def _irradiance(key: Array, fill: Array, upward: Array, openness: Array) -> Array:
     ambient = (_SKY + _BOUNCE) / 2 + (_SKY - _BOUNCE) / 2 * upward
-    light: Array = ambient * openness + _KEY * (key * (0.6 + 0.4 * openness)) + _FILL * fill
+    light: Array = ambient * openness + _KEY * (key * (0.4 + 0.6 * openness)) + _FILL * fill
     return light
 
 

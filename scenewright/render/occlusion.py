@@ -6,9 +6,9 @@ from scenewright.render.camera import Camera
 from scenewright.render.vectors import Array, cross, dot, spiral, unit
 
 _TILE = 4
-_TAPS = 12
-_REACH_SHARE = 0.075  # Of the picture's shorter side.
-_STRENGTH = 2.3
+_TAPS = 16
+_REACH_SHARE = 0.11  # Of the picture's shorter side.
+_STRENGTH = 2.5
 
 
 class Occlusion:
@@ -59,7 +59,7 @@ def _shade(points: Array, normals: Array, sizes: Array, reach: float) -> Array:
     edge = int(reach) + 1
     padded = np.pad(points, ((0, 0), (edge, edge), (edge, edge)), "edge")
     disc = spiral(_TILE * _TILE * _TAPS)
-    disc *= np.hypot(*disc.T)[:, None] ** 0.8  # Nearer neighbours matter more.
+    disc *= np.hypot(*disc.T)[:, None]  # Nearer neighbours matter more.
     offsets = np.rint(disc * reach).astype(np.intp) @ (1, width + 2 * edge)
     offsets = offsets.reshape(_TAPS, -1)
     offsets = np.stack([np.roll(ring, 5 * turn) for turn, ring in enumerate(offsets)]).reshape(_TAPS, _TILE, _TILE)

@@ -152,7 +152,7 @@ def _coloring(store: Store, shapes: Shapes, key: str) -> Coloring:
 def _panel(stage: Stage, camera: Camera, em: int, title: str | None = None, corner: tuple[int, int] = (0, 0)) -> _Panel:
     frame = stage.shoot(camera)
     canvas = Canvas(frame.image, em)
-    draw_scales(canvas, camera, frame.backdrop.cell, title)
+    draw_scales(canvas, camera, frame.backdrop.cell, title, frame.shows_backdrop.mean() > 0.02)
     return _Panel(corner, canvas, Sightings(frame.owners, len(stage.shapes.objects)))
 
 
@@ -182,8 +182,9 @@ def _list_visible(
     found: dict[str, Sighting] = {}
     for index, panel in enumerate(panels):
         spots = panel.sightings.pixels(chosen[best[chosen] == index], panel.canvas.covered)
-        pixels = {name: spots[number] for number, name in names.items() if number in spots}
-        written = write_labels(panel.canvas, pixels, captions) if captions else {}
+        # Small objects need their labels nearest, so they choose first.
+        pixels = {names[each]: spots[each] for each in sorted(spots, key=lambda each: (~in_focus[each], area[each]))}
+        written = write_labels(panel.canvas, pixels, panel.sightings.worth(), captions) if captions else {}
         for name, (x, y) in pixels.items():
             found[name] = Sighting(name, (x + panel.corner[0], y + panel.corner[1]), written.get(name))
     visible = [found[name] for name in names.values()]

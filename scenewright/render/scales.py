@@ -11,15 +11,15 @@ from scenewright.render.canvas import FAINT_INK, PAPER, Canvas
 _SMALLEST_PICTURE = 150  # In anything smaller they would hide what the picture is of.
 
 
-def draw_scales(canvas: Canvas, camera: Camera, cell: float, title: str | None) -> None:
+def draw_scales(canvas: Canvas, camera: Camera, cell: float, title: str | None, shows_grid: bool) -> None:
     if min(camera.width, camera.height) < _SMALLEST_PICTURE:
         return
     em = canvas.em
     _draw_axes(canvas, camera)
-    caption = f"{f'{title},  ' if title else ''}grid {_length(cell)}"
-    right = camera.width - 0.5 * em
-    canvas.box((right - canvas.width_of(caption) - em, 0.5 * em, right, 2.1 * em), PAPER, 0.4 * em)
-    canvas.text((right - 0.5 * em, 1.3 * em), caption, FAINT_INK, "rm")
+    if caption := ",  ".join(filter(None, [title, f"grid {_length(cell)}" if shows_grid else None])):
+        right = camera.width - 0.5 * em
+        canvas.box((right - canvas.width_of(caption) - em, 0.5 * em, right, 2.1 * em), PAPER, 0.4 * em)
+        canvas.text((right - 0.5 * em, 1.3 * em), caption, FAINT_INK, "rm")
     if camera.orthographic and np.abs(camera.axes).max(axis=1).min() > 1 - 1e-9:
         _draw_coordinates(canvas, camera, cell)
 
@@ -32,16 +32,18 @@ def _length(metres: float) -> str:
 
 
 def _draw_axes(canvas: Canvas, camera: Camera) -> None:
-    reach = 1.7 * canvas.em
-    x, y = 2 * reach, camera.height - 2 * reach
-    for axis in np.argsort(-camera.ahead).tolist():
-        across, up = camera.axes[:2, axis].tolist()
-        length = math.hypot(across, up)
-        if length > 0.15:
-            canvas.line((x, y), (x + across * reach, y - up * reach), AXIS_COLORS[axis], canvas.em / 6)
-            beyond = reach + 0.65 * canvas.em / length
-            canvas.text((x + across * beyond, y - up * beyond), "XYZ"[axis], AXIS_COLORS[axis], "mm")
-    canvas.cover((x - reach, y - reach, x + reach, y + reach))
+    """On a card in the lower left corner, the furthest axis first."""
+    em = canvas.em
+    arms = {axis: camera.axes[:2, axis] * (1.4 * em, -1.4 * em) for axis in np.argsort(-camera.ahead).tolist()}
+    letters = {axis: arm * (1 + 0.6 * em / length) for axis, arm in arms.items() if (length := np.hypot(*arm)) > em / 4}
+    spots = np.array([(0, 0), *letters.values()])
+    size = np.ptp(spots, axis=0) + 1.5 * em
+    corner = np.array([0.5 * em, camera.height - 0.5 * em - size[1]])
+    origin = corner + 0.75 * em - spots.min(axis=0)
+    canvas.box((*corner, *corner + size), PAPER, 0.4 * em)
+    for axis, letter in letters.items():
+        canvas.line(tuple(origin), tuple(origin + arms[axis]), AXIS_COLORS[axis], em / 6)
+        canvas.text(tuple(origin + letter), "XYZ"[axis], AXIS_COLORS[axis], "mm")
 
 
 def _draw_coordinates(canvas: Canvas, camera: Camera, cell: float) -> None:

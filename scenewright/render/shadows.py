@@ -4,14 +4,15 @@ import numpy as np
 
 from scenewright.render import raster
 from scenewright.render.camera import Camera, looking
-from scenewright.render.raster import Grid
+from scenewright.render.raster import AT_ONCE, Grid
 from scenewright.render.surface import Model
 from scenewright.render.vectors import Array, spiral
 from scenewright.render.visibility import Sight
 
-_SEARCH, _FILTER = spiral(12), spiral(32)
-_SPREAD = 0.05  # The tangent of the light's angular radius.
-_WIDEST_SHARE = 1 / 110  # Of the map's side.
+_SEARCH = np.pad(spiral(16).T, ((0, 0), (1, 0)))  # The point itself first, which finds the thinnest blockers.
+_FILTER = spiral(40).T
+_SPREAD = 0.075  # The tangent of the light's angular radius.
+_WIDEST_SHARE = 1 / 85  # Of the map's side.
 _NARROWEST = 1.6  # texels
 _STEEPEST = 6.0
 
@@ -56,28 +57,36 @@ class ShadowMap:
         x, y, _ = places
         edge = self._margin
         mapped = np.flatnonzero((x > edge) & (x < width - edge) & (y > edge) & (y < height - edge))
+        if not len(mapped):
+            return lit
         places, normals = places.take(mapped, axis=1), normals.take(mapped, axis=1)
         slopes = np.clip(normals[:2] / np.maximum(-normals[2], 1e-3), -_STEEPEST, _STEEPEST)
         places[2] -= 0.5 + 0.3 * np.abs(slopes).sum(axis=0)
 
         blockers, distance = np.zeros((2, len(mapped)), np.float32)
-        for offset in (_SEARCH[0] * 0, *_SEARCH * self._widest):
-            gap = self._gap(places, slopes, offset[0], offset[1])
-            blockers += gap > 0
-            distance += np.maximum(gap, 0)
+        for taps in _batches(_SEARCH, len(mapped)):
+            gaps = _gaps(self._depths, places, slopes, taps * self._widest)
+            blockers += (gaps > 0).sum(axis=0, dtype=np.uint8)
+            distance += np.maximum(gaps, 0).sum(axis=0)
         lit[mapped[blockers > 0]] = 0
-        partly = np.flatnonzero((blockers > 0) & (blockers <= len(_SEARCH)))
+        partly = np.flatnonzero((blockers > 0) & (blockers < _SEARCH.shape[1]))
         places, slopes = places.take(partly, axis=1), slopes.take(partly, axis=1)
         radius = np.clip(distance[partly] / blockers[partly] * _SPREAD, _NARROWEST, self._widest)
         clear = np.zeros(len(partly), np.float32)
-        for across, down in _FILTER:
-            clear += self._gap(places, slopes, across * radius, down * radius) <= 0
-        lit[mapped[partly]] = clear / len(_FILTER)
+        for taps in _batches(_FILTER, len(partly)):
+            clear += (_gaps(self._depths, places, slopes, taps * radius) <= 0).sum(axis=0, dtype=np.uint8)
+        lit[mapped[partly]] = clear / _FILTER.shape[1]
         return lit
 
-    def _gap(self, places: Array, slopes: Array, across: Array, down: Array) -> Array:
-        """How far before each point's own plane, in texels, the map holds something at an offset from the point."""
-        assert self._depths is not None
-        texel = (places[1] + down).astype(np.int32) * self._depths.shape[1] + (places[0] + across).astype(np.int32)
-        gap: Array = places[2] + slopes[0] * across + slopes[1] * down - self._depths.take(texel)
-        return gap
+
+def _batches(taps: Array, points: int) -> list[Array]:
+    at_once = max(1, 2 * AT_ONCE // max(points, 1))
+    return [taps[:, start : start + at_once, None] for start in range(0, taps.shape[1], at_once)]
+
+
+def _gaps(depths: Array, places: Array, slopes: Array, offsets: Array) -> Array:
+    """How far before each point's own plane, in texels, the map holds something at each offset from the point."""
+    across, down = offsets
+    texels = (places[1] + down).astype(np.int32) * depths.shape[1] + (places[0] + across).astype(np.int32)
+    gaps: Array = places[2] + slopes[0] * across + slopes[1] * down - depths.take(texels)
+    return gaps

@@ -20,6 +20,12 @@ class Sightings:
     def _samples(self, layer: Array) -> Array:
         return np.bincount(layer[layer >= 0], minlength=self._count)
 
+    def worth(self) -> Array:
+        """For each pixel, the share of its object that would be hidden with it."""
+        solid = self._layers[0]
+        shares: Array = np.append(solid.shape[1] / np.maximum(self.areas, 1), 0)[solid[:, 0]]
+        return shares
+
     def pixels(self, objects: Array, covered: Array) -> dict[int, tuple[int, int]]:
         """A pixel for each of `objects`: one that it fills, in plain view and not `covered`, where there is one."""
         found: dict[int, tuple[int, int]] = {}

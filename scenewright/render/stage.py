@@ -12,7 +12,6 @@ from scenewright.render.cutaway import Rooms
 from scenewright.render.detail import Meshes
 from scenewright.render.frame import Frame
 from scenewright.render.framing import Framing
-from scenewright.render.lighting import Studio
 from scenewright.render.materials import Materials
 from scenewright.render.shapes import Shapes
 from scenewright.render.surface import Model
@@ -47,13 +46,11 @@ class Stage:
         return Framing(self.shapes, self.subject, width, height)
 
     def shoot(self, camera: Camera) -> Frame:
-        studio = Studio(camera)
         gone = self._in_the_way(camera) if self._cutaway else []
         self.cut_away.update(dict.fromkeys(gone))
-        # The light is let into a room as the eye is, whether or not the room is cut open.
-        shading = gone + self._rooms.in_the_way(np.array([*studio.to_key, 0]))
         model = Model(self.shapes, Meshes(self.shapes, camera), self._materials, self.mipmaps)
-        return Frame(model, camera, studio, ~self._shapes_of(gone), ~self._shapes_of(shading))
+        # A room's own fabric casts no shadow, or the inside would be dark.
+        return Frame(model, camera, ~self._shapes_of(gone), ~self._shapes_of(list(self._rooms.fabric)))
 
     def _in_the_way(self, camera: Camera) -> list[int]:
         if not camera.orthographic and self._rooms.surround(camera.eye):

@@ -48,7 +48,7 @@ class Surface:
         self.openness = np.ones_like(self.alpha)
         if materials.vertex_colors and model.meshes.colors is not None:
             tint = self._blend(model.meshes.colors.take(self._corners, axis=1))
-            self.color *= tint[:3]
+            self.color *= np.clip(tint[:3], 0, 1)
             self.alpha *= tint[3]
         if len(materials.texture_sets) > 1:
             for number, points in groups(materials.texture_set.take(self.shape)):

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scenewright.core.errors import SceneError
 from scenewright.render import raster
 from scenewright.render.camera import Camera
 from scenewright.render.raster import AT_ONCE, Grid, Triangles
 from scenewright.render.surface import Model, Surface
-from scenewright.render.vectors import Array, groups
+from scenewright.render.vectors import Array, cross, dot, groups
 
 _TRIANGLES_AT_ONCE = AT_ONCE // 2
+_DEEP_PILE = 20
+_MOST_PIXELS = 1e9  # Summed over all shapes, hidden or not.
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Sight:
         """The keys of the `chosen` shapes. `between` keeps to what lies before one buffer and behind another."""
         buffer = self.grid.empty()
         flat = buffer.reshape(-1)
-        chosen = chosen & self._in_view()
+        chosen = self._affordable(chosen & self._in_view(), _MOST_PIXELS / (1 if between is None else 4))
         masked = self.model.materials.masked
         for members, has_holes in ((chosen & ~masked, False), (chosen & masked, True)):
             for triangles in _joined(self._projected(np.flatnonzero(members))):
@@ -57,6 +60,27 @@ class Sight:
         for side in (x, y, camera.width * w - x, camera.height * w - y, w - z):
             inside &= shapes.span(side[:3])[1] >= side[:3] @ camera.eye - side[3]
         return inside
+
+    def _affordable(self, chosen: Array, most_pixels: float) -> Array:
+        """Where shapes are piled deep, drop exact copies; refuse a pile that would still take too long to draw."""
+        shapes, camera = self.model.shapes, self.camera
+        whole = camera.width * camera.height
+        x, y, z = shapes.half_axes.swapaxes(0, 1)
+        areas = 4 * sum(np.abs(dot(camera.ahead, cross(a, b))) for a, b in ((x, y), (y, z), (z, x)))
+        depths = np.maximum(dot(camera.ahead, shapes.centres - camera.eye[:, None]), shapes.radii + 1e-30)
+        pixels = np.minimum(areas / camera.pixel_size(depths) ** 2, whole)
+        if pixels[chosen].sum() > _DEEP_PILE * whole:
+            members = np.flatnonzero(chosen)[::-1]  # Of copies, the last is the one that would show.
+            rows = np.vstack([shapes.matrices.reshape(12, -1), shapes.form]).T[members]
+            chosen = np.zeros_like(chosen)
+            chosen[members[np.unique(np.ascontiguousarray(rows).view("V104"), return_index=True)[1]]] = True
+        if (drawn := pixels[chosen].sum()) > most_pixels:
+            raise SceneError(
+                f"Shapes lie about {drawn / whole:,.0f} deep over the whole picture, which is too many to draw. "
+                "Send a smaller width and height, or spread out or hide some objects.",
+                "limit_exceeded",
+            )
+        return chosen
 
     def _projected(self, members: Array) -> Iterator[Triangles]:
         """The triangles that face the camera, many copies of a mesh at a time or a dense mesh piece by piece."""
