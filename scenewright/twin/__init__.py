@@ -1,0 +1,1 @@
+"""A digital twin: live state from an MQTT broker, and commands that a person approves."""

@@ -1,0 +1,126 @@
+"""The latest report of every device, between the thread that hears the broker and the one that holds the scene."""
+
+import threading
+import time
+from collections import OrderedDict
+from typing import Any, NamedTuple
+
+import orjson
+
+from scenewright.core.errors import SceneError
+from scenewright.core.node import Live
+from scenewright.storage.ledger import now
+from scenewright.twin import messages
+from scenewright.twin.devices import Device, Directory, Source
+from scenewright.twin.messages import Message
+
+MAX_UNCLAIMED_BYTES = 8_000_000
+_BYTES_AROUND_A_REPORT = 400
+
+
+class Report(NamedTuple):
+    live: Live
+    time: float
+    spelling: str
+    outages: int
+    """How often the broker had been lost when it came. After a further loss, messages may have been missed."""
+
+
+class Reports:
+    """A message replaces its device's report, so nothing queues up while the scene is busy. Thread-safe."""
+
+    def __init__(self, directory: Directory) -> None:
+        self._directory = directory
+        self._lock = threading.Lock()
+        self._reports: dict[Device, Report] = {}
+        self._objects: dict[Device, set[int]] = {}
+        self._changed: set[Device] = set()
+        self._unclaimed: OrderedDict[Device, int] = OrderedDict()
+        """The sizes of the reports that no object shows, oldest first. They wait for one to be made or brought back."""
+        self._unclaimed_bytes = 0
+        self._outages = 0
+        self._heard = self._bad = self._ignored = 0
+        self._last_bad: dict[str, str] | None = None
+
+    def get(self, device: Device) -> Report | None:
+        return self._reports.get(device)
+
+    def is_stale(self, device: Device, report: Report) -> bool:
+        limit = self._directory.kinds[device.kind].stale_after
+        return report.outages != self._outages or (limit is not None and time.time() - report.time > limit)
+
+    def hear(self, message: Message) -> None:
+        with self._lock:
+            self._heard += 1
+            try:
+                if len(message.topic) > messages.MAX_TOPIC_LENGTH:
+                    raise SceneError(f"The topic has over {messages.MAX_TOPIC_LENGTH:,} characters.")
+                if source := self._directory.source_of(message.topic):
+                    self._update(source, message)
+                else:
+                    self._ignored += 1
+            except SceneError as error:
+                self._bad += 1
+                self._last_bad = {"topic": message.topic[:200], "reason": str(error), "time": now()}
+
+    def _update(self, source: Source, message: Message) -> None:
+        device, before = source.device, self._reports.get(source.device)
+        kind = self._directory.kinds[device.kind]
+        live, measured = messages.read(kind, source.field, message.payload, before.live if before else None)
+        heard = time.time()
+        if before and measured is None and message.retained and (live == before.live or kind.time_field):
+            heard = before.time  # The broker repeats this at each connection, even for a device that is long dead.
+        self._reports[device] = Report(
+            live, heard if measured is None else min(measured, heard), source.spelling, self._outages
+        )
+        if device in self._objects:
+            self._changed.add(device)
+        else:
+            self._set_aside(device)
+
+    def _set_aside(self, device: Device) -> None:
+        size = len(orjson.dumps(self._reports[device].live.state)) + len(device.name) + _BYTES_AROUND_A_REPORT
+        self._unclaimed_bytes += size - self._unclaimed.pop(device, 0)
+        self._unclaimed[device] = size
+        while self._unclaimed_bytes > MAX_UNCLAIMED_BYTES:
+            oldest, size = self._unclaimed.popitem(last=False)
+            self._unclaimed_bytes -= size
+            del self._reports[oldest]
+
+    def lose_broker(self) -> None:
+        with self._lock:
+            self._outages += 1
+            self._changed.update(self._objects.keys() & self._reports.keys())
+
+    def claim(self, device: Device, node_id: int) -> None:
+        with self._lock:
+            self._objects.setdefault(device, set()).add(node_id)
+            self._unclaimed_bytes -= self._unclaimed.pop(device, 0)
+
+    def release(self, device: Device, node_id: int) -> None:
+        with self._lock:
+            self._objects[device].remove(node_id)
+            if not self._objects[device]:
+                del self._objects[device]
+                self._changed.discard(device)
+                if device in self._reports:
+                    self._set_aside(device)
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._changed)
+
+    def take_changes(self) -> dict[int, Report]:
+        """By node id, what has changed since this was last called."""
+        with self._lock:
+            changed, self._changed = self._changed, set()
+            return {node_id: self._reports[device] for device in changed for node_id in self._objects[device]}
+
+    def counts(self) -> dict[str, Any]:
+        with self._lock:
+            further = {
+                "last_bad_message": self._last_bad,
+                "ignored_messages": self._ignored,
+                "devices_without_object": len(self._unclaimed),
+            }
+            return {"messages": self._heard, "bad_messages": self._bad} | {k: v for k, v in further.items() if v}
