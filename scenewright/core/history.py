@@ -59,8 +59,10 @@ class Commit:
 
 
 def describe(change: Change) -> dict[str, Any]:
-    """The names that a change adds, removes and alters, with counts. Parts that come or go with a parent are left out."""
-    added, removed, changed = [], [], []
+    """The names that a change adds, removes and alters, without the parts that come or go with their object."""
+    added: list[str] = []
+    removed: list[str] = []
+    changed = []
     for _, (before, after) in sorted(change.items()):
         if before is not None and after is not None:
             changed.append((before, after))

@@ -26,7 +26,7 @@ def normalise(text: str, keep: str = "") -> str:
     classes = "".join("U" if c.isupper() else "l" if c.islower() else "d" if c.isdigit() else " " for c in text)
     humps = {match.start() for match in _CAMEL_HUMP.finditer(classes)}
     split = "".join(f"_{c}" if i in humps else c for i, c in enumerate(text))
-    folded = unicodedata.normalize("NFKC", split.casefold())
+    folded = unicodedata.normalize("NFKC", split.casefold().lower())  # Cherokee alone folds to capitals.
     kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c in keep else " " for c in folded)
     return "_".join(kept.split())
 

@@ -113,7 +113,7 @@ class GraphBase:
     @contextmanager
     def _editing(self, action: str, name: str | None, where: Where | None, parts: bool = False) -> Iterator[Targets]:
         """A transaction on the objects that `name` and `where` choose, of which there must be at least one."""
-        if name is None and not where:
+        if name is None and all(value in (None, []) for key, value in (where or {}).items() if key != "within"):
             raise SceneError("name is missing. Send an object's name, a pattern such as 'chair*', or where filters.")
         with self.transaction(action) as transaction:
             store = self.ledger.store

@@ -31,7 +31,7 @@ class HistoryMethods(GraphBase):
             return travel.checkpoint(self.ledger, name)
 
     def restore(self, past: int | str) -> dict[str, Any]:
-        """Make the scene what it was, as one new commit that can be undone. Returns what that changed, as `diff` does."""
+        """Make the scene what it was, as a new commit that can be undone. Returns what changed, as `diff` does."""
         with self.ledger.transaction("restore", travels=True) as transaction:
             return describe(travel.restore(self.ledger, past, transaction.client))
 

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from scenewright.core import create, listing, names, pose, update, values
 from scenewright.core.duplicate import duplicate
 from scenewright.core.material import DEFAULT_MATERIAL
@@ -79,6 +82,15 @@ class ObjectMethods(GraphBase):
         """The object or part with this name or id. The error for a wrong name offers the nearest ones."""
         with self.ledger.reading() as store:
             return SceneObject.of(store, store.require(name).id)
+
+    def mesh(self, name: str) -> tuple[NDArray[np.float64], NDArray[np.int32]] | None:
+        """The world vertices and the triangles of one node's own shape, without its parts. None if it has no shape."""
+        with self.ledger.reading() as store:
+            node = store.require(name)
+            if not node.has_shape:
+                return None
+            placed = node.shape().transformed(store.world.shape_matrix(node.id))
+            return placed.vertices, placed.faces
 
     def query(self, pattern: str = "*", where: Where | None = None, parts: bool = False) -> list[SceneObject]:
         """Every match, in the order of creation."""

@@ -3,6 +3,8 @@
 import base64
 import contextlib
 import sys
+from collections.abc import AsyncIterator
+from dataclasses import replace
 from typing import Any
 
 import anyio
@@ -13,9 +15,10 @@ from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent, T
 from mcp.types import Tool as ListedTool
 
 from scenewright import __version__
+from scenewright.serve.callers import Turns, current_caller, identify
 from scenewright.serve.resources import add_resources
 from scenewright.service import Service
-from scenewright.tools.registry import Caller, Effect, Tool
+from scenewright.tools.registry import Effect, Tool
 from scenewright.tools.reply import Reply
 
 NAME = "3d-world-server"
@@ -32,13 +35,21 @@ class SceneServer(MCPServer[Any]):
     """The SDK's own tool handling drops unknown arguments, lets NaN in and answers errors in plain text."""
 
     def __init__(self, service: Service) -> None:
-        super().__init__(NAME, title="Scenewright", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
+        super().__init__(
+            NAME,
+            title="Scenewright",
+            instructions=INSTRUCTIONS,
+            version=__version__,
+            log_level="WARNING",
+            lifespan=_flush_prints,
+            middleware=[identify],
+        )
         self.service = service
-        self._in_order = anyio.Lock(fast_acquire=True)
+        self._turns = Turns()
         add_resources(self, service.scene)
 
     async def list_tools(self) -> list[ListedTool]:
-        return [describe(tool) for tool in self.service.listed_tools(Caller())]
+        return [describe(tool) for tool in self.service.listed_tools(current_caller())]
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
@@ -49,18 +60,26 @@ class SceneServer(MCPServer[Any]):
                     anyio.from_thread.run(context.report_progress, done, total, message)
 
         # Threads start in any order, so calls sent without waiting must queue here, on the event loop.
-        async with self._in_order:
-            call = self.service.dispatcher.call
-            return to_result(await anyio.to_thread.run_sync(call, name, arguments, Caller(progress=progress)))
+        async with self._turns.take():
+            caller = replace(current_caller(), progress=progress)
+            return to_result(await anyio.to_thread.run_sync(self.service.dispatcher.call, name, arguments, caller))
 
     async def run_stdio_async(self) -> None:
-        # While serving, the SDK points stdout at stderr. A buffered print would still reach the wire at exit.
-        with contextlib.suppress(AttributeError):
-            sys.stdout.reconfigure(write_through=True, line_buffering=True)  # type: ignore[union-attr]
         try:
             await super().run_stdio_async()
         finally:
+            sys.stdout = sys.stderr  # A script that never returned may still print.
             self.service.close()
+
+
+@contextlib.asynccontextmanager
+async def _flush_prints(server: MCPServer[Any]) -> AsyncIterator[None]:
+    """While serving stdio, the SDK points stdout at stderr. A print left in the buffer would reach the wire at exit."""
+    try:
+        yield
+    finally:
+        if sys.stdout is not None:
+            sys.stdout.flush()
 
 
 def describe(tool: Tool) -> ListedTool:

@@ -145,7 +145,7 @@ class Ledger:
     @contextmanager
     def _writing(self, keep: bool = True) -> Iterator[None]:
         """Hold the write lock, caught up. Memory is rolled back whenever the log is, even if only COMMIT fails."""
-        with self._storage_errors(sqlite3.Error), self.log.transaction(keep=False):
+        with self._storage_errors((sqlite3.Error,)), self.log.transaction(keep=False):
             self._pull()
             head, announced = self.head, len(self._unannounced)
             self._busy, kept = True, False
@@ -153,6 +153,7 @@ class Ledger:
                 with self.store.recording(keep):
                     yield
                     if keep:
+                        self.log.trim(self.head)
                         self.log.commit()
                         kept = True
             finally:
@@ -296,10 +297,10 @@ class Ledger:
             self._announcing = False
 
     @contextmanager
-    def _storage_errors(self, *kinds: type[Exception]) -> Iterator[None]:
+    def _storage_errors(self, kinds: tuple[type[Exception], ...] = (OSError, sqlite3.Error)) -> Iterator[None]:
         try:
             yield
-        except kinds or (OSError, sqlite3.Error) as error:
+        except kinds as error:
             path = self.snapshot.path if self.snapshot else Path("memory")
             if type(error) is sqlite3.DatabaseError:
                 advice = f"Move it away, and the scene opens from {path.name} without its history."

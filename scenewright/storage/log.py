@@ -155,10 +155,9 @@ class Log:
         about = (commit.revision, commit.time, commit.client, commit.action, commit.summary)
         row = (*about, *stacks, next_id, head.bytes_so_far, body)
         self._db.execute("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-        self._trim(head)
         return head
 
-    def _trim(self, head: Head) -> None:
+    def trim(self, head: Head) -> None:
         """The newest commit can always be undone, whatever its size."""
         if head.revision > MAX_COMMITS or head.bytes_so_far > MAX_HISTORY_BYTES:
             query = "SELECT revision FROM commits WHERE revision >= ? AND bytes_so_far >= ? ORDER BY revision LIMIT 1"

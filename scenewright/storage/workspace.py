@@ -15,7 +15,7 @@ PathLike = str | os.PathLike[str]
 
 
 class Workspace:
-    """Without a root, which is how a Python program uses its own scene, paths are free and start at the current folder."""
+    """Without a root, as in a Python program with its own scene, paths are free and start at the current folder."""
 
     def __init__(self, ledger: Ledger, root: Path | None, asset_dirs: Iterable[Path] = ()) -> None:
         self.root = root and root.resolve()

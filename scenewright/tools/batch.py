@@ -1,6 +1,7 @@
 """Many calls as one commit."""
 
 import hashlib
+from collections import Counter
 from typing import Annotated, Any, Required
 
 import orjson
@@ -42,8 +43,9 @@ def run_batch(
         raise _stale(call, expect_revision)
     with call.scene.transaction() as transaction:
         replies = _run_steps(call, steps)
-    transaction.summary = f"Ran {counted(len(steps), 'step')}: {listed([reply.message for reply in replies], 1)}"
-    reply = Reply(f"Ran {counted(len(steps), 'step')}.", {"results": _results(steps, replies), "total": len(steps)})
+    kinds = [f"{count} {name}" for name, count in Counter(step["tool"] for step in steps).items()]
+    data = {"results": _results(steps, replies), "total": len(steps)}
+    reply = Reply(f"Ran {counted(len(steps), 'step')}: {listed(kinds)}.", data)
     if request_id:
         call.dispatcher.report_problems(reply, transaction)
         outcome = Reply(reply.message, reply.data | {"revision": ledger.head.revision + bool(transaction.change)})

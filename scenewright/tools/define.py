@@ -38,7 +38,7 @@ def tool(effect: Effect, **traits: Any) -> Callable[[Callable[..., Reply]], Tool
         def validate(arguments: Arguments) -> Arguments:
             mended = schema.mend(arguments, enforced)
             try:
-                return vars(model.model_validate(mended))
+                return dict(vars(model.model_validate(mended)))
             except ValidationError as error:
                 raise SceneError(_explain(error, mended, enforced)) from None
 

@@ -36,7 +36,7 @@ class Dispatcher:
     ) -> None:
         self.scene = scene
         self.registry = registry
-        self.query_extras: list[Callable[[], Mapping[str, Any]]] = []
+        self.query_extras: list[Callable[[Caller], Mapping[str, Any]]] = []
         """Each gives further fields for query_scene's reply, such as what a person has selected in the viewer."""
         self._audit = audit
         self._debug = debug

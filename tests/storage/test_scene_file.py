@@ -1,0 +1,213 @@
+import json
+import shutil
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+
+from scenewright import SceneError, SceneGraph
+from scenewright.storage import ledger, log
+from tests.support import ROOT
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "scene.json"
+
+
+@pytest.fixture
+def saved(path):
+    with SceneGraph(path) as scene:
+        scene.add_primitive("桌子", color="red")
+        scene.add_primitive("chair", position=(3, 0, 0))
+        scene.ledger.save()
+        yield scene
+
+
+def replace_text(path, old, new):
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+
+
+def test_an_edit_changes_one_line_of_the_snapshot(saved, path):
+    before = path.read_text(encoding="utf-8").splitlines()
+    saved.move("桌子", dx=1)
+    saved.ledger.save()
+    (changed,) = set(path.read_text(encoding="utf-8").splitlines()) - set(before)
+    assert '"name":"桌子"' in changed
+
+
+def test_the_snapshot_is_refreshed_when_idle(saved, path):
+    saved.add_primitive("late")
+    deadline = time.monotonic() + 30
+    while b"late" not in path.read_bytes():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_hand_edit_is_one_undoable_commit(saved, path):
+    replace_text(path, "#ff0000", "Dark Green")
+    replace_text(path, '"objects": [', '"objects": [{"name": "By Hand", "size": 2},')
+    assert (saved.get("桌子").color, saved.get("by_hand").size, saved.revision) == ("#006400", 2, 3)
+    saved.undo()
+    assert (saved.get("桌子").color, saved.exists("by_hand")) == ("#ff0000", False)
+
+
+def test_a_hand_edit_keeps_edits_that_the_file_did_not_show_yet(saved, path):
+    with saved.ledger.lock:  # Holds off the idle refresh.
+        saved.add_primitive("unwritten")
+        replace_text(path, "#ff0000", "blue")
+        assert (saved.get("桌子").color, saved.exists("unwritten")) == ("#0000ff", True)
+
+
+def test_checking_out_an_older_snapshot_of_our_own(saved, path):
+    old = path.read_bytes()
+    newest = saved.add_primitive("newer").id
+    saved.close()
+    path.write_bytes(old)
+    with SceneGraph(path) as scene:
+        assert list(scene.nodes) == ["桌子", "chair"]
+        assert scene.add_primitive().id != newest
+        scene.undo(2)
+        assert scene.exists("newer")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_saving_it_from_a_windows_editor_changes_nothing(saved, path, encoding):
+    path.write_text(path.read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
+    assert (list(saved.nodes), saved.revision) == (["桌子", "chair"], 2)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("]\n}", "", "not valid JSON"),
+        ('"version": 1', '"version": 99', "Upgrade"),
+        ('"format": "scenewright"', '"format": "other"', "neither"),
+        ('"color"', '"colour"', "unknown key 'colour'"),
+        ("3.0", "NaN", "position"),
+        ('"chair"', '"桌子"', "twice"),
+        ('"id":2,', '"id":2,"parent":2,', "cycle"),
+        ('"id":2,', '"id":2,"parent":9,', "not there"),
+        ('"cube"', '"mesh","mesh":"../../secret"', "not the name of an asset"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_never_overwritten(saved, path, open_tools, old, new, cause):
+    good = path.read_bytes()
+    replace_text(path, old, new)
+    damaged = path.read_bytes()
+    saved.close()
+    tools = open_tools()
+    for tool in ("add_primitive", "export_scene"):
+        assert cause in tools.envelope(tool)["message"]
+    assert path.read_bytes() == damaged
+    path.write_bytes(good)
+    assert tools.call("query_scene")["total"] == 2
+
+
+def test_a_missing_snapshot_comes_back_from_the_log(saved, path):
+    path.unlink()
+    saved.close()
+    assert len(json.loads(path.read_bytes())["objects"]) == 2
+
+
+def test_a_damaged_or_newer_log_is_reported_and_kept(saved, path):
+    saved.close()
+    with closing(sqlite3.connect(log.log_path(path))) as database:
+        database.execute("PRAGMA user_version = 99")
+    with pytest.raises(SceneError, match="Upgrade"):
+        SceneGraph(path)
+    log.log_path(path).write_bytes(b"not a database" * 100)
+    with pytest.raises(SceneError, match="Move it away"):
+        SceneGraph(path)
+    assert log.log_path(path).read_bytes() == b"not a database" * 100
+
+
+def test_a_plain_list_from_a_simple_server(path):
+    cube = {"name": "Red Cube", "primitive": "box", "position": [1, 2, 3], "size": 2, "color": "red", "roughness": 0.9}
+    other = {"name": "red cube", "position": {"x": 0, "y": 1, "z": 0}, "parent": None, "children": [], "owner": "me"}
+    path.write_text(json.dumps([cube, other]), encoding="utf-8")
+    with SceneGraph(path) as scene:
+        first, second = scene.query()
+        assert (first.name, first.position, first.size, first.roughness) == ("red_cube", (1, 2, 3), 2, 0.9)
+        assert (second.name, second.position, second.properties) == ("red_cube_2", (0, 1, 0), {"owner": "me"})
+    assert json.loads(path.read_bytes()) == [cube, other]
+
+
+def test_a_full_disk_fails_the_edit_and_memory_agrees_with_disk(saved, path):
+    saved.ledger.log._db.execute("PRAGMA max_page_count = 1")  # SQLite then answers as it does on a full disk.
+    with pytest.raises(SceneError, match="disk is full") as raised:
+        saved.duplicate("chair", 2000)
+    assert raised.value.code == "storage_failed"
+    with SceneGraph(path) as other:
+        assert list(saved.nodes) == list(other.nodes) == ["桌子", "chair"]
+    saved.ledger.log._db.execute("PRAGMA max_page_count = 1000000")
+    assert (saved.add_primitive().id, saved.revision) == ("node_3", 3)
+
+
+def test_a_failing_commit_rolls_memory_back(saved, monkeypatch):
+    def fail(self):
+        raise sqlite3.OperationalError("disk I/O error")
+
+    heard = []
+    saved.subscribe(heard.append)
+    with monkeypatch.context() as patch:
+        patch.setattr(log.Log, "commit", fail)
+        for edit in (lambda: saved.delete("*"), saved.undo):
+            with pytest.raises(SceneError, match="Nothing was changed"):
+                edit()
+    assert (len(saved.nodes), saved.revision, heard) == (2, 2, [])
+
+
+def test_a_folder_that_cannot_be_written_can_still_be_read(saved, path, monkeypatch):
+    saved.close()
+
+    def open_log(where, assets):  # File modes do not bind root, nor work on Windows.
+        if where.parent == path.parent:
+            raise sqlite3.OperationalError("unable to open database file")
+        return log.Log(where, assets)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ledger, "Log", open_log)
+        scene = SceneGraph(path)
+        with pytest.raises(SceneError, match="folder can be written"):
+            scene.add_primitive()
+        assert len(scene.nodes) == 2
+    with scene:
+        assert scene.add_primitive().id == "node_3"
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_COMMITS", 5), ("MAX_HISTORY_BYTES", 700)])
+def test_history_is_bounded_and_checkpoints_outlive_it(saved, path, monkeypatch, limit, value):
+    monkeypatch.setattr(log, limit, value)
+    saved.checkpoint("early")
+    with SceneGraph(path) as left_behind:
+        for _ in range(20):
+            saved.move("chair", dx=1)
+        assert left_behind.get("chair").position[0] == 23
+    kept = saved.history()["total"]
+    assert 1 < kept < 10
+    with pytest.raises(SceneError, match=f"Only {kept} steps"):
+        saved.undo(kept + 1)
+    with pytest.raises(SceneError, match="not in the history"):
+        saved.restore(2)
+    saved.restore("early")
+    assert saved.get("chair").position[0] == 3
+
+
+@pytest.mark.parametrize("with_log", [True, False])
+def test_a_scene_stored_in_format_1_opens_whole(tmp_path, with_log):
+    stored = ROOT / "tests" / "storage" / "format_1"
+    shutil.copytree(stored, tmp_path / "copy", ignore=None if with_log else shutil.ignore_patterns("*.db"))
+    with SceneGraph(tmp_path / "copy" / "scene.json") as scene:
+        expected = json.loads((stored / "records.json").read_bytes())
+        found = [node.to_dict() for node in scene.query(parts=True)]
+        assert len(found) == len(expected)
+        for record, stored_record in zip(found, expected, strict=True):
+            assert {key: record[key] for key in stored_record} == stored_record
+        assert scene.ledger.store.require("poster").material.texture("color").wrap == ("clamp", "mirror")
+        if with_log:
+            scene.redo()
+            assert not scene.exists("vase")
+            scene.restore("bare_table")
+            assert list(scene.nodes) == ["room", "桌子", "leg"]
