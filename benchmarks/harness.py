@@ -1,4 +1,4 @@
-"""What every benchmark module shares. A module offers `run(quick) -> list[Row]`, and `python -m benchmarks` prints all."""
+"""What the benchmarks share. Each module offers `run(quick) -> list[Row]`, and `python -m benchmarks` prints all."""
 
 import statistics
 import time
