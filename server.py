@@ -10,8 +10,11 @@ try:
 except ModuleNotFoundError as missing:
     sys.exit(f"{missing}. This Python, {sys.executable}, lacks the dependencies: see docs/troubleshooting.md.")
 
-# Clients start servers in any folder, so relative settings are taken from this one.
-mcp = SceneServer(Service(Settings.from_env(base=Path(__file__).resolve().parent)))
+try:
+    # Clients start servers in any folder, so relative settings are taken from this one.
+    mcp = SceneServer(Service(Settings.from_env(base=Path(__file__).resolve().parent)))
+except ValueError as bad_setting:
+    sys.exit(str(bad_setting))
 
 if __name__ == "__main__":
     mcp.run()

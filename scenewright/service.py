@@ -1,7 +1,7 @@
 """Puts a scene, its tools and their dispatcher together from the settings."""
 
-from contextlib import ExitStack
-from typing import Self
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, Self
 
 from scenewright.graph import SceneGraph
 from scenewright.settings import Settings
@@ -9,6 +9,9 @@ from scenewright.storage.audit import AuditLog
 from scenewright.tools import builtin
 from scenewright.tools.dispatcher import Dispatcher
 from scenewright.tools.registry import Caller, Registry, Tool
+
+if TYPE_CHECKING:
+    from scenewright.twin.twin import Twin
 
 
 class Service:
@@ -30,6 +33,15 @@ class Service:
         self.registry = Registry()
         self.registry.change(add=(*builtin.CORE, *builtin.FURTHER))
         self.dispatcher = Dispatcher(self.scene, self.registry, AuditLog(settings.workspace), settings.debug)
+        self.twin: Twin | None = None
+        try:
+            if settings.twin:
+                from scenewright.twin import twin  # The MQTT client is slow to import.
+
+                self.twin = self.resources.enter_context(closing(twin.Twin(settings, self.dispatcher)))
+        except BaseException:
+            self.close()
+            raise
 
     def listed_tools(self, caller: Caller) -> list[Tool]:
         tools = self.dispatcher.listed(caller)

@@ -6,14 +6,28 @@ import sys
 import click
 
 from scenewright import __version__
+from scenewright.cli.approvals import approvals, approve, decline
 from scenewright.cli.calls import call, check
 from scenewright.cli.install import install
 from scenewright.cli.options import settings_options
 from scenewright.cli.serving import serve
 from scenewright.cli.trials import demo, smoke
+from scenewright.core.errors import SceneError
 
 
-@click.group(invoke_without_command=True, commands=[serve, call, check, demo, smoke, install])
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> object:
+        try:
+            return super().invoke(context)
+        except SceneError as error:  # Its message says all, so a traceback would only hide it.
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    commands=[serve, call, check, demo, smoke, install, approvals, approve, decline],
+)
 @settings_options
 @click.version_option(__version__)
 @click.pass_context

@@ -15,9 +15,13 @@ if TYPE_CHECKING:
 
 def _call_once(tool: str, arguments: object) -> "Reply":
     from scenewright.service import Service
+    from scenewright.tools.reply import Reply
 
-    with Service(current_settings()) as service:
-        return service.dispatcher.call(tool, arguments)
+    try:
+        with Service(current_settings()) as service:
+            return service.dispatcher.call(tool, arguments)
+    except SceneError as error:
+        return Reply.failure(error)
 
 
 @click.command()

@@ -23,6 +23,10 @@ OPTIONAL_FIELDS: dict[str, Any] = {
     "visible": True,
     "locked": False,
     "state": {},
+    "state_age": None,
+    "state_stale": None,
+    "commands": {},
+    "last_request": None,
 }
 """The fields that a record leaves out while they have these values."""
 

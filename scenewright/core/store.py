@@ -59,7 +59,7 @@ class Store(Tree):
     def apply(self, change: Change) -> None:
         """Take a change as it is, unrecorded. Derived data is dropped here, so that a rollback drops it too."""
         self._index(change)
-        reshaped = [(before, after) for before, after in change.values() if _differ_in_space(before, after)]
+        reshaped = [(before, after) for before, after in change.values() if differ_in_space(before, after)]
         nodes = [node for pair in reshaped for node in pair if node is not None]
         self._announce(change, {node.id for node in nodes}, {node.parent for node in nodes})
 
@@ -181,7 +181,7 @@ class Store(Tree):
                 )
 
 
-def _differ_in_space(a: Node | None, b: Node | None) -> bool:
+def differ_in_space(a: Node | None, b: Node | None) -> bool:
     return (
         a is None
         or b is None

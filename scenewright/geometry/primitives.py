@@ -34,7 +34,7 @@ _WEDGE = ((0, 1, 5, 4), (0, 2, 3, 1), (2, 4, 5, 3), (1, 3, 5), (0, 4, 2))
 
 def primitive_mesh(kind: str, dimensions: Vec3, segments: int = SEGMENTS) -> Mesh:
     """The shared mesh of a shape in the unit box. Only a capsule's and a torus's depend on `dimensions`."""
-    return _unit_mesh(kind, _rounding(kind, dimensions), segments if kind not in ("cube", "wedge", "plane") else 0)
+    return _unit_mesh(kind, rounding_share(kind, dimensions), segments if kind not in ("cube", "wedge", "plane") else 0)
 
 
 def primitive_span(kind: str, dimensions: Vec3, x: float, y: float, z: float) -> tuple[float, float]:
@@ -50,17 +50,17 @@ def primitive_span(kind: str, dimensions: Vec3, x: float, y: float, z: float) ->
     elif kind == "cone":
         return min(y, -radial - y) / 2, max(y, radial - y) / 2
     elif kind == "capsule":
-        cap = _rounding(kind, dimensions)
+        cap = rounding_share(kind, dimensions)
         reach = (0.5 - cap) * abs(y) + math.hypot(radial / 2, cap * y)
     elif kind == "torus":
-        tube = _rounding(kind, dimensions)
+        tube = rounding_share(kind, dimensions)
         reach = (0.5 - tube) * radial + math.hypot(tube * radial, y / 2)
     else:
         return primitive_mesh(kind, dimensions).span(x, y, z)
     return -reach, reach
 
 
-def _rounding(kind: str, dimensions: Vec3) -> float:
+def rounding_share(kind: str, dimensions: Vec3) -> float:
     """The share of the unit box taken by a capsule's cap or a torus's tube radius, which stay round when stretched."""
     if kind not in ("capsule", "torus"):
         return 0.0

@@ -11,7 +11,7 @@ import anyio
 import anyio.from_thread
 import anyio.to_thread
 from mcp.server.mcpserver import Context, MCPServer
-from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, ContentBlock, ImageContent, InputRequiredResult, TextContent, ToolAnnotations
 from mcp.types import Tool as ListedTool
 
 from scenewright import __version__
@@ -53,16 +53,26 @@ class SceneServer(MCPServer[Any]):
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
-    ) -> CallToolResult:
+    ) -> CallToolResult | InputRequiredResult:
         def progress(done: float, total: float | None, message: str | None) -> None:
             if context is not None:
                 with contextlib.suppress(Exception):  # A client that has gone must not fail the work.
                     anyio.from_thread.run(context.report_progress, done, total, message)
 
-        # Threads start in any order, so calls sent without waiting must queue here, on the event loop.
-        async with self._turns.take():
-            caller = replace(current_caller(), progress=progress)
-            return to_result(await anyio.to_thread.run_sync(self.service.dispatcher.call, name, arguments, caller))
+        caller = replace(current_caller(), progress=progress)
+
+        async def dispatch() -> Reply:
+            # Threads start in any order, so calls sent without waiting must queue here, on the event loop.
+            async with self._turns.take():
+                return await anyio.to_thread.run_sync(self.service.dispatcher.call, name, arguments, caller)
+
+        twin = self.service.twin
+        if twin and context and name == twin.tool.name:
+            from scenewright.serve.approval import call_with_approval
+
+            outcome = await call_with_approval(twin.approvals, context, caller, dispatch)
+            return to_result(outcome) if isinstance(outcome, Reply) else outcome
+        return to_result(await dispatch())
 
     async def run_stdio_async(self) -> None:
         try:

@@ -20,7 +20,7 @@ _LENGTHS = frozenset({
     "position", "dimensions", "size", "bounds", "min", "max", "depth", "gap", "distance", "point", "offset", "origin",
     "center", "eye", "look_at", "elevation", "radius", "width", "height", "x", "y", "z", "dx", "dy", "dz",
 })  # fmt: skip
-_USERS_OWN = frozenset({"properties", "state"})
+_USERS_OWN = frozenset({"properties", "state", "commands"})
 
 
 @dataclass
