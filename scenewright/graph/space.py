@@ -1,7 +1,104 @@
 """Placing, checking, measuring and combining objects by their real shapes."""
 
+from collections.abc import Iterable
+from typing import Any
+
+from scenewright.core import names, values
+from scenewright.core.errors import SceneError
+from scenewright.core.select import Where
+from scenewright.core.store import Store
+from scenewright.core.values import Triple
 from scenewright.graph.base import GraphBase
+from scenewright.graph.results import Edited, SceneObject
+from scenewright.spatial import measure
+from scenewright.spatial.check import check_page
+from scenewright.spatial.combine import combine
+from scenewright.spatial.placement import place
+from scenewright.spatial.survey import KINDS
+
+MAX_PROBLEMS = 1000
 
 
 class SpaceMethods(GraphBase):
-    pass
+    def place(
+        self,
+        name: str | None,
+        relation: str | None = None,
+        target: str | None = None,
+        *,
+        gap: float | None = None,
+        align: str | None = None,
+        elevation: float | None = None,
+        offset: Triple | None = None,
+        facing: str | None = None,
+        level: int | None = None,
+        attach: bool = False,
+        where: Where | None = None,
+    ) -> Edited:
+        """Put objects `on`, `against` or in another relation to `target`, overlapping nothing, or fail and say why."""
+        with self._editing("place_object", name, where) as targets:
+            store = targets.store
+            placed = place(
+                store,
+                targets.ids,
+                relation,
+                store.require(target, "target").id if target else None,
+                gap=gap,
+                align=align,
+                elevation=elevation,
+                offset=offset,
+                facing=store.require(facing, "facing").id if facing else None,
+                level=level,
+                attach=attach,
+            )
+            return targets._replace(ids=placed).result()
+
+    def check(
+        self, pattern: str = "*", kinds: Iterable[str] | None = None, *, limit: int = 50, cursor: str | None = None
+    ) -> dict[str, Any]:
+        """One page of `problems`, each with a fix, and `total`, `counts` and `next_cursor`, as check_scene gives."""
+        limit = values.whole(limit, "limit", 0, MAX_PROBLEMS)
+        wanted = [kinds] if isinstance(kinds, str) else list(kinds or KINDS)
+        with self.ledger.reading() as store:
+            ids = None if pattern == "*" else self._named(store, pattern, "pattern")
+            return {**check_page(store, ids, wanted, limit, cursor), "revision": self.ledger.head.revision}
+
+    def measure_distance(self, name: str, target: str) -> dict[str, Any]:
+        """The `distance` between two surfaces, a `verdict`, and the `depth` of an overlap."""
+        with self.ledger.reading() as store:
+            return measure.distance(store, store.require(name).id, store.require(target, "target").id)
+
+    def measure_ray(self, origin: Triple, direction: Triple) -> dict[str, Any]:
+        """The `name` of the first object on a ray, with `point`, `normal` and `distance`; `clear` if there is none."""
+        start, heading = values.point(origin, "origin"), values.point(direction, "direction")
+        with self.ledger.reading() as store:
+            return measure.ray(store, start, heading)
+
+    def measure_sight_line(self, name: str, target: str) -> dict[str, Any]:
+        """As `measure_ray`, from the centre of one object to that of another, and ignoring both."""
+        with self.ledger.reading() as store:
+            return measure.sight_line(store, store.require(name).id, store.require(target, "target").id)
+
+    def measure_solid(self, name: str) -> dict[str, Any]:
+        """An object's `volume` and `area`, and whether it is `watertight`. If it is not, its volume is None."""
+        with self.ledger.reading() as store:
+            return measure.solid(store, store.require(name).id)
+
+    def combine(
+        self, operation: str, names: Iterable[str], name: str | None = None, *, keep: bool = False
+    ) -> SceneObject:
+        """One mesh from the `union` of solids, what they have in common (`intersect`), or the first minus the rest."""
+        with self.transaction("combine_objects") as transaction:
+            store = self.ledger.store
+            given = [names] if isinstance(names, str) else names
+            ids = [node_id for pattern in given for node_id in self._named(store, pattern, "names")]
+            result = SceneObject.of(store, combine(store, operation, ids, name, keep))
+            transaction.summary = f"combine_objects: {result.name}"
+            return result
+
+    def _named(self, store: Store, pattern: str, label: str) -> list[int]:
+        """What a name or pattern stands for. Nothing is an error, or a mistyped name would pass a check."""
+        ids = self._select(store, pattern) if names.is_pattern(pattern) else [store.require(pattern, label).id]
+        if not ids:
+            raise SceneError(self._explain_no_match(store, pattern, None, parts=True), "not_found")
+        return ids

@@ -1,5 +1,148 @@
 """The tools that place, check, measure and combine objects."""
 
-from scenewright.tools.registry import Tool
+from typing import Annotated, Any, Literal
 
-TOOLS: tuple[Tool, ...] = ()
+from pydantic import WithJsonSchema
+
+from scenewright.core import limits
+from scenewright.core.errors import SceneError, counted
+from scenewright.graph.results import SceneObject
+from scenewright.graph.space import MAX_PROBLEMS
+from scenewright.spatial.move import ALIGNMENTS
+from scenewright.spatial.placement import RELATIONS
+from scenewright.spatial.survey import Kind
+from scenewright.tools.arguments import Target, Triple, Where, doc
+from scenewright.tools.define import tool
+from scenewright.tools.objects import name_note, numbers
+from scenewright.tools.registry import Call, Effect, Tool
+from scenewright.tools.reply import Reply
+
+_LENGTH = {"ge": 0, "le": limits.MAX_SIZE}
+
+
+@tool(Effect.EDIT, destructive=True)
+def place_object(
+    call: Call,
+    name: Target = None,
+    relation: Annotated[
+        str | None,
+        WithJsonSchema({"type": "string", "enum": list(RELATIONS)}),
+        doc(
+            "on: the free spot nearest the middle of its top, seat or shelf. ground: drop onto what is below; no "
+            "target. left_of to behind: beside it, by its own sides (front is +Z, left -X). against: back to a wall, "
+            "clear of doors and furniture. above: centred over it; floats unless tagged 'fixed'. under: on the floor "
+            "beneath. inside: in a room or container. around: all matches spread about it, facing it."
+        ),
+    ] = None,
+    target: Annotated[str | None, doc("The object, wall or room that the relation refers to.")] = None,
+    gap: Annotated[
+        float | None,
+        doc("Metres from the target, or from others with on and inside. Default 0; around 0.05.", **_LENGTH),
+    ] = None,
+    align: Annotated[
+        str | None,
+        WithJsonSchema({"type": "string", "enum": list(ALIGNMENTS)}),
+        doc("Flush with this end of the target's side, e.g. back for a nightstand by a bed's head."),
+    ] = None,
+    elevation: Annotated[
+        float | None, doc("With against: hang it with its underside this many metres above the floor.", **_LENGTH)
+    ] = None,
+    offset: Annotated[Triple | None, doc("Shift [x, y, z] in metres, along the target's own axes.")] = None,
+    facing: Annotated[str | None, doc("Turn its front toward this object. Works without a relation too.")] = None,
+    level: Annotated[int | None, doc("With on or inside: which shelf, from 1 at the bottom.", ge=1)] = None,
+    attach: Annotated[bool, doc("Make it the target's child, so that it moves with it.")] = False,
+    where: Where = None,
+) -> Reply:
+    """Move objects by relation instead of coordinates: 'cup on table', 'bed against wall', 'chair* around table'.
+    Prefer it to transform_object for arranging things. It is solved on the real surfaces, so the result overlaps
+    nothing, or the call fails and says what is in the way. Children move along."""
+    placed = call.scene.place(
+        name,
+        relation,
+        target,
+        gap=gap,
+        align=align,
+        elevation=elevation,
+        offset=offset,
+        facing=facing,
+        level=level,
+        attach=attach,
+        where=where,
+    )
+    how = f" {relation.replace('_', ' ')} {call.scene.get(target)}" if relation and target else ""
+    at = f" at ({numbers(placed.position)})" if isinstance(placed, SceneObject) else ""
+    return Reply(f"{'Placed' if relation else 'Turned'} {placed}{how}{at}.", placed.to_dict())
+
+
+@tool(Effect.READ)
+def check_scene(
+    call: Call,
+    pattern: Annotated[str, doc("Only problems of these objects: a name, a group or a glob.")] = "*",
+    kinds: Annotated[list[Kind] | None, doc("Default: all.")] = None,
+    limit: Annotated[int, doc("Most problems to list.", ge=0, le=MAX_PROBLEMS)] = 50,
+    cursor: Annotated[str | None, doc("next_cursor of the page before.")] = None,
+) -> Reply:
+    """Find what is physically wrong, by real shapes: overlap (over 1 mm deep), floating (no chain of contacts to the
+    ground y=0; tag 'fixed' if meant), unstable (would tip off its support), blocked (in a 'keep_clear' volume such as
+    a door's swing). Each problem has a `fix`, a ready tool call. Edits report their own; use this at the end."""
+    found = call.scene.check(pattern, kinds, limit=limit, cursor=cursor)
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in found["counts"].items())
+    message = f"Found {counted(found['total'], 'problem')}: {counts}." if counts else "No problems."
+    return Reply(f"{message} {found.get('partial', '')}".strip(), found)
+
+
+@tool(Effect.READ)
+def measure_scene(
+    call: Call,
+    kind: Annotated[Literal["distance", "ray", "solid"], doc("What to measure.")] = "distance",
+    name: Annotated[str | None, doc("The object; for a sight line, the one that looks.")] = None,
+    target: Annotated[str | None, doc("The second object, for distance or a sight line.")] = None,
+    origin: Annotated[Triple | None, doc("Where a ray starts: [x, y, z] in metres.")] = None,
+    direction: Annotated[Triple | None, doc("The ray's direction; [0,-1,0] is down.")] = None,
+) -> Reply:
+    """Measure real shapes, in metres. distance (name, target): the gap between surfaces, a verdict (apart, touching,
+    overlapping, contained) and the overlap's depth. ray (origin, direction; or name, target for a sight line between
+    their centres): the first object hit, or clear. solid (name): volume in m³, area in m², and watertight."""
+    if kind == "solid":
+        (name,) = _given("solid", name=name)
+        found = call.scene.measure_solid(name)
+        size = f"Watertight, with a volume of {found['volume']:.6g} m³ and" if found["watertight"] else "Open, with"
+        return Reply(f"{size} an area of {found['area']:.6g} m².", found)
+    if kind == "distance":
+        found = call.scene.measure_distance(*_given("distance", name=name, target=target))
+        amount = (
+            f"{numbers([found['depth']])} m deep" if found["depth"] else f"{numbers([found['distance']])} m between"
+        )
+        return Reply(f"{found['verdict'].capitalize()}: {amount}.", found)
+    if origin is None and direction is None:
+        found = call.scene.measure_sight_line(*_given("ray without origin and direction", name=name, target=target))
+    elif name is None and target is None:
+        found = call.scene.measure_ray(*_given("ray", origin=origin, direction=direction))
+    else:
+        raise SceneError("A ray takes origin and direction, or name and target for a sight line. Send one pair.")
+    hit = "" if found["clear"] else f"Hits {found['name']!r} after {numbers([found['distance']])} m."
+    return Reply(hit or "Clear: nothing is in the way.", found)
+
+
+def _given(kind: str, **arguments: Any) -> list[Any]:
+    if missing := [key for key, value in arguments.items() if value is None]:
+        raise SceneError(f"{' and '.join(missing)} missing: kind {kind} needs {' and '.join(arguments)}.")
+    return list(arguments.values())
+
+
+@tool(Effect.EDIT, destructive=True)
+def combine_objects(
+    call: Call,
+    operation: Annotated[Literal["union", "subtract", "intersect"], doc("subtract is the first minus the rest.")],
+    names: Annotated[list[str], doc("Names or globs, e.g. ['plate', 'hole*'].", min_length=1, max_length=1000)],
+    name: Annotated[str | None, doc("The result's name; may be an operand's. Default: the first's.")] = None,
+    keep: Annotated[bool, doc("Keep the operands; otherwise they are deleted.")] = False,
+) -> Reply:
+    """Make one watertight mesh from closed solids, to cut holes and openings or to join pieces, e.g. for 3D printing.
+    Let a cutter stick out of what it cuts. The result takes the first one's material, parent and tags."""
+    result = call.scene.combine(operation, names, name, keep=keep)
+    size = numbers(result.dimensions).replace(", ", " × ")
+    return Reply(f"Made {result}, {size} m.{name_note(name, result.name)}", result.to_dict())
+
+
+TOOLS: tuple[Tool, ...] = (place_object, check_scene, measure_scene, combine_objects)

@@ -1,0 +1,158 @@
+"""Pieces that move as one, such as a table's top and legs."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from scenewright.geometry import boxtree, contact, faceted
+from scenewright.geometry.bounds import Bounds, union
+from scenewright.geometry.boxes import Floats, as_table, box_distance, box_distances, encloses, ray_entries, separation
+from scenewright.geometry.convex import scaled
+from scenewright.geometry.piece import Piece
+from scenewright.geometry.tolerances import NOISE, OVERLAPPING, PENETRATION, TOUCHING
+from scenewright.geometry.transform import Matrix, Vec3
+
+_FEW_PAIRS = 48
+_FAR = 1e9
+_ESCAPE_SHARES = (1 / 32, 1 / 8, 1 / 4, 1 / 2, 3 / 4)
+
+
+class Assembly:
+    """At least one piece. The pieces may overlap one another."""
+
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self.pieces = pieces
+        bounds = union(piece.bounds for piece in pieces)
+        assert bounds is not None
+        self.bounds: Bounds = bounds
+
+    @cached_property
+    def table(self) -> Floats:
+        return as_table([piece.bounds for piece in self.pieces])
+
+    def moved(self, offset: Vec3) -> "Assembly":
+        return Assembly([piece.moved(offset) for piece in self.pieces])
+
+    def transformed(self, m: Matrix) -> "Assembly":
+        return Assembly([piece.transformed(m) for piece in self.pieces])
+
+    def span(self, direction: Vec3) -> tuple[float, float]:
+        lows, highs = zip(*(piece.span(direction) for piece in self.pieces), strict=True)
+        return min(lows), max(highs)
+
+    def pairs(self, other: "Assembly", reach: Callable[[], float]) -> Iterator[tuple[Piece, Piece]]:
+        """Pairs of pieces whose bounds are closer than `reach()`, near ones early."""
+        if len(self.pieces) * len(other.pieces) <= _FEW_PAIRS:
+            batches: Iterator[list[tuple[Piece, Piece]]] = iter([[(a, b) for a in self.pieces for b in other.pieces]])
+        else:
+            batches = (
+                [(self.pieces[a], other.pieces[b]) for a, b in zip(i.tolist(), j.tolist(), strict=True)]
+                for i, j in boxtree.pairs(self.table, other.table, box_distances, reach)
+            )
+        for batch in batches:
+            for gap, index in sorted((box_distance(a.bounds, b.bounds), index) for index, (a, b) in enumerate(batch)):
+                if gap >= reach():
+                    break
+                yield batch[index]
+
+    def distance(self, other: "Assembly", limit: float = math.inf, enough: float = 0.0) -> float:
+        """The gap between them, or `limit` if it is more. The search ends on finding `enough` or less."""
+        best = limit
+
+        def reach() -> float:
+            return best
+
+        for a, b in self.pairs(other, reach):
+            best = min(best, contact.distance(a, b, best, enough))
+            if best <= enough:
+                break
+        return best
+
+    def is_within(self, reach: float, other: "Assembly") -> bool:
+        return self.distance(other, reach + 1e-6, reach) <= reach
+
+    def touches(self, other: "Assembly") -> bool:
+        return self.is_within(TOUCHING, other)
+
+    def _overlapping(self, other: "Assembly") -> Iterator[tuple[Piece, Piece]]:
+        if separation(self.bounds, other.bounds) < -OVERLAPPING:
+            yield from (pair for pair in self.pairs(other, lambda: NOISE) if contact.overlaps(*pair))
+
+    def overlaps(self, other: "Assembly") -> bool:
+        return any(self._overlapping(other))
+
+    def contains(self, other: "Assembly") -> bool:
+        return all(
+            any(encloses(outer.bounds, inner.bounds, 1e-6) and faceted.contains(outer, inner) for outer in self.pieces)
+            for inner in other.pieces
+        )
+
+    def depth(self, other: "Assembly") -> float:
+        """How far the deepest pair of pieces must move to part, or 0 if none overlap."""
+        return max((_depth(a, b) for a, b in self._overlapping(other)), default=0.0)
+
+    def travel(self, other: "Assembly", direction: Vec3, limit: float = _FAR) -> float:
+        """How far this can move along a unit `direction` before `other` stops it, or `limit`."""
+        heading = np.array([value or 1e-100 for value in direction])
+
+        def earliest(moving: Floats, fixed: Floats) -> Floats:
+            first, last = ((fixed[:3] - moving[3:]).T / heading).T, ((fixed[3:] - moving[:3]).T / heading).T
+            enter, leave = np.minimum(first, last).max(axis=0), np.maximum(first, last).min(axis=0)
+            return np.where((enter <= leave + NOISE) & (leave >= -NOISE), enter, np.inf)
+
+        def cutoff() -> float:
+            return limit - 1e-10
+
+        if len(self.pieces) == len(other.pieces) == 1:
+            return contact.travel(self.pieces[0], other.pieces[0], direction, limit)
+        for i, j in boxtree.pairs(self.table, other.table, earliest, cutoff):
+            starts = earliest(self.table[:, i], other.table[:, j])
+            for start, a, b in sorted(zip(starts.tolist(), i.tolist(), j.tolist(), strict=True)):
+                if start >= cutoff():
+                    break
+                limit = contact.travel(self.pieces[a], other.pieces[b], direction, limit)
+        return limit
+
+    def clearance(self, other: "Assembly", direction: Vec3) -> float:
+        """The move along a unit `direction` that takes this wholly past `other`."""
+        return other.span(direction)[1] - self.span(direction)[0]
+
+    def ray_hit(self, origin: Vec3, direction: Vec3) -> tuple[float, Vec3] | None:
+        """The distance along a ray to the first surface, and the normal there."""
+        entries = ray_entries(self.table, origin, direction)
+        best = None
+        for index in np.argsort(entries).tolist():
+            if entries[index] >= (best[0] if best else math.inf):
+                break
+            hit = contact.ray_hit(self.pieces[index], origin, direction)
+            if hit and (best is None or hit[0] < best[0]):
+                best = hit
+        return best
+
+    def escape(self, other: "Assembly", direction: Vec3, limit: float = math.inf) -> float:
+        """A short move along a unit `direction` that ends an overlap, or infinity if none is found within `limit`.
+
+        It tries longer and longer jumps, and from the first that is free comes back as far as it can.
+        """
+        past = self.clearance(other, direction)
+        longest = min(past, limit)
+        convex = len(self.pieces) == len(other.pieces) == 1 and self.pieces[0].is_convex and other.pieces[0].is_convex
+        for jump in (*(() if convex else (longest * share for share in _ESCAPE_SHARES)), longest):
+            there = self.moved(scaled(direction, jump))
+            if jump == past or not there.overlaps(other):
+                back = there.travel(other, scaled(direction, -1), jump)
+                return jump - back if back < jump - PENETRATION / 2 else jump
+        return math.inf
+
+
+def _depth(a: Piece, b: Piece) -> float:
+    known = contact.depth(a, b)
+    if known is not None:
+        return known
+    moving, fixed = Assembly([a]), Assembly([b])
+    best = math.inf
+    for direction in sorted(faceted.likely_directions(a, b), key=lambda way: moving.clearance(fixed, way)):
+        best = min(best, moving.escape(fixed, direction, best))
+    return best

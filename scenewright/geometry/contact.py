@@ -1,0 +1,115 @@
+"""Contact between two pieces, each question answered by the cheapest method that is exact for them.
+
+Boxes along the axes need only their bounds, and so does anything over the face of a box. Other convex primitives
+are taken as their true curves, and the rest as triangles.
+"""
+
+import math
+
+from scenewright.geometry import convex, faceted, transform
+from scenewright.geometry.bounds import centre, extent
+from scenewright.geometry.boxes import box_distance, separation
+from scenewright.geometry.piece import Piece
+from scenewright.geometry.tolerances import NOISE, OVERLAPPING, PENETRATION
+from scenewright.geometry.transform import Vec3, dot, subtract
+
+_SLACK = 2 * PENETRATION
+"""A move backs out of a piece that it starts this little way into."""
+
+_GRAZE = PENETRATION / 4
+_ROUND = frozenset({"sphere", "cylinder", "cone", "capsule"})
+
+
+def distance(a: Piece, b: Piece, limit: float = math.inf, enough: float = 0.0) -> float:
+    """The gap between them, 0 if they meet. Over `limit` or under `enough`, it is only right about that."""
+    if a.fills_bounds and b.fills_bounds:
+        return box_distance(a.bounds, b.bounds)
+    if (gap := _gap_over_a_face(a, b)) is not None:
+        return max(gap, 0.0)
+    if a.is_convex and b.is_convex:
+        return math.hypot(*convex.nearest_point(convex.difference(a.farthest, b.farthest)))
+    gap = faceted.distance(a, b, limit, enough)
+    return 0.0 if gap > enough and separation(a.bounds, b.bounds) < 0 and faceted.is_buried(a, b) else gap
+
+
+def overlaps(a: Piece, b: Piece) -> bool:
+    if separation(a.bounds, b.bounds) >= -OVERLAPPING:
+        return False
+    known = depth(a, b, OVERLAPPING)
+    return faceted.penetrates(a, b) if known is None else known > OVERLAPPING
+
+
+def depth(a: Piece, b: Piece, threshold: float | None = None) -> float | None:
+    """The shortest move that parts them, or None where only a search can tell."""
+    if a.fills_bounds and b.fills_bounds:
+        return -separation(a.bounds, b.bounds)
+    if (gap := _gap_over_a_face(a, b)) is not None:
+        return -gap
+    return way_out(a, b, threshold)[0] if a.is_convex and b.is_convex else None
+
+
+def way_out(a: Piece, b: Piece, threshold: float | None = None) -> tuple[float, Vec3]:
+    """The length and direction of the shortest move of one convex piece out of another."""
+    guesses = faceted.likely_directions(a, b)
+    if any(outward := subtract(centre(a.bounds), centre(b.bounds))):
+        guesses.append(transform.unit(outward))
+    return convex.way_out(convex.difference(a.farthest, b.farthest), guesses, threshold)
+
+
+def _gap_over_a_face(a: Piece, b: Piece) -> float | None:
+    """The gap, negative if sunk in, where one is a box and the other lies wholly over one of its faces."""
+    for box, other in ((a, b), (b, a)):
+        if not box.is_box:
+            continue
+        if box.fills_bounds:
+            spans = [(box.bounds[axis::3], other.bounds[axis::3]) for axis in range(3)]
+        elif not transform.is_sheared(box.matrix):
+            spans = [(box.span(axis), other.span(axis)) for axis in map(transform.unit, transform.axes(box.matrix))]
+        else:
+            continue
+        gaps = [max(low - end, start - high) for (low, high), (start, end) in spans]
+        face = gaps.index(max(gaps))
+        low, high = spans.pop(face)[0]
+        within = all(low - NOISE <= start and end <= high + NOISE for (low, high), (start, end) in spans)
+        if within and (other.is_convex or -gaps[face] <= high - low):
+            return gaps[face]
+    return None
+
+
+def travel(a: Piece, b: Piece, direction: Vec3, limit: float) -> float:
+    """How far `a` can move along a unit `direction` before `b` stops it, or `limit`. Sliding past does not stop it."""
+    if a.fills_bounds and b.fills_bounds and direction.count(0.0) == 2:
+        axis = next(index for index in range(3) if direction[index])
+        for index in range(3):
+            shared = min(a.bounds[index + 3] - b.bounds[index], b.bounds[index + 3] - a.bounds[index])
+            if index != axis and shared <= min(_GRAZE, extent(a.bounds)[index] / 4, extent(b.bounds)[index] / 4):
+                return limit
+        reach = b.bounds[axis] - a.bounds[axis + 3] if direction[axis] > 0 else a.bounds[axis] - b.bounds[axis + 3]
+    elif a.is_convex and b.is_convex:
+        hit = convex.first_hit(convex.difference(_shrunk(a).farthest, _shrunk(b).farthest), direction)
+        if hit is None:
+            return limit
+        normal = hit[1]
+        reach = (b.span(normal)[1] - a.span(normal)[0]) / dot(normal, direction)
+        if reach < -_SLACK <= hit[0]:  # So glancing a contact that it only counts once the shrunk shapes make it.
+            reach = hit[0]
+    else:
+        return faceted.travel(a, b, direction, limit, _SLACK)
+    return min(reach, limit) if reach >= -_SLACK else limit
+
+
+def _shrunk(piece: Piece) -> Piece:
+    x, y, z = (max(0.5, 1 - _GRAZE / length) for length in transform.axis_lengths(piece.matrix))
+    return piece._replace(matrix=transform.stretched(piece.matrix, (x, y, z)))
+
+
+def ray_hit(piece: Piece, origin: Vec3, direction: Vec3) -> tuple[float, Vec3] | None:
+    """The distance along a ray to the piece's surface, and the normal there on the ray's side."""
+    if piece.kind not in _ROUND:
+        return faceted.ray_hit(piece, origin, direction)
+    around_origin = piece.moved(convex.scaled(origin, -1)).farthest
+    entry = convex.first_hit(around_origin, direction)
+    if entry is None or entry[0] >= -NOISE:
+        return entry
+    leaving = convex.first_hit(around_origin, convex.scaled(direction, -1))
+    return (-leaving[0], convex.scaled(leaving[1], -1)) if leaving and leaving[0] < -1e-6 else None

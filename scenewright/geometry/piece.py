@@ -1,0 +1,134 @@
+"""One shape standing somewhere in the world: the unit that contact tests work on."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from scenewright.geometry import transform, triangles
+from scenewright.geometry.bounds import Bounds
+from scenewright.geometry.boxes import Floats, Indices, shifted
+from scenewright.geometry.mesh import Mesh
+from scenewright.geometry.primitives import SEGMENTS, primitive_mesh, primitive_span, rounding_share
+from scenewright.geometry.transform import ONE, Matrix, Vec3
+
+_CONVEX = frozenset({"cube", "plane", "wedge", "sphere", "cylinder", "cone", "capsule"})
+_WEDGE_PROFILE = ((-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5))  # y, z
+_POINT_SIZE = 1e-7
+
+
+class Facets(NamedTuple):
+    """A piece's triangles, turned and scaled but not yet moved, so that copies and trial positions share them."""
+
+    corners: Floats
+    boxes: Floats
+
+
+class Piece(NamedTuple):
+    kind: str
+    dimensions: Vec3
+    mesh: Mesh | None
+    matrix: Matrix
+    """From the mesh, or from a primitive's unit box, to the world."""
+    bounds: Bounds
+
+    @classmethod
+    def point(cls, position: Vec3) -> "Piece":
+        """A speck, to stand for what has no shape."""
+        matrix = transform.compose(position, scale=(_POINT_SIZE,) * 3)
+        return cls("cube", ONE, None, matrix, (*position, *position))
+
+    @property
+    def is_convex(self) -> bool:
+        return self.kind in _CONVEX
+
+    @property
+    def is_box(self) -> bool:
+        return self.kind in ("cube", "plane")
+
+    @property
+    def fills_bounds(self) -> bool:
+        """Whether it is a box that lies along the world's axes."""
+        a, b, c, _, d, e, f, _, g, h, i, _ = self.matrix
+        return self.is_box and (a, b, c, d, e, f, g, h, i).count(0.0) == 6
+
+    @property
+    def thickness(self) -> float:
+        """Its least extent along its own axes."""
+        extent = self.mesh.extent if self.mesh else (1.0, float(self.kind != "plane"), 1.0)
+        return min(transform.times(extent, transform.axis_lengths(self.matrix)))
+
+    def shape(self, segments: int = SEGMENTS) -> Mesh:
+        return self.mesh or primitive_mesh(self.kind, self.dimensions, segments)
+
+    def moved(self, offset: Vec3) -> "Piece":
+        a, b, c, x, d, e, f, y, g, h, i, z = self.matrix
+        matrix = (a, b, c, x + offset[0], d, e, f, y + offset[1], g, h, i, z + offset[2])
+        return Piece(self.kind, self.dimensions, self.mesh, matrix, shifted(self.bounds, offset))
+
+    def transformed(self, m: Matrix) -> "Piece":
+        x, y, z = (self.span((m[row], m[row + 1], m[row + 2])) for row in (0, 4, 8))
+        bounds = shifted((x[0], y[0], z[0], x[1], y[1], z[1]), transform.origin(m))
+        return Piece(self.kind, self.dimensions, self.mesh, transform.multiply(m, self.matrix), bounds)
+
+    def _inward(self, direction: Vec3) -> Vec3:
+        a, b, c, _, d, e, f, _, g, h, i, _ = self.matrix
+        x, y, z = direction
+        return (a * x + d * y + g * z, b * x + e * y + h * z, c * x + f * y + i * z)
+
+    def span(self, direction: Vec3) -> tuple[float, float]:
+        """The least and greatest product of `direction` with one of its points."""
+        local = self._inward(direction)
+        low, high = self.mesh.span(*local) if self.mesh else primitive_span(self.kind, self.dimensions, *local)
+        middle = transform.dot(direction, transform.origin(self.matrix))
+        return middle + low, middle + high
+
+    def farthest(self, direction: Vec3) -> Vec3:
+        """The farthest point of a convex piece along `direction`, on the true curve and not its facets."""
+        x, y, z = self._inward(direction)
+        kind = self.kind
+        if kind in ("cube", "plane"):
+            point = (math.copysign(0.5, x), math.copysign(0.5, y) if kind == "cube" else 0.0, math.copysign(0.5, z))
+        elif kind == "wedge":
+            point = (math.copysign(0.5, x), *max(_WEDGE_PROFILE, key=lambda corner: corner[0] * y + corner[1] * z))
+        elif kind in ("sphere", "capsule"):
+            cap = 0.5 if kind == "sphere" else rounding_share(kind, self.dimensions)
+            length = math.hypot(x / 2, y * cap, z / 2) or 1.0
+            point = (x / 4 / length, y * cap * cap / length + math.copysign(0.5 - cap, y), z / 4 / length)
+        else:
+            radial = math.hypot(x, z)
+            rim = 0.5 / radial if radial else 0.0
+            if kind == "cylinder":
+                point = (x * rim, math.copysign(0.5, y), z * rim)
+            else:
+                point = (0.0, 0.5, 0.0) if 2 * y > radial else (x * rim, -0.5, z * rim)
+        return transform.transform_point(self.matrix, point)
+
+    def facet_boxes(self) -> Floats:
+        shift: Floats = np.array(transform.origin(self.matrix) * 2)
+        return self._facets().boxes + shift[:, None]
+
+    def facets(self, which: Indices | None = None) -> Floats:
+        """Its triangles in the world, or some of them."""
+        corners = self._facets().corners
+        chosen = corners if which is None else corners.take(which, axis=2)
+        shift: Floats = np.array(transform.origin(self.matrix))
+        return chosen + shift[:, None, None]
+
+    def _facets(self) -> Facets:
+        return _facets(self.shape(), transform.axes(self.matrix))
+
+
+@lru_cache(maxsize=32)
+def _facets(mesh: Mesh, axes: tuple[Vec3, Vec3, Vec3]) -> Facets:
+    linear = np.array(axes).T
+    faces = mesh.faces.T if np.linalg.det(linear) > 0 else mesh.faces.T[::-1]
+    corners = (linear @ mesh.vertices.T).take(faces, axis=1)
+    normals, boxes = triangles.area_normals(corners), triangles.boxes_around(corners)
+    # A triangle with no area has no normal to test against.
+    proper = triangles.dots(normals, normals) > 1e-24 * (boxes[3:] - boxes[:3]).max(axis=0) ** 4
+    if not proper.any():  # Nothing but lines and points: a speck at the first stands for them.
+        corners = corners[:, :1, :1] + np.eye(3)[:, :, None] * _POINT_SIZE
+        return Facets(corners, triangles.boxes_around(corners))
+    return Facets(corners, boxes) if proper.all() else Facets(corners[:, :, proper], boxes[:, proper])

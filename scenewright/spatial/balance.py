@@ -1,0 +1,89 @@
+"""Whether something that rests on others would stay there."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from scenewright.geometry import faceted, transform
+from scenewright.geometry.assembly import Assembly
+from scenewright.geometry.bounds import centre, extent
+from scenewright.geometry.boxes import Floats
+from scenewright.geometry.piece import Piece
+from scenewright.geometry.polygon import hull_holds
+from scenewright.geometry.tolerances import CONTACT, NOISE, PENETRATION, TOUCHING
+from scenewright.spatial.frame import DOWN
+
+# Lifted by this much, a thing is clear of any slope up to 65°, and still touches what is beside or above it.
+_LIFT = 2.4 * CONTACT
+_SAMPLED_TRIANGLES = 400
+
+
+def rests_on(shape: Assembly, support: Assembly) -> bool:
+    return shape.travel(support, DOWN, 2 * _LIFT) <= _LIFT and shape.touches(support)
+
+
+def touches_only_from_above(shape: Assembly, support: Assembly) -> bool:
+    """For two that touch: whether lifting the first parts them."""
+    return not shape.moved((0.0, _LIFT, 0.0)).touches(support)
+
+
+def _is_upright(piece: Piece) -> bool:
+    """Whether one of its own axes is vertical, and the other two are level."""
+    x, y, z = sorted(map(abs, piece.matrix[4:7]))
+    return x + y <= z * NOISE
+
+
+def is_one_primitive(shape: Assembly) -> bool:
+    return len(shape.pieces) == 1 and shape.pieces[0].is_convex
+
+
+def plainly_sits_on(shape: Assembly, support: Assembly) -> bool:
+    """A quick test for the commonest case: something upright on the level top of a box."""
+    bottom = shape.bounds[1]
+    for top in support.pieces:
+        if top.is_box and -PENETRATION <= bottom - top.bounds[4] <= TOUCHING and _is_upright(top):
+            level = [transform.unit(axis) for axis in transform.axes(top.matrix) if abs(transform.unit(axis)[1]) < 0.5]
+            if not is_one_primitive(shape):
+                spans = [shape.span(axis) for axis in level]
+            elif _is_upright(shape.pieces[0]) and shape.pieces[0].kind not in ("wedge", "cone"):
+                spans = [(transform.dot(centre(shape.bounds), axis),) * 2 for axis in level]
+            else:
+                return False
+            if all(
+                low <= start and end <= high
+                for (low, high), (start, end) in zip(map(top.span, level), spans, strict=True)
+            ):
+                return True
+    return False
+
+
+def has_level_footing(shape: Assembly, supports: Sequence[Assembly]) -> bool:
+    """Whether there is a surface right under all four sides of it, which makes its place as good as the ground."""
+    x, _, z = centre(shape.bounds)
+    width, _, depth = extent(shape.bounds)
+    start = shape.bounds[1] + CONTACT
+    return all(
+        any(
+            (hit := support.ray_hit((x + u * width, start, z + v * depth), DOWN)) and hit[0] <= 2 * TOUCHING
+            for support in supports
+        )
+        for u, v in ((0.45, 0), (-0.45, 0), (0, 0.45), (0, -0.45))
+    )
+
+
+def footing(shape: Assembly, supports: Sequence[Assembly], reach: float, most: int | None = None) -> Floats:
+    """The [x, z] points at which the supports come within `reach` of it."""
+    points = [np.empty((3, 0))]
+    for support in supports:
+        points += [faceted.points_near(a, b, reach, most) for a, b in shape.pairs(support, lambda: reach)]
+    return np.concatenate(points, axis=1)[::2].T
+
+
+def is_centred(shape: Assembly, supports: Sequence[Assembly], reach: float) -> bool:
+    """Whether its centre lies over the area that those points span."""
+    x, _, z = centre(shape.bounds)
+    for most in (_SAMPLED_TRIANGLES, None):
+        points = footing(shape, supports, reach, most)
+        if len(points) and hull_holds(points, (x, z), min(PENETRATION, min(extent(shape.bounds)[::2]) / 20)):
+            return True
+    return not len(points)  # A large curve can touch where its facets do not, and then there is no telling.

@@ -1,0 +1,196 @@
+"""A problem as a caller sees it: names, how bad it is, and a call that ends it."""
+
+import math
+from collections.abc import Container, Iterator, Sequence
+from typing import Any
+
+from scenewright.core.store import Store
+from scenewright.geometry.assembly import Assembly
+from scenewright.geometry.bounds import centre
+from scenewright.geometry.convex import scaled
+from scenewright.geometry.tolerances import PENETRATION, TOUCHING
+from scenewright.geometry.transform import ZERO, Vec3, add
+from scenewright.spatial import balance, bodies
+from scenewright.spatial.frame import DOWN, UP, Frame
+from scenewright.spatial.surroundings import Surroundings
+from scenewright.spatial.survey import Problem, Survey
+
+Call = dict[str, Any]
+
+_MOST_STEPS = 12
+_MOST_PUSHES = 6
+
+
+def described(survey: Survey, problem: Problem, edited: Container[int] = ()) -> dict[str, Any]:
+    """The first of `objects` is the one that the fix moves. Given the choice, that is one of `edited`."""
+    ids, measure = problem.ids, {}
+    if problem.kind == "floating":
+        gap, fix = _land(survey, ids[0])
+        measure = {"gap": round(gap, 6)}
+    elif problem.kind == "unstable":
+        fix = _steady(survey, ids[0])
+    else:
+        measure = {"depth": round(survey.index.shape(ids[0]).depth(survey.index.shape(ids[1])), 6)}
+        ids = tuple(sorted(ids, key=lambda body: _reluctance(survey, body, ids, edited)))
+        fix = _part(survey, ids[0], ids[1])
+    return {"kind": problem.kind, "objects": [survey.store.nodes[body].name for body in ids], **measure, "fix": fix}
+
+
+def _reluctance(survey: Survey, body: int, pair: Sequence[int], edited: Container[int]) -> tuple[float, ...]:
+    """Lowest for the one of a pair that should give way."""
+    store = survey.store
+    node, box = store.nodes[body], survey.index.boxes[body]
+    other = pair[0] if pair[1] == body else pair[1]
+    return (
+        body in store.ancestors(other),  # It would carry the other along.
+        body in survey.index.volumes,
+        body in store.live and store.live[body].position is not None,
+        any(store.nodes[member].locked for member in store.subtree(body)),
+        not bodies.STRUCTURE.isdisjoint(node.tags),
+        body not in edited,
+        round(math.dist(box[:3], box[3:]), 6),
+        -body,
+    )
+
+
+def _carried(survey: Survey, body: int) -> tuple[Surroundings, Assembly]:
+    """The rest of the scene, and the body with all that moves with it."""
+    store = survey.store
+    members = set(store.subtree(body))
+    alone = len(members) == 1
+    shape = survey.index.shape(body) if alone else bodies.assemble(store, bodies.solid_shapes_below(store, body))
+    return Surroundings(survey.index, body, members), shape
+
+
+def _part(survey: Survey, body: int, other: int) -> Call:
+    """The shortest move out of `other`; if there is one, the shortest that also makes no new problem."""
+    store = survey.store
+    own, fixed = survey.index.shape(body), survey.index.shape(other)
+    rest, whole = _carried(survey, body)
+    frame = Frame.of(store, other)
+    ways = [way for axis in (frame.right, frame.front) for way in (axis, scaled(axis, -1))]
+    ways += [] if other in survey.index.volumes else [UP, DOWN]
+    escapes: list[tuple[float, Vec3]] = []
+    limit = math.inf
+    for way in sorted(ways, key=lambda way: own.clearance(fixed, way)):
+        length = own.escape(fixed, way, limit)
+        if length < math.inf and (way != DOWN or length <= own.bounds[1] + PENETRATION):
+            escapes.append((length, way))
+            limit = min(limit, 4 * length + math.dist(own.bounds[:3], own.bounds[3:]))
+    escapes.sort(key=lambda escape: round(escape[0], 6))
+    needs_support = not bodies.is_fixed(store, body)
+    best = (math.inf, scaled(escapes[0][1], escapes[0][0]))
+    survey.neighbours(body)
+    for length, way in () if body in survey.crowded else escapes:
+        if length >= best[0]:
+            break
+        length += rest.way_clear(whole.moved(scaled(way, length)), way, _MOST_PUSHES)
+        if length < best[0] and (way != DOWN or length <= own.bounds[1] + PENETRATION):
+            offset = scaled(way, length)
+            if not needs_support or rest.is_supported(own.moved(offset)):
+                best = (length, offset)
+    return _as_one(store, [body], [_move(store, body, best[1])])
+
+
+def _land(survey: Survey, body: int) -> tuple[float, Call]:
+    """How far it floats, and the drop of all that floats with it, and of what that lands on if it floats too."""
+    store, index = survey.store, survey.index
+    gap = None
+    drops: dict[int, float] = {}
+    falling: list[Assembly] = []
+    landing: int | None = body
+    while landing is not None and not survey.is_held(landing):
+        cluster = survey.clusters[landing]
+        if len(drops) + len(cluster) > _MOST_STEPS:
+            break
+        drops.update(dict.fromkeys(cluster, 0.0))
+        falling += map(index.shape, cluster)
+        rest = Surroundings(index, body, {member for top in drops for member in store.subtree(top)})
+        distance, landing = rest.fall(Assembly([piece for shape in falling for piece in shape.pieces]))
+        gap = distance if gap is None else gap
+        falling = [shape.moved((0.0, -distance, 0.0)) for shape in falling]
+        drops = {member: drop + distance for member, drop in drops.items()}
+    else:
+        if gap is not None and (fix := _drop(survey, body, drops)):
+            return gap, fix
+    if gap is None:
+        members = survey.clusters.get(body, [body])
+        gap = min(index.boxes[member][1] for member in members)
+    return gap, _anchor(store, body)
+
+
+def _drop(survey: Survey, body: int, drops: dict[int, float]) -> Call | None:
+    store = survey.store
+    tops = store.outermost(drops)
+    for top in tops:
+        rest, whole = _carried(survey, top)
+        riders = [member for member in store.subtree(top) if member in survey.index.boxes and member not in drops]
+        riders = [member for member in riders if member not in survey.index.volumes]
+        if riders and rest.fall(whole)[0] < drops[top] - PENETRATION:
+            return None  # A child of its own would be driven into something.
+        if any(drops.get(member, drops[top]) != drops[top] for member in store.subtree(top)):
+            return None
+    if tops != [body]:
+        return _as_one(store, tops, [_move(store, top, (0.0, -drops[top], 0.0)) for top in tops])
+    drop = (0.0, -drops[body], 0.0)
+    slide = _slide_to_balance(rest, survey.index.shape(body).moved(drop), whole.moved(drop))
+    if slide and slide != ZERO:
+        return _as_one(store, tops, [_move(store, body, add(drop, slide))])
+    return _as_one(store, tops, [_call(store, "place_object", body, relation="ground")])
+
+
+def _steady(survey: Survey, body: int) -> Call:
+    rest, whole = _carried(survey, body)
+    slide = _slide_to_balance(rest, survey.index.shape(body), whole)
+    if slide is None or slide == ZERO:
+        return _anchor(survey.store, body)
+    return _as_one(survey.store, [body], [_move(survey.store, body, slide)])
+
+
+def _slide_to_balance(rest: Surroundings, own: Assembly, whole: Assembly) -> Vec3 | None:
+    """A move that leaves it steady and overlapping nothing: further onto what it rests on, or else off it."""
+    if rest.is_steady(own):
+        return ZERO
+    for x, z in _slides(rest, own):
+        rise = rest.way_clear(whole.moved((x, 0.0, z)), UP, 1)
+        if rise < math.inf:
+            offset = (x, rise - rest.fall(whole.moved((x, rise, z)))[0], z)
+            if rest.obstacle(whole.moved(offset)) is None and rest.is_supported(own.moved(offset)):
+                return offset
+    return None
+
+
+def _slides(rest: Surroundings, own: Assembly) -> Iterator[tuple[float, float]]:
+    supports = [rest.index.shape(other) for other in rest.touched(own)]
+    points = balance.footing(own, supports, TOUCHING)
+    middle = centre(own.bounds)
+    x, z = ((points.min(axis=0) + points.max(axis=0)) / 2 - middle[::2]).tolist() if len(points) else (0.0, 0.0)
+    if length := math.hypot(x, z):
+        yield x, z
+        for support in supports:
+            yield centre(support.bounds)[0] - middle[0], centre(support.bounds)[2] - middle[2]
+        away = (-x / length, 0.0, -z / length)
+        off = max(own.clearance(support, away) for support in supports)
+        yield away[0] * off, away[2] * off
+
+
+def _call(store: Store, tool: str, node_id: int, **arguments: Any) -> Call:
+    return {"tool": tool, "arguments": {"name": store.nodes[node_id].name, **arguments}}
+
+
+def _move(store: Store, body: int, offset: Vec3) -> Call:
+    steps = {key: step for key, value in zip(("dx", "dy", "dz"), offset, strict=True) if (step := round(value, 6))}
+    return _call(store, "transform_object", body, **steps)
+
+
+def _anchor(store: Store, body: int) -> Call:
+    """The last resort, for what no simple move would settle: say that it is meant to be there."""
+    return _as_one(store, [body], [_call(store, "update_object", body, add_tags=[bodies.FIXED])])
+
+
+def _as_one(store: Store, tops: Sequence[int], calls: list[Call]) -> Call:
+    """One call that makes these, lifting the locks that would refuse them and putting those back."""
+    locked = [member for top in tops for member in store.subtree(top) if store.nodes[member].locked]
+    unlock, lock = ([_call(store, "update_object", one, locked=flag) for one in locked] for flag in (False, True))
+    steps = [*unlock, *calls, *lock]
+    return steps[0] if len(steps) == 1 else {"tool": "run_batch", "arguments": {"steps": steps}}

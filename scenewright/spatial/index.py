@@ -1,0 +1,92 @@
+"""Where every body is. An edit only marks what it moved; the next question catches up."""
+
+from collections.abc import Iterable, Mapping
+
+from scenewright.core.change import Change
+from scenewright.core.store import Store
+from scenewright.geometry.assembly import Assembly
+from scenewright.geometry.bounds import Bounds, union
+from scenewright.geometry.boxgrid import BoxGrid
+from scenewright.spatial import bodies
+
+_MOST_SHAPES_KEPT = 2048
+
+
+def body_index(store: Store) -> "BodyIndex":
+    """The scene's index, current until the next edit."""
+    index = store.derived(BodyIndex)
+    index.catch_up()
+    return index
+
+
+class BodyIndex:
+    """Solid bodies and `keep_clear` volumes. Markers are left out."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.grid = BoxGrid()
+        self.volumes: set[int] = set()
+        self.held_by: dict[int, int] = {}
+        """For bodies known to be supported, the next link of a chain of contacts to an anchor."""
+        self._holding: dict[int, set[int]] = {}
+        self._shapes: dict[int, Assembly] = {}
+        self._stale = set(store.nodes)
+        store.watchers.append(self._notice)
+
+    @property
+    def boxes(self) -> Mapping[int, Bounds]:
+        return self.grid.boxes
+
+    def _notice(self, change: Change, moved: set[int]) -> None:
+        self._stale |= moved
+        for node_id, (before, after) in change.items():
+            if before is None:
+                continue
+            new_role = after is not None and bodies.changes_role(before, after)
+            if new_role:
+                self._stale.update(self.store.subtree(node_id))
+            if before.part and before.parent is not None and (new_role or node_id in moved):
+                self._stale.add(before.parent)
+
+    def catch_up(self) -> None:
+        if not self._stale:
+            return
+        store, stale, self._stale = self.store, self._stale, set()
+        nodes = store.nodes
+        stale |= {bodies.body_of(store, node_id) for node_id in stale if node_id in nodes and nodes[node_id].part}
+        self._forget(stale & self.grid.boxes.keys())
+        for node_id in sorted(stale & nodes.keys()):
+            node = nodes[node_id]
+            if bodies.KEEP_CLEAR not in node.tags and (node.part or bodies.MARKER in node.tags):
+                continue
+            if node_id in store.parts:
+                box = union(map(store.world.shape_bounds, bodies.body_shapes(store, node_id)))
+            else:
+                box = store.world.shape_bounds(node_id) if node.has_shape else None
+            if box is not None:
+                self.grid.add(node_id, box)
+                if bodies.KEEP_CLEAR in node.tags:
+                    self.volumes.add(node_id)
+
+    def _forget(self, ids: Iterable[int]) -> None:
+        loose = list(ids)
+        for body in loose:
+            self.grid.discard(body)
+            self.volumes.discard(body)
+            self._shapes.pop(body, None)
+        while loose and self.held_by:
+            body = loose.pop()
+            self._holding.get(self.held_by.pop(body, 0), set()).discard(body)
+            loose += self._holding.pop(body, ())
+
+    def record_hold(self, body: int, holder: int) -> None:
+        """Remember a link to an anchor, so that the next brick on a wall need not walk down to the ground."""
+        self.held_by[body] = holder
+        self._holding.setdefault(holder, set()).add(body)
+
+    def shape(self, body: int) -> Assembly:
+        if body not in self._shapes:
+            if len(self._shapes) >= _MOST_SHAPES_KEPT:
+                self._shapes.clear()
+            self._shapes[body] = bodies.assemble(self.store, bodies.body_shapes(self.store, body))
+        return self._shapes[body]

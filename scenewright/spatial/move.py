@@ -1,0 +1,169 @@
+"""One object on its way to a place: what was asked, its shapes, and the steps that all relations share."""
+
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+
+from scenewright.core import pose
+from scenewright.core.errors import SceneError, listed
+from scenewright.core.store import Store
+from scenewright.geometry.bounds import Bounds, centre, extent
+from scenewright.geometry.boxes import between_heights, covers, grown
+from scenewright.geometry.tolerances import PENETRATION, TOUCHING
+from scenewright.geometry.transform import ZERO, Vec3, add, subtract
+from scenewright.spatial import balance, bodies
+from scenewright.spatial.frame import Frame
+from scenewright.spatial.index import body_index
+from scenewright.spatial.surroundings import Surroundings
+
+ALIGNMENTS = {"left": (0, -1), "right": (0, 1), "back": (2, -1), "front": (2, 1), "center": (1, 0)}
+"""The axis of each, and which end."""
+
+_HIGHEST_STEP = 0.03
+_LEAST_FLOOR_AREA = 4.0
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    relation: str
+    target: int | None = None
+    gap: float | None = None
+    align: str | None = None
+    elevation: float | None = None
+    offset: Vec3 = ZERO
+    level: int | None = None
+
+
+class Move:
+    """Relations try offsets in world space on `own` and `whole`, and return the one that they choose."""
+
+    def __init__(self, store: Store, node_id: int, request: Request, absent: Container[int]) -> None:
+        self.store, self.id, self.request = store, node_id, request
+        self.name = store.nodes[node_id].name
+        self.gap = request.gap or 0.0
+        self.frame = Frame() if request.target is None else Frame.of(store, request.target)
+        self.in_the_way: list[int] = []
+        self._absent = absent
+        self._look()
+
+    def _look(self) -> None:
+        self.own = bodies.shape_of(self.store, self.id)
+        """What is lined up."""
+        carried = {*bodies.shapes_meant(self.store, self.id), *bodies.solid_shapes_below(self.store, self.id)}
+        self.whole = bodies.assemble(self.store, sorted(carried)) if len(carried) > len(self.own.pieces) else self.own
+        """What must fit: its children too."""
+        self.rest = Surroundings(body_index(self.store), self.id, self._absent)
+
+    def turn(self, rotation: Vec3) -> None:
+        self.store.put([pose.turned_to(self.store, self.store.nodes[self.id], rotation)])
+        self._look()
+
+    def face(self, direction: Vec3) -> None:
+        """Turn about Y alone, keeping any tilt."""
+        pitch, _, roll = self.store.world.rotation(self.id)
+        self.turn((pitch, Frame.facing(direction).yaw, roll))
+
+    @property
+    def target(self) -> int:
+        assert self.request.target is not None
+        return self.request.target
+
+    @property
+    def box(self) -> Bounds:
+        return self.frame.box(self.own)
+
+    @property
+    def step(self) -> float:
+        """How thin a thing it may stand on rather than avoid, such as a rug."""
+        return min(_HIGHEST_STEP, extent(self.own.bounds)[1] / 10)
+
+    def to(self, x: float, bottom: float, z: float) -> Vec3:
+        """The offset that brings the middle of its underside to a point of the frame."""
+        box = self.box
+        return self.frame.to_world(subtract((x, bottom, z), (centre(box)[0], box[1], centre(box)[2])))
+
+    def lined_up(self, region: Bounds, align: str | None = None) -> tuple[float, float]:
+        """Where its middle goes in a region, by `align` and `offset`."""
+        middle = list(centre(region))
+        axis, end = ALIGNMENTS[align or self.request.align or "center"]
+        middle[axis] += end * (extent(region)[axis] - extent(self.box)[axis]) / 2
+        return middle[0] + self.request.offset[0], middle[2] + self.request.offset[2]
+
+    def fits(self, offset: Vec3, solid_only: bool = False) -> bool:
+        obstacle = self.rest.obstacle(self.whole.moved(offset), solid_only)
+        if obstacle is not None and obstacle not in self.in_the_way:
+            self.in_the_way.append(obstacle)
+        return obstacle is None
+
+    def dropped(self, offset: Vec3) -> tuple[Vec3, int | None]:
+        distance, landing = self.rest.fall(self.whole.moved(offset))
+        return add(offset, (0.0, -distance, 0.0)), landing
+
+    def settled(self, offset: Vec3) -> Vec3 | None:
+        """Standing on whatever is below, or on a rug that lies there. None if the place is taken."""
+        for start in (offset, add(offset, (0.0, self.step, 0.0))):
+            if self.fits(start):
+                landed = self.dropped(start)[0]
+                return landed if self.fits(landed) else None
+        return None
+
+    def would_stay(self, offset: Vec3) -> bool:
+        """Whether the place would carry it. One that is tilted may still topple, which the checks then report."""
+        shape = self.own.moved(offset)
+        if self.rest.is_steady(shape):
+            return True
+        return balance.has_level_footing(shape, [self.rest.index.shape(other) for other in self.rest.touched(shape)])
+
+    def taken(self, window: Bounds, region: Bounds, own_pieces: Container[int] = ()) -> list[Bounds]:
+        """The boxes in the frame of what stands in a window of it. What encloses the region counts piece by piece."""
+        around = self.frame.to_world_box(window)
+        found: list[Bounds] = []
+        for other in self.rest.barriers(between_heights(grown(around, self.gap), window[1], window[4])):
+            shape = self.rest.index.shape(other)
+            box = self.frame.box(shape)
+            if other in own_pieces or covers(box, region, PENETRATION):
+                boxes = [piece.transformed(self.frame.inward).bounds for piece in shape.pieces]
+                tall = (box for box in boxes if box[4] > window[1] and box[1] < window[4])
+                found += [box for box in tall if not covers(box, region, PENETRATION)]
+            else:
+                found.append(box if self.request.relation == "against" else grown(box, self.gap))
+        return found
+
+    def standing_height(self, node_id: int) -> float:
+        """The height of what an object stands on. For one that hangs or floats, that of the floor below it."""
+        index, nodes = self.rest.index, self.store.nodes
+        shape = bodies.shape_of(self.store, node_id)
+        x, _, z = centre(box := shape.bounds)
+        if box[4] <= 0:
+            return box[1]
+        itself = set(self.store.subtree(node_id))
+        knee = box[1] + max(TOUCHING, extent(box)[1] / 4)
+        heights = [0.0]
+        for other in self.rest.solids(between_heights(box, 0.0, knee)):
+            below, tags = index.boxes[other], nodes[other].tags
+            if other in itself or bodies.WALL in tags:
+                continue
+            width, _, depth = extent(below)
+            is_floor = bodies.FLOOR in tags or (width * depth >= _LEAST_FLOOR_AREA and below[4] <= knee)
+            if is_floor and below[4] <= knee and covers(below, (x, 0.0, z, x, 0.0, z), min(extent(box)[::2])):
+                heights.append(below[4])
+            elif balance.rests_on(shape, index.shape(other)):
+                heights.append(box[1])
+        return max(heights)
+
+    def names(self, ids: Iterable[int]) -> list[str]:
+        volumes = self.rest.index.volumes
+        return [repr(self.store.nodes[one].name) + (" (keep_clear)" if one in volumes else "") for one in ids]
+
+    def refusal(self, reason: str, advice: str) -> SceneError:
+        request = self.request
+        where = request.relation + ("" if request.target is None else f" {self.store.nodes[request.target].name!r}")
+        message = (
+            f"{self.name!r} cannot be placed {where.replace('_', ' ', request.relation.count('_'))}: {reason}. {advice}"
+        )
+        return SceneError(message, "no_room", in_the_way=[self.store.nodes[one].name for one in self.in_the_way[:20]])
+
+    def no_room(self, advice: str) -> SceneError:
+        if not self.in_the_way:
+            return self.refusal("there is no spot where it would not topple", advice)
+        verb = "is" if len(self.in_the_way) == 1 else "are"
+        return self.refusal(f"there is no room, {listed(self.names(self.in_the_way))} {verb} in the way", advice)

@@ -1,0 +1,158 @@
+"""Placing objects by their relation to another. The same scene and request always give the same result."""
+
+import math
+from collections.abc import Sequence
+
+from scenewright.core import limits, pose, update, values
+from scenewright.core.errors import SceneError, did_you_mean, shown
+from scenewright.core.store import Store
+from scenewright.geometry.assembly import Assembly
+from scenewright.geometry.bounds import centre
+from scenewright.geometry.convex import scaled
+from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract, unit
+from scenewright.spatial import bodies, resting
+from scenewright.spatial.against import against
+from scenewright.spatial.beside import SIDES, above, around, beside
+from scenewright.spatial.frame import Frame
+from scenewright.spatial.move import ALIGNMENTS, Move, Request
+
+RELATIONS = ("on", "ground", *SIDES, "against", "above", "under", "inside", "around")
+MOST_PLACED = 1_000
+
+_ONLY_WITH = {"elevation": ("against",), "level": ("on", "inside")}
+_MOST_TURNS = 6
+
+
+def place(
+    store: Store,
+    ids: Sequence[int],
+    relation: str | None,
+    target: int | None = None,
+    *,
+    gap: float | None = None,
+    align: str | None = None,
+    elevation: float | None = None,
+    offset: values.Triple | None = None,
+    facing: int | None = None,
+    level: int | None = None,
+    attach: bool = False,
+) -> list[int]:
+    """Place each in turn, with its children, and return those placed. If one cannot be, none is.
+
+    With `facing` and no relation, they only turn.
+    """
+    request = Request(
+        _relation(relation, target, facing, attach),
+        target,
+        None if gap is None else values.number(gap, "gap", 0, limits.MAX_SIZE),
+        None if align is None else _choice(align, "align", tuple(ALIGNMENTS)),
+        None if elevation is None else values.number(elevation, "elevation", 0, limits.MAX_SIZE),
+        ZERO if offset is None else values.point(offset, "offset"),
+        None if level is None else values.whole(level, "level", 1, 1000),
+    )
+    for argument, relations in _ONLY_WITH.items():
+        if getattr(request, argument) and request.relation not in relations:
+            raise SceneError(f"{argument} goes with {' or '.join(relations)}. Leave it out, or use offset.")
+    tops = _movers(store, ids, request, facing)
+    absent = {member for top in tops for member in store.subtree(top)}
+    store.check_unlocked(absent)
+    parts = [top for top in tops if store.nodes[top].part]
+    with store.recording():
+        update.set_part(store, parts, False)  # While it is placed, a part is a body of its own.
+        neighbour = None if target is None else bodies.shape_of(store, target)
+        for number, top in enumerate(tops):
+            move = Move(store, top, request, absent)
+            found = _solve_facing(move, neighbour, number, len(tops), facing)
+            store.put([pose.moved_by(store, store.nodes[top], found)])
+            members = store.subtree(top)
+            absent.difference_update(members)
+            pose.check_in_range(store, members)
+            neighbour = bodies.shape_of(store, top)
+            if attach and target is not None:
+                pose.reparent(store, [top], store.owner(target))
+        update.set_part(store, parts, True)
+    return tops
+
+
+def _choice(value: object, label: str, choices: Sequence[str]) -> str:
+    word = "_".join(value.lower().split()).replace("centre", "center") if isinstance(value, str) else ""
+    if word not in choices:
+        hint = did_you_mean(word, choices)
+        raise SceneError(f"{label} {shown(value)} is unknown.{hint} Choose from {', '.join(choices)}.")
+    return word
+
+
+def _relation(value: str | None, target: int | None, facing: int | None, attach: bool) -> str:
+    if value is None and (facing is None or target is not None):
+        raise SceneError(f"relation is missing. Choose from {', '.join(RELATIONS)}; or give facing alone to turn it.")
+    relation = "facing" if value is None else _choice(value, "relation", RELATIONS)
+    if target is None and (attach or relation not in ("ground", "facing")):
+        raise SceneError(f"target is missing: name the object that {'attach' if attach else relation!r} refers to.")
+    if facing is not None and relation in ("against", "around"):
+        raise SceneError(f"facing cannot go with {relation}, which turns the object itself. Leave it out.")
+    return relation
+
+
+def _movers(store: Store, ids: Sequence[int], request: Request, facing: int | None) -> list[int]:
+    """A pattern may match the target as well, which then stays where it is."""
+    staying = {one for one in (request.target, facing) if one is not None}
+    staying.update([above for one in staying for above in store.ancestors(one)])
+    tops = store.outermost([node_id for node_id in ids if node_id not in staying])
+    if ids and not tops:
+        name = store.nodes[ids[0]].name
+        raise SceneError(
+            f"{name!r} cannot be placed by itself or by something that moves with it. Name another object."
+        )
+    if len(tops) > MOST_PLACED:
+        raise SceneError(
+            f"That would place {len(tops):,} objects; one call places {MOST_PLACED:,}. "
+            "Narrow the name, or lay out copies with duplicate_object.",
+            "limit_exceeded",
+        )
+    return tops
+
+
+def _solve_facing(move: Move, neighbour: Assembly | None, number: int, count: int, facing: int | None) -> Vec3:
+    """Turning changes where it fits, and that changes the way to turn, so the two are repeated until they agree."""
+    if facing is None:
+        return _solve(move, neighbour, number, count)
+    goal = centre(bodies.shape_of(move.store, facing).bounds)
+    if facing == move.request.target and move.request.relation in SIDES:
+        move.face(move.frame.to_world(scaled(SIDES[move.request.relation], -1)))
+    found = _solve(move, neighbour, number, count)
+    for _ in range(_MOST_TURNS):
+        heading = Frame.of(move.store, move.id)
+        x, _, z = subtract(goal, add(heading.to_world(centre(heading.box(move.own))), found))
+        if math.hypot(x, z) < 1e-6 or dot(unit((x, 0.0, z)), heading.front) > 1 - 1e-9:
+            break
+        move.face((x, 0.0, z))
+        found = _solve(move, neighbour, number, count)
+    if move.request.relation == "facing" and not move.fits(found, solid_only=True):
+        raise move.no_room("Give a relation as well, or turn it with transform_object.")
+    return found
+
+
+def _solve(move: Move, neighbour: Assembly | None, number: int, count: int) -> Vec3:
+    move.in_the_way.clear()
+    match move.request.relation:
+        case "facing":
+            return ZERO
+        case "ground":
+            found = resting.ground(move)
+        case "on":
+            found = resting.on(move)
+        case "inside":
+            found = resting.inside(move)
+        case "under":
+            found = resting.under(move)
+        case "against":
+            found = against(move)
+        case "around":
+            found = around(move, number, count)
+        case relation:
+            assert neighbour is not None
+            found = above(move, neighbour) if relation == "above" else beside(move, neighbour)
+    found = add(found, (0.0, move.request.offset[1], 0.0))
+    if move.request.offset[1] and not move.fits(found):
+        raise move.no_room("Change the offset's y.")
+    return found

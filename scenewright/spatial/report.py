@@ -1,0 +1,133 @@
+"""The problems that one edit caused, at a cost that follows the edit's neighbourhood."""
+
+from collections.abc import Iterable
+from itertools import chain, islice
+from typing import Any
+
+from scenewright.core.change import Change, invert
+from scenewright.core.node import Node
+from scenewright.core.store import Store, differ_in_space
+from scenewright.core.tree import Tree
+from scenewright.core.world import World
+from scenewright.geometry.bounds import Bounds, union
+from scenewright.geometry.boxes import grown
+from scenewright.geometry.tolerances import TOUCHING
+from scenewright.spatial import bodies
+from scenewright.spatial.check import pile_note
+from scenewright.spatial.fixes import described
+from scenewright.spatial.survey import Problem, Survey
+
+MOST_LISTED = 10
+MOST_CHECKED = 5_000
+_BUDGET = 4 * MOST_CHECKED
+
+
+def problems_caused(store: Store, change: Change) -> dict[str, Any]:
+    """The reply fields for a change that has just been applied. The store is left as it is.
+
+    `problems_total` appears where not all are listed, `problems_older` where the objects have problems that they had
+    before, and `problems_partial` says why not everything was checked.
+    """
+    altered = [node_id for node_id, (before, after) in change.items() if _matters(before, after)]
+    if not altered:
+        return {"problems": []}
+    survey = Survey(store, _BUDGET)
+    carried = _with_descendants(store, altered)
+    edited = _bodies_changed(survey, change, carried)
+    found: set[Problem] = set()
+    for body in edited[:MOST_CHECKED]:
+        found.update(survey.collisions(body), survey.lack_of_support(body))
+    left_behind = _left_behind(survey, change, carried)
+    for body in left_behind[:MOST_CHECKED]:
+        found.update(survey.lack_of_support(body))
+
+    fields: dict[str, Any] = {"problems": []}
+    if survey.exhausted or max(len(edited), len(left_behind)) > MOST_CHECKED:
+        fields["problems_partial"] = "This edit is too large to check in full; check_scene covers it."
+    elif survey.crowded:
+        fields["problems_partial"] = pile_note(len(survey.crowded))
+    if found:
+        older = _already_there(store, change, found)
+        subjects = set(edited)
+        caused = sorted(found - older, key=lambda problem: problem.rank)
+        survey = Survey(store, _BUDGET) if older or survey.exhausted else survey
+        survey.index.catch_up()
+        fields["problems"] = [described(survey, problem, subjects) for problem in caused[:MOST_LISTED]]
+        if len(caused) > MOST_LISTED:
+            fields["problems_total"] = len(caused)
+        if remaining := sum(not subjects.isdisjoint(problem.ids) for problem in older):
+            fields["problems_older"] = remaining
+    return fields
+
+
+def _matters(before: Node | None, after: Node | None) -> bool:
+    return before is None or after is None or differ_in_space(before, after) or bodies.changes_role(before, after)
+
+
+def _with_descendants(store: Store, ids: Iterable[int]) -> set[int]:
+    found = set(ids)
+    pending = list(found & store.children.keys())
+    while pending:
+        fresh = store.children.get(pending.pop(), set()) - found
+        found |= fresh
+        pending += fresh
+    return found
+
+
+def _bodies_changed(survey: Survey, change: Change, carried: set[int]) -> list[int]:
+    store = survey.store
+    befores = (before for before, _ in change.values() if before and before.part and before.id in carried)
+    present = (node_id for node_id in chain(carried, (part.parent for part in befores)) if node_id in store.nodes)
+    return sorted({bodies.body_of(store, node_id) for node_id in present if node_id} & survey.index.boxes.keys())
+
+
+class _EarlierNodes(dict[int, Node]):
+    """The nodes as they were before a change, looked up on demand."""
+
+    def __init__(self, store: Store, change: Change) -> None:
+        self._now, self._change = store.nodes, change
+
+    def __missing__(self, node_id: int) -> Node:
+        node = self._change[node_id][0] if node_id in self._change else self._now[node_id]
+        assert node is not None
+        return node
+
+
+def _left_behind(survey: Survey, change: Change, carried: set[int]) -> list[int]:
+    """The bodies off the ground that were next to something before it moved or went. One past the most, if more."""
+    existed = [node_id for node_id in carried if node_id not in change or change[node_id][0] is not None]
+    if not existed:
+        return []
+    earlier = Tree()
+    earlier.nodes = _EarlierNodes(survey.store, change)
+    world = World(earlier, survey.store.live)
+    vacated: dict[int, list[Bounds]] = {}
+    for node_id in sorted(existed):
+        if earlier.nodes[node_id].has_shape:
+            vacated.setdefault(bodies.body_of(earlier, node_id), []).append(world.shape_bounds(node_id))
+            if len(vacated) > MOST_CHECKED:
+                survey.budget = -1
+                break
+    boxes = filter(None, map(union, vacated.values()))
+    found: set[int] = set()
+    for box in boxes:
+        nearby = survey.index.grid.meeting(grown(box, TOUCHING))
+        found.update(islice((body for body, bounds in nearby if bounds[1] > TOUCHING), MOST_CHECKED + 1))
+        if len(found) > MOST_CHECKED:
+            break
+    return sorted(found)
+
+
+def _already_there(store: Store, change: Change, problems: set[Problem]) -> set[Problem]:
+    def existed(body: int) -> bool:
+        return body not in change or change[body][0] is not None
+
+    candidates = [problem for problem in problems if all(map(existed, problem.ids))]
+    if not candidates:
+        return set()
+    store.apply(invert(change))
+    try:
+        earlier = Survey(store, _BUDGET)
+        return {problem for problem in sorted(candidates) if earlier.has(problem)}
+    finally:
+        store.apply(change)

@@ -1,0 +1,209 @@
+"""The relations that set an object down on a surface: ground, on, inside and under."""
+
+import math
+from collections.abc import Callable
+from itertools import chain
+
+import numpy as np
+
+from scenewright.core.errors import SceneError, counted
+from scenewright.geometry import transform
+from scenewright.geometry.assembly import Assembly
+from scenewright.geometry.bounds import Bounds, centre, extent
+from scenewright.geometry.boxes import Floats, Mask, between_heights, covers
+from scenewright.geometry.tolerances import CONTACT, PENETRATION
+from scenewright.geometry.transform import Vec3, add
+from scenewright.spatial import bodies, spots
+from scenewright.spatial.frame import DOWN, UP, Frame
+from scenewright.spatial.move import Move
+from scenewright.spatial.surfaces import Surface, main_surface, shelves, upward_surfaces
+
+_MOST_CLIMBED = 200
+_STEEPEST_SLOPE = math.cos(math.radians(50))
+
+
+def ground(move: Move) -> Vec3:
+    x, _, z = move.frame.to_world(move.request.offset)
+    box = move.whole.bounds
+    in_a_cellar = box[4] <= 0 and move.dropped((x, 0.0, z))[1] is not None
+    start = (x, 0.0 if in_a_cellar else max(-box[1], 0.0), z)
+    rise = move.rest.way_clear(move.whole.moved(start), UP, _MOST_CLIMBED, solid_only=True)
+    if rise == math.inf:
+        move.fits(start)
+        raise move.no_room("Move it out of the pile first.")
+    return move.dropped(add(start, (0.0, rise, 0.0)))[0]
+
+
+def on(move: Move) -> Vec3:
+    carriers, shape = _carriers(move)
+    surfaces = upward_surfaces(shape.transformed(move.frame.inward))
+    if move.request.level is not None:
+        found = _on_surface(move, _shelf(move, surfaces), carriers)
+    else:
+        surface = main_surface(surfaces) if surfaces else None
+        found = _on_surface(move, surface, carriers) if surface and any(s.open_to_sky for s in surfaces) else None
+        found = found or _from_above(move, shape, carriers)
+    if found is None:
+        others = len(shelves(surfaces)) > 1
+        raise move.no_room(f"Make room, or choose another {'level or ' if others else ''}target.")
+    return found
+
+
+def inside(move: Move) -> Vec3:
+    carriers, shape = _carriers(move)
+    outer = move.frame.box(bodies.shape_of(move.store, move.target))
+    if not covers(outer, _centred_in(outer, move.box), PENETRATION):
+        raise move.refusal(f"it is {_plan(move.box)} and the target only {_plan(outer)}", "Turn it or make it smaller.")
+    is_room = any(bodies.FLOOR in move.store.nodes[body].tags for body in carriers)
+    surfaces = upward_surfaces(shape.transformed(move.frame.inward)) if carriers else []
+    if not is_room:
+        surfaces = [surface for surface in surfaces if surface.bounds[4] < outer[4] - extent(outer)[1] / 20]
+    floors = shelves(surfaces) if move.request.level is None else [_shelf(move, surfaces)]
+    for floor in floors:
+        if found := _on_surface(move, floor, carriers, move.step):
+            return found
+    if move.request.level is None and not is_room:
+        # A bowl's floor is smaller than what it holds, and a pen or a zone has none of its own.
+        found = _from_above(move, shape, carriers) if floors else _on_floor(move, outer)
+        if found and move.own.bounds[1] + found[1] < outer[4] - CONTACT:
+            return found
+    if not floors and move.in_the_way == [move.target]:
+        raise move.refusal("the target is solid, with no inner floor", "Use on, or hollow it with combine_objects.")
+    raise move.no_room("Make room, or make it smaller.")
+
+
+def under(move: Move) -> Vec3:
+    outer = move.frame.box(bodies.shape_of(move.store, move.target))
+    found = _on_floor(move, outer)
+    if found is None:
+        raise move.no_room("Make room, or make it smaller.")
+    if move.own.bounds[4] + found[1] > outer[4] + PENETRATION:
+        raise move.refusal("it is taller than the space there", "Make it lower, or raise the target.")
+    return found
+
+
+def _carriers(move: Move) -> tuple[set[int], Assembly]:
+    """The solid bodies that the target stands for, and their shape. A room stands for its floor."""
+    store = move.store
+    shapes = [
+        shape
+        for shape in bodies.shapes_meant(store, move.target)
+        if bodies.body_of(store, shape) not in move.rest.absent
+    ]
+    shapes = [shape for shape in shapes if bodies.is_solid(store.nodes[bodies.body_of(store, shape)])]
+    floors = [shape for shape in shapes if bodies.FLOOR in store.nodes[bodies.body_of(store, shape)].tags]
+    if not shapes and move.request.relation == "on":
+        raise move.refusal("the target has no solid shape", "Choose a solid object, or use above.")
+    shape = bodies.assemble(store, floors or shapes) if shapes else bodies.shape_of(store, move.target)
+    return {bodies.body_of(store, one) for one in floors or shapes}, shape
+
+
+def _shelf(move: Move, surfaces: list[Surface]) -> Surface:
+    levels, level = shelves(surfaces), move.request.level or 1
+    if level > len(levels):
+        heights = ", ".join(f"{surface.bounds[4]:.4g}" for surface in levels[:12])
+        has = counted(len(levels), "level") + (f", at y = {heights}" if levels else "")
+        raise SceneError(f"level {level} does not exist: {move.store.nodes[move.target].name!r} has {has}.")
+    return levels[level - 1]
+
+
+def _on_surface(move: Move, surface: Surface, carriers: set[int], step: float = 0.0) -> Vec3 | None:
+    low, high = surface.bounds[1], surface.bounds[4]
+    bottom = move.own.bounds[1]
+
+    def attempt(x: float, z: float) -> Vec3 | None:
+        for height in dict.fromkeys((high, high + step)):
+            if move.fits(start := move.to(x, height, z)):
+                landed, landing = move.dropped(start)
+                on_it = (landing in carriers or height > high or (landing is None and abs(high) <= CONTACT)) and (
+                    bottom + landed[1] >= low - CONTACT
+                )
+                return landed if on_it and move.fits(landed) and move.would_stay(landed) else None
+        return None
+
+    def carries(centres: Floats) -> Mask:
+        return surface.carries(centres, (extent(move.box)[0] / 2, extent(move.box)[2] / 2))
+
+    region = between_heights(surface.bounds, low + step, high)
+    found = _search(move, region, carriers, attempt, carries)
+    if found or not carriers.issuperset(move.in_the_way):
+        return found
+    # Nowhere is it carried all round, as on a ring or a rail, but it may still balance.
+    wanted = move.lined_up(region)
+    samples = sorted(map(tuple, surface.samples.tolist()), key=lambda sample: math.dist(sample, wanted))
+    return next(filter(None, (attempt(*spot) for spot in (wanted, *samples))), None)
+
+
+def _on_floor(move: Move, outer: Bounds) -> Vec3 | None:
+    """Within the target's outline, on what it stands on."""
+    floor = move.standing_height(move.target)
+
+    def attempt(x: float, z: float) -> Vec3 | None:
+        found = move.settled(move.to(x, floor, z))
+        return found if found and move.would_stay(found) else None
+
+    return _search(move, between_heights(outer, floor + move.step, floor), {move.target}, attempt)
+
+
+def _search(
+    move: Move,
+    region: Bounds,
+    carriers: set[int],
+    attempt: Callable[[float, float], Vec3 | None],
+    allowed: Callable[[Floats], Mask] | None = None,
+) -> Vec3 | None:
+    """The first spot that works, from the wanted one outward. The region's heights are those that it may stand at."""
+    width, height, depth = extent(move.box)
+    wanted = move.lined_up(region)
+    space = between_heights(
+        region, region[1] + PENETRATION, max(region[4] + height - PENETRATION, region[1] + PENETRATION)
+    )
+    search = spots.Search(
+        wanted, space, (width / 2, depth / 2), lambda window: move.taken(window, region, carriers), allowed
+    )
+    tried = set()
+    as_asked = any(move.request.offset) or allowed is None or allowed(np.array([wanted]))[0]
+    for spot in chain([wanted] if as_asked and not move.gap else [], spots.candidates(search)):
+        if spot not in tried and (found := attempt(*spot)):
+            return found
+        tried.add(spot)
+    return None
+
+
+def _from_above(move: Move, shape: Assembly, carriers: set[int]) -> Vec3 | None:
+    """Let down over the target's middle: for what is too large for any one surface, and for slopes."""
+    outer = move.frame.box(shape)
+    x, z = move.lined_up(outer)
+
+    def attempt() -> Vec3 | None:
+        start = move.to(x, outer[4] + move.own.bounds[1] - move.whole.bounds[1], z)
+        if not move.fits(start):
+            return None
+        landed, landing = move.dropped(start)
+        if landing is not None and landing not in (*carriers, *move.in_the_way):
+            move.in_the_way.append(landing)
+        return landed if landing in carriers and move.fits(landed) and move.would_stay(landed) else None
+
+    if found := attempt():
+        return found
+    hit = shape.ray_hit(move.frame.to_world((x, outer[4] + 1, z)), DOWN)
+    if hit is None or not _STEEPEST_SLOPE < hit[1][1] < 1 - 1e-6:
+        return None
+    move.turn(_leaning(Frame.of(move.store, move.id), hit[1]))
+    return attempt()
+
+
+def _leaning(heading: Frame, up: Vec3) -> Vec3:
+    """The rotation that lays an object on a slope and keeps its heading."""
+    right = transform.unit(transform.cross(up, heading.front))
+    rows = zip(right, up, transform.cross(right, up), transform.ZERO, strict=True)
+    return transform.decompose(tuple(chain.from_iterable(rows))).rotation
+
+
+def _centred_in(outer: Bounds, box: Bounds) -> Bounds:
+    (x, _, z), (width, _, depth) = centre(outer), extent(box)
+    return (x - width / 2, 0.0, z - depth / 2, x + width / 2, 0.0, z + depth / 2)
+
+
+def _plan(box: Bounds) -> str:
+    return f"{extent(box)[0]:.4g} × {extent(box)[2]:.4g} m"

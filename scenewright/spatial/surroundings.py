@@ -1,0 +1,102 @@
+"""What a shape would meet if it stood somewhere: the questions that placement and fixes ask of a trial position."""
+
+import math
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from scenewright.geometry.assembly import Assembly
+from scenewright.geometry.bounds import Bounds, extent
+from scenewright.geometry.boxes import between_heights, grown
+from scenewright.geometry.convex import scaled
+from scenewright.geometry.tolerances import PENETRATION, TOUCHING
+from scenewright.geometry.transform import Vec3
+from scenewright.spatial import balance, bodies
+from scenewright.spatial.frame import DOWN
+from scenewright.spatial.index import BodyIndex
+
+# Something that would settle by rocking this share of its width, or at most this far, counts as steady.
+_ROCKING_SHARE = 0.06
+_MOST_ROCKING = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    index: BodyIndex
+    body: int
+    """Whose position is tried."""
+    absent: Container[int]
+    """The bodies to leave out: at least those that move."""
+
+    def solids(self, box: Bounds) -> Iterator[int]:
+        volumes = self.index.volumes
+        return (other for other, _ in self.index.grid.meeting(box) if other not in self.absent and other not in volumes)
+
+    def barriers(self, box: Bounds) -> Iterator[int]:
+        """Solids, and the volumes that the body must keep clear."""
+        store, volumes = self.index.store, self.index.volumes
+        for other, _ in self.index.grid.meeting(box):
+            if other not in self.absent and not (
+                other in volumes
+                and (not bodies.is_solid(store.nodes[self.body]) or bodies.may_enter(store, self.body, other))
+            ):
+                yield other
+
+    def obstacle(self, shape: Assembly, solid_only: bool = False) -> int | None:
+        """Something that the shape overlaps."""
+        nearby = self.solids(shape.bounds) if solid_only else self.barriers(shape.bounds)
+        return next((other for other in nearby if shape.overlaps(self.index.shape(other))), None)
+
+    def way_clear(self, shape: Assembly, direction: Vec3, tries: int, solid_only: bool = False) -> float:
+        """How far along `direction` it must go to overlap nothing. Infinity if more than `tries` things are in turn."""
+        moved = 0.0
+        for _ in range(tries + 1):
+            there = shape.moved(scaled(direction, moved))
+            other = self.obstacle(there, solid_only)
+            if other is None:
+                return moved
+            moved += there.escape(self.index.shape(other), direction)
+        return math.inf
+
+    def fall(self, shape: Assembly) -> tuple[float, int | None]:
+        """How far it would drop, and onto what. The ground, None, also lifts what is partly below it."""
+        bottom, top = shape.bounds[1], shape.bounds[4]
+        underground = top < -PENETRATION
+        boxes = self.index.boxes
+        lowest = min((box[1] for box in boxes.values()), default=0.0) if underground else min(bottom, 0.0)
+        distance, landing = bottom - lowest + underground, None
+        column = between_heights(shape.bounds, lowest - PENETRATION, top)
+        for other in sorted(self.solids(column), key=lambda other: (-boxes[other][4], other)):
+            if bottom - boxes[other][4] > distance + 1e-6:
+                break
+            limit = distance + (1e-6 if landing is None else 0.0)  # A floor level with the ground is what it lands on.
+            reach = shape.travel(self.index.shape(other), DOWN, limit)
+            if reach < limit:
+                distance, landing = reach, other
+        return (bottom, None) if landing is None else (distance, landing)
+
+    def touched(self, shape: Assembly) -> Iterator[int]:
+        return (other for other in self.solids(grown(shape.bounds, TOUCHING)) if shape.touches(self.index.shape(other)))
+
+    def is_supported(self, shape: Assembly) -> bool:
+        """On the ground, or steady on something."""
+        return shape.bounds[1] <= TOUCHING or (next(self.touched(shape), None) is not None and self.is_steady(shape))
+
+    def is_steady(self, shape: Assembly) -> bool:
+        """False if it only rests from below, with its centre outside the area that carries it."""
+        rocking = min(max(extent(shape.bounds)[::2]) * _ROCKING_SHARE, _MOST_ROCKING)
+        if shape.bounds[1] <= max(TOUCHING, rocking):
+            return True
+        underside = between_heights(shape.bounds, shape.bounds[1] - TOUCHING, shape.bounds[1])
+        if any(balance.plainly_sits_on(shape, self.index.shape(other)) for other in self.solids(underside)):
+            return True
+        supports = []
+        for support in map(self.index.shape, self.touched(shape)):
+            if not balance.touches_only_from_above(shape, support):
+                return True
+            supports.append(support)
+        if not balance.is_one_primitive(shape) and balance.has_level_footing(shape, supports):
+            return True  # The centre of its box says too little about a lamp with a long arm.
+        if balance.is_centred(shape, supports, TOUCHING):
+            return True
+        nearly = [self.index.shape(other) for other in self.solids(grown(shape.bounds, rocking))]
+        return rocking > TOUCHING and balance.is_centred(shape, nearly, rocking)
