@@ -39,13 +39,14 @@ class Backdrop:
         if not self.has_ground:
             return np.zeros_like(x)
         right, up, ahead = camera.axes[:, 1].tolist()
-        rise = ((x - camera.width / 2) * right + (camera.height / 2 - y) * up) / camera.zoom
+        rise: Array = ((x - camera.width / 2) * right + (camera.height / 2 - y) * up) / camera.zoom
         height = float(camera.eye[1])
         if camera.orthographic:
-            return (height + rise) / -ahead
+            return np.asarray((height + rise) / -ahead)
         rise += ahead
         meets = rise * height < -abs(height) * 1e-4
-        return np.divide(-height, rise, np.full_like(x, np.inf), where=meets)
+        depths: Array = np.divide(-height, rise, np.full_like(x, np.inf), where=meets)
+        return depths
 
     def sky(self, y: Array) -> Array:
         color: Array = _linear(_TOP) + (_linear(_BOTTOM) - _linear(_TOP)) * (y / self._camera.height)

@@ -16,6 +16,7 @@ from scenewright.core.record import property_reader
 from scenewright.core.store import Store
 from scenewright.render.materials import Materials
 from scenewright.render.shapes import Shapes
+from scenewright.spatial.check import find_problems
 
 NEUTRAL = "#d4d6da"
 PROBLEM_COLORS = {"overlap": "#e02d2d", "blocked": "#a346d1", "floating": "#f5a50a", "unstable": "#2585e0"}
@@ -65,14 +66,22 @@ class Coloring:
         return Materials(chosen, vertex_colors=False)
 
 
-def by_problems(objects: Sequence[int], kinds: Mapping[str, set[int]]) -> Coloring:
-    """`kinds` gives the objects that have each kind of problem."""
-    colors = {each: color for kind, color in reversed(PROBLEM_COLORS.items()) for each in kinds.get(kind, ())}
-    swatches = [Swatch(kind, color, len(kinds[kind])) for kind, color in PROBLEM_COLORS.items() if kinds.get(kind)]
+def coloring_by(store: Store, objects: Sequence[int], key: str) -> Coloring:
+    """`objects` are those that are drawn."""
+    return _by_problems(store, objects) if key == "problems" else _by_property(store, objects, key)
+
+
+def _by_problems(store: Store, objects: Sequence[int]) -> Coloring:
+    drawn = set(objects)
+    kinds: dict[str, set[int]] = {kind: set() for kind in PROBLEM_COLORS}
+    for problem in find_problems(store).problems:
+        kinds[problem.kind].update(drawn.intersection(problem.ids))
+    colors = {each: color for kind, color in reversed(PROBLEM_COLORS.items()) for each in kinds[kind]}
+    swatches = [Swatch(kind, color, len(kinds[kind])) for kind, color in PROBLEM_COLORS.items() if kinds[kind]]
     return Coloring(colors, Legend("problems", swatches + _rest("no problem", objects, colors)))
 
 
-def by_property(store: Store, objects: Sequence[int], key: str) -> Coloring:
+def _by_property(store: Store, objects: Sequence[int], key: str) -> Coloring:
     """Numbers get a ramp and anything else categories. An object without the property takes its nearest ancestor's."""
     read = property_reader(store, key)
     values = {}

@@ -1,6 +1,10 @@
-"""Taking away the walls and ceilings that stand between a viewer and the inside of their room."""
+"""Taking away the walls and ceilings that stand between a viewer and the inside of their room.
+
+A viewer is (x, y, z, 1) for a point, or (x, y, z, 0) for one infinitely far off that way. A box is shaped (2, 3).
+"""
 
 from collections import defaultdict
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +13,7 @@ from scenewright.geometry import transform
 from scenewright.geometry.bounds import centre, extent
 from scenewright.render.vectors import Array
 
-_SHELL = frozenset({"wall", "ceiling", "floor"})
+_SCREENS = frozenset({"wall", "ceiling"})
 _OPENINGS = frozenset({"door", "window"})
 _EDGE_ON = 1e-3
 
@@ -19,42 +23,54 @@ class Rooms:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        world = store.world
-        tagged = [node for node in store.nodes.values() if node.tags]
-        rooms: dict[int | None, list[int]] = defaultdict(list)
-        for node in tagged:
-            if not _SHELL.isdisjoint(node.tags) and world.bounds(node.id):
-                rooms[node.parent].append(node.id)
-        self._openings = [node.id for node in tagged if not _OPENINGS.isdisjoint(node.tags) and world.bounds(node.id)]
-        self._opening_centres = np.array([centre(box) for box in map(world.bounds, self._openings) if box])
+        shells: dict[int | None, list[int]] = defaultdict(list)
+        openings = {}
+        for node in store.nodes.values():
+            if not node.tags:
+                continue
+            if not _OPENINGS.isdisjoint(node.tags) and (box := store.world.bounds(node.id)):
+                openings[node.id] = centre(box)
+            elif ("floor" in node.tags or not _SCREENS.isdisjoint(node.tags)) and store.world.bounds(node.id):
+                shells[node.parent].append(node.id)
+        self._openings, self._opening_centres = list(openings), np.array(list(openings.values()))
         self._screens: list[_Screen] = []
-        for members in rooms.values():
+        self._rooms: list[Array] = []
+        for members in shells.values():
             # A wall that stands alone has no room but the scene.
-            box = np.array(world.bounds_of(members if len(members) > 1 else store.nodes)).reshape(2, 3)
-            self._screens += [_Screen(store, each, box) for each in members if "floor" not in store.nodes[each].tags]
+            room = np.reshape(store.world.bounds_of(members) or (), (2, 3)) if len(members) > 1 else self._scene
+            self._rooms += [room] * (len(members) > 1)
+            screens = [each for each in members if not _SCREENS.isdisjoint(store.nodes[each].tags)]
+            self._screens += [_Screen(store, each, room.mean(axis=0)) for each in screens if store.is_visible(each)]
         self.fabric = {screen.id for screen in self._screens} | set(self._openings)
-        """Every object that might be taken away."""
+        """The walls, ceilings, doors and windows."""
 
-    def surround(self, point: Array) -> bool:
-        return any((screen.room[0] < point).all() and (point < screen.room[1]).all() for screen in self._screens)
+    @cached_property
+    def _scene(self) -> Array:
+        return np.reshape(self._store.world.bounds_of(self._store.nodes) or (), (2, 3))
 
-    def in_the_way(self, viewer: Array, focus: Array | None = None) -> list[int]:
-        """The objects to take away. `viewer` is (x, y, z, 1) for a point, or (x, y, z, 0) for one far off that way."""
+    def in_the_way(self, viewer: Array, focus: Array | None) -> list[int]:
+        """What hides the `focus` box, and for a viewer who is not in a room, what hides the middle of any."""
+        indoors = viewer[3] and any((low < viewer[:3]).all() and (viewer[:3] < high).all() for low, high in self._rooms)
         gone: list[int] = []
         for screen in self._screens:
-            if screen.hides(screen.room.mean(axis=0), viewer) or (focus is not None and screen.hides(focus, viewer)):
+            if (not indoors and screen.separates(screen.inside, viewer)) or screen.hides(focus, viewer):
                 gone.append(screen.id)
-                if self._openings and not screen.is_ceiling:
+                if self._openings:
                     gone += [self._openings[index] for index in screen.holds(self._opening_centres)]
         return list(dict.fromkeys(gone))
+
+    def storey_above(self, viewer: Array, focus: Array) -> float:
+        """The height of the lowest ceiling that hides the `focus` box, or infinity."""
+        ceilings = [screen for screen in self._screens if screen.is_ceiling and screen.hides(focus, viewer)]
+        return min((screen.underside for screen in ceilings if screen.underside > focus[:, 1].mean()), default=np.inf)
 
 
 class _Screen:
     """A wall or a ceiling, as a slab."""
 
-    def __init__(self, store: Store, node_id: int, room: Array) -> None:
+    def __init__(self, store: Store, node_id: int, inside: Array) -> None:
         self.id = node_id
-        self.room = room
+        self.inside = inside
         self.is_ceiling = "ceiling" in store.nodes[node_id].tags
         frame = transform.IDENTITY if self.is_ceiling else store.world.frame(node_id)
         box = store.world.bounds_in(frame, store.world.covered(node_id))
@@ -63,15 +79,25 @@ class _Screen:
         self._centre = np.array(transform.transform_point(frame, centre(box)))
         self._half = np.array(extent(box)) / 2
         self._thin = 1 if self.is_ceiling else int(np.argmin(self._half))
+        self.underside = float(self._centre[1] - self._half[1])
 
-    def hides(self, inside: Array, viewer: Array) -> bool:
+    def separates(self, point: Array, viewer: Array) -> bool:
+        """Whether the slab's plane lies between the two."""
         normal, half = self._axes[self._thin], self._half[self._thin]
-        inward = float(normal @ (inside - self._centre))
+        inward = float(normal @ (point - self._centre))
         outward = -np.sign(inward) * float(normal @ (viewer[:3] - self._centre * viewer[3]))
         return bool(abs(inward) > half and outward > (-half if viewer[3] else _EDGE_ON))
 
+    def hides(self, box: Array | None, viewer: Array) -> bool:
+        """Whether the slab itself lies before some of `box`, roughly."""
+        if box is None or not self.separates(middle := box.mean(axis=0), viewer):
+            return False
+        start, way = self._axes @ (middle - self._centre), self._axes @ (viewer[:3] - middle * viewer[3])
+        crossing = start - way * start[self._thin] / way[self._thin]
+        return bool((np.abs(crossing) <= self._half + np.linalg.norm(box[1] - middle)).all())
+
     def holds(self, points: Array) -> Array:
-        """Which of `points` lie in the wall, or as near to it as a door hung on its face."""
+        """Which of `points` lie in the slab, or as near to it as a door hung on a wall's face."""
         reach = self._half.copy()
         reach[self._thin] += 0.06 * self._half[1] + reach[self._thin]
         return np.flatnonzero((np.abs((points - self._centre) @ self._axes.T) <= reach).all(axis=1))

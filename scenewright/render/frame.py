@@ -24,7 +24,7 @@ MAX_LAYERS = 8
 _FOUR_SAMPLES, _TWO_SAMPLES = (0.375, 0.875, 0.125, 0.625), (0.25, 0.75)
 _MOST_PIXELS_WITH_FOUR = 2_100_000
 _OCCLUSION_CELLS = 125_000
-_VEIL = 0.3  # How much the ground covers what lies below it.
+_VEIL = 0.25  # How much the ground covers what lies below it.
 _OUTLINE = 0.2
 _UP = np.array([[0], [1], [0]], np.float32)
 
@@ -114,7 +114,7 @@ class Frame:
                 colors.put(samples, self._shaded(samples, keys.take(samples), see_through))
                 for (later, earlier), same in alike.items():
                     np.copyto(painted[:, later], painted[:, earlier], where=same)
-        return Image.frombuffer("RGBA", (width, height * count), colors, "raw", "RGBA", 0, 1)  # type: ignore[arg-type]
+        return Image.frombuffer("RGBA", (width, height * count), colors, "raw", "RGBA", 0, 1)
 
     def _shaded(self, samples: Array, keys: Array, see_through: bool) -> Array:
         x, y = self._grid.pixels(samples)
@@ -151,7 +151,7 @@ class Frame:
                 sunlit = self._sunlit(points, np.broadcast_to(_UP, points.shape))
                 color *= self._studio.dimming(sunlit, self._occlusion.openness(x, y, depths, camera.pixel_size(depths)))
             colors[band][rows[met], columns[met]] = _packed(color, tone=False)
-        return Image.frombuffer("RGBA", (camera.width, camera.height), colors, "raw", "RGBA", 0, 1)  # type: ignore[arg-type]
+        return Image.frombuffer("RGBA", (camera.width, camera.height), colors, "raw", "RGBA", 0, 1)
 
 
 def _peeled(sight: Sight, chosen: Array, solid: Array) -> Iterator[Array]:
@@ -171,8 +171,8 @@ def _outline(image: Image.Image, owners: Array) -> None:
         edges[a] |= owners[a] > owners[b]
         edges[b] |= owners[b] > owners[a]
     # Among objects of a few pixels each, outlines would only darken everything.
-    crowding = np.count_nonzero(edges) / max(np.count_nonzero(owners >= 0), 1)
-    step = int(255 * _OUTLINE * max(0.0, 1 - 2 * crowding) / owners.shape[1])
+    crowding = np.count_nonzero(edges) / (np.count_nonzero(owners >= 0) + 1)
+    step = int(255 * _OUTLINE * max(0.0, 1 - 2 * float(crowding)) / owners.shape[1])
     image.paste("#10141c", mask=Image.fromarray(edges.sum(axis=1, dtype=np.uint8) * np.uint8(step)))
 
 

@@ -42,6 +42,8 @@ class Framing:
     def named(self, view: str, look_at: Vec3 | None = None) -> Camera:
         """The whole subject from one side, centred on `look_at` if there is one."""
         axes = looking(np.array(DIRECTIONS[view]))
+        if look_at is None and not self.subject.any():
+            look_at = transform.ZERO
         centre = None if look_at is None else axes @ look_at
         return self._perspective(axes, centre) if view == "iso" else self._orthographic(axes, centre)
 

@@ -6,6 +6,7 @@ It turns with the camera, so no view is ever against the light. A matt surface t
 import numpy as np
 
 from scenewright.render.camera import Camera
+from scenewright.render.materials import LINEAR
 from scenewright.render.surface import Surface
 from scenewright.render.vectors import Array, dot, smoothstep, unit
 
@@ -21,9 +22,7 @@ _BOUNCE = _color(0.47, 0.45, 0.425)
 
 _STEPS = 4095
 _SHOULDER = 0.8
-_levels = np.linspace(0, 1, _STEPS + 1)
-_SRGB = np.rint(255 * np.where(_levels <= 0.0031308, 12.92 * _levels, 1.055 * _levels ** (1 / 2.4) - 0.055))
-_SRGB = _SRGB.astype(np.uint8)
+_SRGB = np.searchsorted((LINEAR[1:] + LINEAR[:-1]) / 2, np.linspace(0, 1, _STEPS + 1)).astype(np.uint8)
 
 
 class Studio:
@@ -102,4 +101,5 @@ def eased(light: Array) -> Array:
 
 def to_bytes(light: Array) -> Array:
     """Linear light as sRGB."""
-    return _SRGB.take((light * _STEPS + 0.5).astype(np.intp), mode="clip")
+    levels: Array = _SRGB.take((light * _STEPS + 0.5).astype(np.intp), mode="clip")
+    return levels

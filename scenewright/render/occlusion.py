@@ -3,7 +3,7 @@
 import numpy as np
 
 from scenewright.render.camera import Camera
-from scenewright.render.vectors import Array, cross, dot, spiral, unit
+from scenewright.render.vectors import Array, cross, dot, neighbours, spiral, unit
 
 _TILE = 4
 _TAPS = 16
@@ -80,11 +80,10 @@ def _shade(points: Array, normals: Array, sizes: Array, reach: float) -> Array:
 
 def _blurred(values: Array, points: Array, normals: Array, sizes: Array) -> Array:
     """The mean over a tile's width, of the neighbours that lie in the same plane."""
-    for axis in (0, 1, 0, 1):
-        total, weights = values.copy(), np.ones_like(values)
+    for upright in (True, False, True, False):
+        total, weights = values.copy(), np.ones_like(values, np.float32)
         for shift, share in ((1, 1.0), (2, 0.5)):
-            rest = (slice(None),) * (1 - axis)
-            a, b = (..., slice(shift, None), *rest), (..., slice(None, -shift), *rest)
+            a, b = neighbours(shift, upright)
             apart = np.abs(dot(points[a] - points[b], normals[a]))
             weight = ((apart < sizes[a] * shift) & (dot(normals[a], normals[b]) > 0.7)) * np.float32(share)
             total[a] += weight * values[b]

@@ -13,7 +13,7 @@ from scenewright.core.store import Store
 from scenewright.core.values import Triple
 from scenewright.render.camera import Camera
 from scenewright.render.canvas import Canvas, Captions, text_size
-from scenewright.render.coloring import Coloring, Legend, by_problems, by_property
+from scenewright.render.coloring import Legend, coloring_by
 from scenewright.render.labels import write_labels
 from scenewright.render.legend import draw_legend
 from scenewright.render.scales import draw_scales
@@ -114,7 +114,7 @@ def render(
         raise SceneError("camera fixes the viewpoint, so it cannot go with eye or look_at. Send one or the other.")
     width, height = values.whole(width, "width", MIN_SIDE, MAX_SIDE), values.whole(height, "height", MIN_SIDE, MAX_SIDE)
     shapes = Shapes(store)
-    coloring = None if color_by is None else _coloring(store, shapes, color_by)
+    coloring = None if color_by is None else coloring_by(store, shapes.objects.tolist(), color_by)
     stage = Stage(store, shapes, focus, coloring, cutaway)
 
     image, captions, em = Image.new("RGB", (width, height), "white"), Captions(), text_size(width, height)
@@ -141,12 +141,6 @@ def render(
     cut_away = [store.nodes[node_id].name for node_id in stage.cut_away]
     numbers = {number: text for text, number in captions.numbers.items()}
     return Picture(image, name, visible, total, cut_away, coloring.legend if coloring else None, numbers, warnings)
-
-
-def _coloring(store: Store, shapes: Shapes, key: str) -> Coloring:
-    if key == "problems":
-        return by_problems(shapes.objects.tolist(), {})
-    return by_property(store, shapes.objects.tolist(), key)
 
 
 def _panel(stage: Stage, camera: Camera, em: int, title: str | None = None, corner: tuple[int, int] = (0, 0)) -> _Panel:

@@ -15,6 +15,7 @@ from scenewright.render.vectors import Array, cross, dot
 
 _TRIANGLE_BITS = 26
 _DEPTH_STEPS = 2.0**36
+_MIDDLE = 0.5000317  # Of a line. A hair off, so that no level edge runs exactly along one and belongs to neither side.
 
 MAX_TRIANGLES = 2**_TRIANGLE_BITS - 1
 AT_ONCE = 32_768
@@ -57,7 +58,8 @@ def tag(triangles: Array, precedence: Array) -> Array:
 
 def triangle_of(keys: Array) -> Array:
     """-1 where there is nothing."""
-    return (keys & MAX_TRIANGLES) - 1
+    triangles: Array = (keys & MAX_TRIANGLES) - 1
+    return triangles
 
 
 def closeness_of(keys: Array) -> Array:
@@ -81,7 +83,7 @@ def fragments(triangles: Triangles, grid: Grid) -> Iterator[tuple[Array, Array]]
         triangle, step = _expand(counts[run])
         triangle += run.start
         line = top.take(triangle) + step
-        y, shift = (line + 0.5) / len(grid.offsets), shifts.take(line)
+        y, shift = (line + _MIDDLE) / len(grid.offsets), shifts.take(line)
         # Two triangles work out the edge that they share from the same numbers, so no sample falls between them.
         edges = slopes.take(triangle, axis=1) * y + intercepts.take(triangle, axis=1)
         sides = is_left.take(triangle, axis=1)
@@ -102,7 +104,7 @@ def _lines(corners: Array, grid: Grid) -> tuple[Array, Array]:
     whole = w.min(axis=0) > 0
     rows = y / np.where(whole, w, 1)
     top, bottom = np.where(whole, rows.min(axis=0), 0), np.where(whole, rows.max(axis=0), grid.height)
-    top, bottom = (np.ceil(np.clip(end, 0, grid.height) * len(grid.offsets) - 0.5) for end in (top, bottom))
+    top, bottom = (np.ceil(np.clip(end, 0, grid.height) * len(grid.offsets) - _MIDDLE) for end in (top, bottom))
     return top.astype(np.int64), np.where(outside, 0, bottom).astype(np.int64)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scenewright.render.vectors import Array, groups
+from scenewright.render.vectors import Array, groups, neighbours
 
 
 class Sightings:
@@ -51,18 +51,14 @@ class Sightings:
 def _inwardness(numbers: Array) -> Array:
     """Roughly the logarithm of each pixel's distance from the edge of its region."""
     inwardness = np.zeros(numbers.shape, np.int8)
-    inside = np.ones(numbers.shape, bool)
+    inside: Array = np.ones(numbers.shape, bool)
     for reach in (1, 1, 2, 4, 8, 16):
-        deeper = inside.copy()
-        for before, after, edges in (
-            (np.s_[:-reach], np.s_[reach:], (np.s_[:reach], np.s_[-reach:])),
-            (np.s_[:, :-reach], np.s_[:, reach:], (np.s_[:, :reach], np.s_[:, -reach:])),
-        ):
-            joined = (numbers[before] == numbers[after]) & inside[before] & inside[after]
-            deeper[before] &= joined
-            deeper[after] &= joined
-            deeper[edges[0]] = deeper[edges[1]] = False
-        inside = deeper
+        like = np.zeros(numbers.shape, np.int8)
+        for a, b in (neighbours(reach, upright=True), neighbours(reach, upright=False)):
+            joined = (numbers[a] == numbers[b]) & inside[a] & inside[b]
+            like[a] += joined
+            like[b] += joined
+        inside = like == 4
         inwardness += inside
     return inwardness
 

@@ -50,15 +50,19 @@ class Stage:
         self.cut_away.update(dict.fromkeys(gone))
         model = Model(self.shapes, Meshes(self.shapes, camera), self._materials, self.mipmaps)
         # A room's own fabric casts no shadow, or the inside would be dark.
-        return Frame(model, camera, ~self._shapes_of(gone), ~self._shapes_of(list(self._rooms.fabric)))
+        return Frame(model, camera, ~self._shapes_of(gone), ~self._shapes_of([*gone, *self._rooms.fabric]))
 
     def _in_the_way(self, camera: Camera) -> list[int]:
-        if not camera.orthographic and self._rooms.surround(camera.eye):
-            return []
         viewer = np.array([*-camera.ahead, 0] if camera.orthographic else [*camera.eye, 1])
         if not self.focus:
-            return self._rooms.in_the_way(viewer)
-        gone = self._rooms.in_the_way(viewer, np.mean(self.shapes.extent(np.eye(3), self.subject), axis=0))
+            return self._rooms.in_the_way(viewer, None)
+        shapes = self.shapes
+        box = np.array(shapes.extent(np.eye(3), self.subject))
+        gone = self._rooms.in_the_way(viewer, box)
+        upstairs = shapes.span(np.array([0, 1, 0]))[0] >= self._rooms.storey_above(viewer, box)
+        upstairs &= ~np.isin(shapes.owner, shapes.owner[~upstairs | self.subject])  # Objects go whole, or stay.
+        gone += shapes.objects[np.unique(shapes.owner[upstairs])].tolist()
+        # The walls of a room in focus go as any others do, but a wall that is itself the focus stays.
         asked_for = {self._store.owner(each) for each in self.focus}
         return [each for each in gone if each not in asked_for] if asked_for <= self._rooms.fabric else gone
 

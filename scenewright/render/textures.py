@@ -17,7 +17,7 @@ _TEXELS_IN_ALL = 32_000_000
 
 
 class Mipmap:
-    """An image and its halvings, end to end in one array."""
+    """An image of four channels and its halvings, end to end in one array."""
 
     def __init__(self, image: Pillow.Image) -> None:
         levels = [image]
@@ -89,7 +89,8 @@ class Mipmaps:
             try:
                 with Pillow.open(io.BytesIO(image.data), formats=("PNG", "JPEG")) as opened:
                     opened.draft(None, (self._side, self._side))
-                    pixels = opened.convert("RGBA")
+                    # As RGBA, Pillow would blacken clear texels in resizing, and an opaque material shows those.
+                    pixels = Pillow.merge("CMYK", opened.convert("RGBA").split())
             except (OSError, SyntaxError, ValueError, Pillow.DecompressionBombError):
                 self._decoded[image] = None
             else:

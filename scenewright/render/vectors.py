@@ -36,6 +36,13 @@ def spiral(count: int) -> Array:
     return np.stack([radius * np.cos(angle), radius * np.sin(angle)], axis=1).astype(np.float32)
 
 
+def neighbours(shift: int, upright: bool) -> tuple[Any, Any]:
+    """Two indexes into an image that pair each pixel with the one `shift` above it, or to its left."""
+    if upright:
+        return np.s_[..., shift:, :], np.s_[..., :-shift, :]
+    return np.s_[..., shift:], np.s_[..., :-shift]
+
+
 def groups(labels: Array) -> list[tuple[int, Array]]:
     """Each distinct label with the places where it stands."""
     if not len(labels):
