@@ -1,0 +1,3 @@
+"""Tables of equipment: CSV, TSV and XLSX read as an upsert, and the inventory that is written as CSV."""
+
+ENDINGS = (".csv", ".tsv", ".xlsx")

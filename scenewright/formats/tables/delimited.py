@@ -1,0 +1,58 @@
+"""The cells of a CSV or TSV file."""
+
+import contextlib
+import csv
+import io
+import itertools
+from collections.abc import Callable, Iterator
+
+from scenewright.core.errors import SceneError
+from scenewright.formats.source import Source
+from scenewright.formats.tables.grid import HEADER_WITHIN, Grid, Rows, check_extent
+
+_SEPARATORS = ",;\t|"
+# What spreadsheets save in. Among all encodings, a short table's is too often guessed wrongly.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
+
+
+def read_delimited(source: Source, header_score: Callable[[Rows], tuple[int, ...]]) -> Grid:
+    """The separator is the one that gives the best header, whatever the file's ending says."""
+    text = _decoded(source)
+    separator = max(_SEPARATORS, key=lambda candidate: header_score(_first_rows(text, candidate)))
+    rows: list[list[str]] = []
+    try:
+        for row in _reader(text, separator):
+            rows.append(row)
+            if not len(rows) % 1024:
+                check_extent(len(rows), len(row))
+    except csv.Error as error:
+        raise SceneError(
+            f"{source.name}, row {len(rows) + 1}: a quotation mark is not closed, or text follows it ({error}). "
+            'Quote the whole cell and double each mark inside, as in "24"" screen". Nothing was applied.',
+            "bad_file",
+            row=len(rows) + 1,
+        ) from None
+    check_extent(len(rows), max(map(len, rows), default=0))
+    return Grid(rows, source.name, separator)
+
+
+def _decoded(source: Source) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(source.data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    if match is None:
+        raise SceneError(f"{source.name} is not text in a known encoding. Save it as CSV UTF-8.", "bad_file")
+    if not match.encoding.startswith(("utf", "ascii")):
+        source.warn(f"{source.name} was read as {match.encoding}. If its text looks wrong, undo and save it as UTF-8.")
+    return str(match)
+
+
+def _reader(text: str, separator: str, strict: bool = True) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _first_rows(text: str, separator: str) -> Rows:
+    rows: list[list[str]] = []
+    with contextlib.suppress(csv.Error):  # A wrong separator can make one endless cell of the file.
+        rows.extend(itertools.islice(_reader(text[: 2**20], separator, strict=False), HEADER_WITHIN))
+    return rows

@@ -1,0 +1,149 @@
+"""The columns that set something other than a property, and how each reads its cells."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from scenewright.core import create, limits, names, values
+from scenewright.core.color import parse_color
+from scenewright.core.errors import SceneError, shown
+from scenewright.core.node import KINDS
+from scenewright.formats.conventions import METRES
+from scenewright.formats.tables.cells import Cell, as_text, typed
+from scenewright.formats.tables.numbers import read_number
+from scenewright.geometry.transform import Vec3
+
+POSITION = ("x", "y", "z")
+SIDES = ("width", "height", "depth")
+FINISH = ("color", "roughness", "metallic", "opacity", "emissive")
+REFERENCES = ("parent", "template", "on")
+LENGTHS = (*POSITION, *SIDES, "size", "dimensions", "outline", "profile")
+SINGLE_NUMBERS = (*POSITION, *SIDES, "size", "roughness", "metallic", "opacity")
+
+TAG_SEPARATORS = re.compile(r"[,;|\n，；、]")
+_WITH_UNIT = re.compile(rf"(.*?[0-9]) ?({'|'.join(METRES)})")
+_YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How the numbers of one column are written."""
+
+    field: str
+    decimal_mark: str | None
+    unit: float
+    """In metres."""
+
+    def number(self, cell: Cell, suffix: str = "") -> float:
+        number = (
+            cell
+            if isinstance(cell, float)
+            else read_number(as_text(cell).removesuffix(suffix).strip(), self.decimal_mark)
+        )
+        if number is None:
+            raise SceneError(f"{shown(cell)} is not a number. Write one such as -1.5, or leave the cell empty.")
+        return number
+
+    def length(self, cell: Cell) -> float:
+        match = _WITH_UNIT.fullmatch(cell) if isinstance(cell, str) else None
+        metres = self.number(match[1]) * METRES[match[2]] if match else self.number(cell) * self.unit
+        return round(metres, 12)
+
+    def several(self, cell: Cell) -> list[Cell]:
+        """The items of `[1, 2, 3]`, `1,2,3`, `1,5; 2; 3`, `1 2 3` or `1 x 2 x 3`."""
+        if not isinstance(cell, str):
+            return [cell]
+        text = cell.strip("[]() ")
+        if self.decimal_mark != "," and text.count(",") == 2 and not re.search("[;x×]", text):
+            return [item.strip() for item in text.split(",")]
+        items = re.split(r"[;x×*]|,\s" if re.search(r"[;x×*]|,\s", text) else r"\s+", text)
+        return [item.strip() for item in (text.split(",") if len(items) == 1 and text.count(",") == 2 else items)]
+
+
+def _primitive(cell: Cell, notation: Notation) -> str:
+    """An inventory also names the kinds that only a file can bring."""
+    kind = unicodedata.normalize("NFKC", as_text(cell)).lower()
+    return kind if kind in KINDS else create.primitive_kind(kind)
+
+
+def _coordinate(cell: Cell, notation: Notation) -> float:
+    return values.number(notation.length(cell), notation.field, -limits.MAX_COORDINATE, limits.MAX_COORDINATE)
+
+
+def _rotation(cell: Cell, notation: Notation) -> Vec3 | float:
+    """One number is a turn about the upright axis."""
+    angles = [notation.number(item, "°") for item in notation.several(cell)]
+    if len(angles) == 1:
+        return values.number(angles[0], "rotation", -limits.MAX_DEGREES, limits.MAX_DEGREES)
+    return values.angles(angles)
+
+
+def _dimensions(cell: Cell, notation: Notation) -> Vec3:
+    items = notation.several(cell)
+    if last := _WITH_UNIT.fullmatch(as_text(items[-1])):  # In "600 x 2000 x 800 mm" the unit is meant for all.
+        notation = Notation(notation.field, notation.decimal_mark, METRES[last[2]])
+    return values.lengths([notation.length(item) for item in items])
+
+
+def _fraction(cell: Cell, notation: Notation) -> float:
+    return values.fraction(notation.number(cell, "%") / (100 if as_text(cell).endswith("%") else 1), notation.field)
+
+
+def _color(cell: Cell, notation: Notation) -> str:
+    # A spreadsheet makes the number 8000 of the hex 008000.
+    return parse_color(as_text(cell).zfill(6) if isinstance(cell, float) else as_text(cell), notation.field)
+
+
+def _flag(cell: Cell, notation: Notation) -> bool:
+    if (word := as_text(cell).lower()) not in _YES_OR_NO:
+        raise SceneError(
+            f"part says whether this is a piece of its parent, so it must be true or false, not {shown(cell)}. "
+            "For a part number, name the column part_number."
+        )
+    return _YES_OR_NO[word]
+
+
+def _tags(cell: Cell, notation: Notation) -> tuple[str, ...]:
+    text = as_text(cell)
+    listed = typed(text, ".") if text.startswith("[") else None
+    return values.tags(listed if isinstance(listed, list) else filter(str.strip, TAG_SEPARATORS.split(text)))
+
+
+def _properties(cell: Cell, notation: Notation) -> dict[str, Any]:
+    """Nulls are kept, since they remove a property."""
+    given = typed(cell, ".")
+    values.properties(given)
+    return dict(given)
+
+
+def _points(cell: Cell, notation: Notation) -> tuple[tuple[float, ...], ...]:
+    points = typed(cell, ".")
+    if not isinstance(points, list) or not all(isinstance(point, list) and len(point) == 2 for point in points):
+        raise SceneError(f"{notation.field} must be pairs such as [[0, 0], [1, 0], [0, 1]], not {shown(cell)}.")
+    far = limits.MAX_COORDINATE
+    return tuple(tuple(values.number(n, notation.field, -far, far) * notation.unit for n in point) for point in points)
+
+
+def _name(cell: Cell, notation: Notation) -> str:
+    """An id passes here, since it can stand for an object that exists."""
+    key = names.lookup_key(as_text(cell), notation.field)
+    return key if key else names.new_name(as_text(cell), notation.field)
+
+
+READERS: dict[str, Callable[[Cell, Notation], Any]] = {
+    **dict.fromkeys(("name", *REFERENCES), _name),
+    **dict.fromkeys(POSITION, _coordinate),
+    **dict.fromkeys(SIDES, lambda cell, how: values.number(how.length(cell), how.field, 0, limits.MAX_SIZE)),
+    **dict.fromkeys(("color", "emissive"), _color),
+    **dict.fromkeys(("roughness", "metallic", "opacity"), _fraction),
+    **dict.fromkeys(("outline", "profile"), _points),
+    "primitive": _primitive,
+    "size": lambda cell, notation: values.length(notation.length(cell)),
+    "dimensions": _dimensions,
+    "rotation": _rotation,
+    "part": _flag,
+    "tags": _tags,
+    "properties": _properties,
+}

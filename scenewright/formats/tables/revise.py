@@ -1,0 +1,195 @@
+"""What one row makes of one node. A value that only the table's rounding sets apart counts as the same."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from scenewright.core import create, limits, pose, update, values
+from scenewright.core.errors import SceneError
+from scenewright.core.material import DEFAULT_MATERIAL, Material
+from scenewright.core.node import EMPTY, Node
+from scenewright.core.record import main_material
+from scenewright.core.store import Store
+from scenewright.formats.tables.cells import as_text
+from scenewright.formats.tables.fields import FINISH, POSITION, SIDES
+from scenewright.formats.tables.table import Row
+from scenewright.geometry import transform
+from scenewright.geometry.primitives import PROPORTIONS
+from scenewright.geometry.transform import ONE, ZERO, Vec3
+
+Fields = Mapping[str, Any]
+Finish = tuple[tuple[str, Any], ...]
+
+_SAME_WITHIN = 6e-7
+_THINNEST_STAND_IN = 0.001
+_POINTS = {"prism": "outline", "lathe": "profile"}
+_SIZING = frozenset({"size", "dimensions", *SIDES})
+
+
+def needs_stand_in(fields: Fields) -> bool:
+    """Whether a row names a kind of object, such as an imported model, that its cells cannot build."""
+    kind = fields.get("primitive", "cube")
+    return kind not in create.PRIMITIVES or (kind in _POINTS and _POINTS[kind] not in fields)
+
+
+def drafted(node_id: int, name: str, parent: int | None, row: Row) -> Node:
+    """A new object, with its pose in world space."""
+    fields = row.fields
+    kind = fields.get("primitive", "cube")
+    if needs_stand_in(fields):
+        kind = "group" if kind in ("camera", "light") else "cube"
+        fields = fields | {side: max(fields[side], _THINNEST_STAND_IN) for side in SIDES if side in fields}
+    size = fields.get("size", 1.0)
+    mesh, box = create.primitive_shape(kind, size, None, fields.get("outline"), fields.get("profile"))
+    if kind != "group":
+        box = create.primitive_dimensions("cube" if mesh else kind, size, _overridden(box, fields))
+    return Node(
+        node_id,
+        name,
+        kind,
+        parent,
+        fields.get("part", False),
+        _overridden_position(ZERO, fields),
+        fields.get("rotation", ZERO),
+        dimensions=box,
+        mesh=mesh,
+        material=_painted(DEFAULT_MATERIAL, _finish(fields)),
+        tags=fields.get("tags", ()),
+        properties=_merged(EMPTY, row),
+    )
+
+
+def revised(store: Store, node: Node, row: Row, with_parts: bool) -> Node:
+    """All that a row changes in the node itself. `with_parts` leaves size and finish to whoever reaches those."""
+    fields = row.fields
+    changes: dict[str, Any] = {}
+    if (properties := _merged(node.properties, row)) is not node.properties:
+        changes["properties"] = properties
+    if fields.get("tags", node.tags) != node.tags:
+        changes["tags"] = fields["tags"]
+    if fields.get("part", node.part) != node.part:
+        changes["part"] = fields["part"]
+    reshaped = _reshaped(node, fields)
+    if reshaped.has_shape and not with_parts:
+        if reshaped is not node or not _SIZING.isdisjoint(fields):
+            changes |= _resized(store, reshaped, fields)
+        if finish := _differing(_finish(fields), node.material):
+            changes["material"] = _painted(node.material, finish)
+    node = replace(reshaped, **changes) if changes else reshaped
+    if "rotation" in fields:
+        wanted, present = fields["rotation"], store.world.rotation(node.id)
+        if wanted != present and not _same(transform.rotation_matrix(wanted), transform.rotation_matrix(present)):
+            node = pose.turned_to(store, node, wanted)
+    if "x" in fields or "y" in fields or "z" in fields:
+        present = store.world.position(node.id)
+        if not _same(wanted := _overridden_position(present, fields), present):
+            node = pose.moved_to(store, node, wanted)
+    return node
+
+
+def new_finish(store: Store, node: Node, fields: Fields) -> Finish:
+    """Only what differs, so that an unchanged row leaves the other parts of an object their own colours."""
+    if not (finish := _finish(fields)) or node.id not in store.parts:
+        return finish
+    return _differing(finish, main_material(store, node.id))
+
+
+def _differing(finish: Finish, material: Material) -> Finish:
+    return tuple((field, value) for field, value in finish if getattr(material, field) != value)
+
+
+def new_dimensions(store: Store, node: Node, fields: Fields) -> Vec3 | None:
+    """For an object with parts; None if it stays as it is."""
+    if node.id not in store.parts or _SIZING.isdisjoint(fields):
+        return None
+    present = store.world.dimensions(node.id)
+    wanted = _overridden(_evenly(present, fields), fields)
+    return None if _same(wanted, present) else wanted
+
+
+def _reshaped(node: Node, fields: Fields) -> Node:
+    """The node as another primitive, or with another outline. It keeps its size as far as it had one."""
+    kind, outline, profile = fields.get("primitive", node.primitive), fields.get("outline"), fields.get("profile")
+    if not (outline or profile) and (kind == node.primitive or needs_stand_in(fields)):
+        return node
+    if node.primitive not in create.PRIMITIVES:
+        raise SceneError(f"{node.name!r} is a {node.primitive}, and cannot become a {kind}. Empty its primitive cell.")
+    mesh, box = create.primitive_shape(kind, fields.get("size", node.dimensions[1] or 1.0), None, outline, profile)
+    if mesh:
+        is_same = kind == node.primitive and node.mesh == mesh
+        return node if is_same else replace(node, primitive=kind, mesh=mesh, dimensions=box)
+    width, height, depth = (kept or max(node.dimensions) or 1.0 for kept in node.dimensions)
+    box = create.primitive_dimensions(kind, 1.0, (width, height, depth))
+    return replace(node, primitive=kind, mesh=None, dimensions=box)
+
+
+def _resized(store: Store, node: Node, fields: Fields) -> dict[str, Vec3]:
+    is_unscaled = node.parent is None and node.scale == ONE
+    scale = ONE if is_unscaled else transform.axis_lengths(store.world.matrix(node.id))
+    present = transform.times(node.dimensions, scale)
+    if "size" in fields and node.primitive in PROPORTIONS:
+        sized = create.primitive_dimensions(node.primitive, fields["size"], None)
+    elif "size" in fields and node.primitive in _POINTS:
+        sized = (present[0], fields["size"] if node.primitive == "prism" else present[1], present[2])
+    else:
+        sized = _evenly(present, fields)
+    sides = []
+    for side, own, now, wanted, factor in zip(
+        SIDES, node.dimensions, present, _overridden(sized, fields), scale, strict=True
+    ):
+        stays = not own or abs(wanted - now) < _SAME_WITHIN  # A flat direction stays flat.
+        if not stays and wanted < limits.MIN_SIZE:
+            raise SceneError(f"the {side} of {node.name!r} must be at least {limits.MIN_SIZE:g} m.")
+        sides.append(own if stays else round(wanted / factor, 12))
+    box = (sides[0], sides[1], sides[2])
+    return {} if box == node.dimensions else {"dimensions": box}
+
+
+def _evenly(box: Vec3, fields: Fields) -> Vec3:
+    """`box` with `size` as the largest of the sides that have no cell of their own."""
+    largest = max((length for side, length in zip(SIDES, box, strict=True) if side not in fields), default=0.0)
+    factor = fields["size"] / largest if "size" in fields and largest else 1.0
+    return transform.times(box, (factor, factor, factor))
+
+
+def _overridden(box: Vec3, fields: Fields) -> Vec3:
+    width, height, depth = fields.get("dimensions", box)
+    return (fields.get("width", width), fields.get("height", height), fields.get("depth", depth))
+
+
+def _overridden_position(position: Vec3, fields: Fields) -> Vec3:
+    if "on" in fields:  # As in add_primitive, that decides the place.
+        return position
+    x, y, z = map(fields.get, POSITION, position)
+    return (x, y, z)
+
+
+def _same(a: Sequence[float], b: Sequence[float]) -> bool:
+    return a == b or all(abs(p - q) < _SAME_WITHIN for p, q in zip(a, b, strict=True))
+
+
+def _finish(fields: Fields) -> Finish:
+    return tuple([(field, fields[field]) for field in FINISH if field in fields])
+
+
+@lru_cache(maxsize=256)  # So that rows alike share one material.
+def _painted(material: Material, finish: Finish) -> Material:
+    return update.painted(material, dict(finish))
+
+
+def _merged(present: Mapping[str, Any], row: Row) -> Mapping[str, Any]:
+    """`present` itself if nothing changes. The text "12" is not made a number by a cell that says 12."""
+    given = row.fields["properties"] | row.properties if "properties" in row.fields else row.properties
+    changed = {
+        key: value
+        for key, value in given.items()
+        if (value is not None if key not in present else not _is_same_value(present[key], value))
+    }
+    return (values.properties({**present, **changed}) or EMPTY) if changed else present
+
+
+def _is_same_value(stored: Any, given: Any) -> bool:
+    if type(stored) is type(given):
+        return bool(stored == given)
+    return given is not None and as_text(stored) == as_text(given)

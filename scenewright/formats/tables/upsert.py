@@ -1,0 +1,227 @@
+"""Applying a table to a scene: rows that match an object update it, and the others add one."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TypeVar
+
+from scenewright.core import names, pose, update
+from scenewright.core.change import Change
+from scenewright.core.errors import SceneError, counted, listed
+from scenewright.core.node import Node
+from scenewright.core.store import Store, differ_in_space
+from scenewright.formats.source import Warnings
+from scenewright.formats.tables import revise
+from scenewright.formats.tables.matching import Match, first_free, give_names, match_rows
+from scenewright.formats.tables.order import References
+from scenewright.formats.tables.table import Table, TableImport
+from scenewright.geometry import transform
+from scenewright.spatial.filters import narrow
+from scenewright.spatial.placement import place
+
+_T = TypeVar("_T")
+
+
+def upsert(store: Store, table: Table, create: bool, warnings: Warnings) -> TableImport:
+    """All of the table or, with a SceneError that names a cell, none of it."""
+    with _stored_poses(store), store.recording() as change:
+        matches = match_rows(store, table)
+        skipped = [] if create else [match.row.key for match in matches if match.is_new]
+        matches = [match for match in matches if create or not match.is_new]
+        displaced = give_names(store, table, matches)
+        _Upsert(store, table, matches).run()
+    if skipped:
+        warnings.add(
+            f"{counted(len(skipped), 'row')} matched no object and added none, as create is false: {listed(skipped)}."
+        )
+    if displaced:
+        warnings.add(f"Some names were taken: {listed([f'{m.name} is {m.given_name}' for m in displaced])}.")
+    if plain := [m.given_name for m in matches if _is_drafted(m) and revise.needs_stand_in(m.row.fields)]:
+        warnings.add(
+            f"A table holds no meshes, so boxes or empty groups stand in for {listed(plain)}. Use template for shapes."
+        )
+    changed = _changed_objects(store, change, {match.id for match in matches if not match.is_new})
+    return TableImport(
+        created=[match.given_name for match in matches if match.is_new],
+        updated=[match.given_name for match in matches if match.id in changed],
+        unchanged=[match.given_name for match in matches if not match.is_new and match.id not in changed],
+        skipped=skipped,
+        warnings=warnings.to_list(),
+    )
+
+
+def _is_drafted(match: Match) -> bool:
+    return match.is_new and "template" not in match.row.fields
+
+
+def _changed_objects(store: Store, change: Change, ids: set[int | None]) -> set[int]:
+    return {found for node_id in change for found in (node_id, store.owner(node_id)) if found in ids}
+
+
+@contextmanager
+def _stored_poses(store: Store) -> Iterator[None]:
+    """A table is about where objects were put, so what devices report of their places is lifted meanwhile."""
+    moving = {node_id: live for node_id, live in store.live.items() if live.position or live.rotation}
+    store.set_live(dict.fromkeys(moving))
+    try:
+        yield
+    finally:
+        store.set_live(moving)
+
+
+class _Upsert:
+    """Each step takes a whole wave of rows and hands the store one change."""
+
+    def __init__(self, store: Store, table: Table, matches: list[Match]) -> None:
+        self._store = store
+        self._table = table
+        self._matches = matches
+        self._references = References(store, table, matches)
+        self._reserved = {match.given_name for match in matches}
+        self._last_number: dict[str, int] = {}
+
+    def run(self) -> None:
+        self._rename([match for match in self._matches if not match.is_new])
+        new = [match for match in self._matches if match.is_new]
+        for match, node_id in zip(new, self._store.new_ids(len(new)), strict=True):  # So that they list in row order.
+            match.id = node_id
+        for wave in self._references.waves(self._matches):
+            self._store.put(self._each(filter(_is_drafted, wave), self._drafted))
+            self._copy([match for match in wave if match.is_new and not _is_drafted(match)])
+            present = [match for match in wave if not _is_drafted(match)]
+            self._reparent([match for match in present if "parent" in match.row.fields])
+            self._revise(present)
+            self._each((match for match in wave if match.is_new), self._check)
+            self._each((match for match in wave if "on" in match.row.fields), self._rest, "on")
+
+    def _each(self, matches: Iterable[Match], step: Callable[[Match], _T], field: str | None = None) -> list[_T]:
+        """`step` for each, with the row added to an error."""
+        results = []
+        for match in matches:
+            try:
+                results.append(step(match))
+            except SceneError as error:
+                if "row" in error.details:
+                    raise
+                raise self._table.refusal(match.row, error, field) from None
+        return results
+
+    def _node(self, match: Match) -> Node:
+        return self._store.nodes[match.id or 0]
+
+    def _check_unlocked(self, match: Match) -> None:
+        self._store.check_unlocked([self._node(match).id])
+
+    def _rename(self, matches: list[Match]) -> None:
+        renamed = [match for match in matches if self._node(match).name != match.given_name]
+        self._each(renamed, self._check_unlocked, "name")
+        self._store.put([replace(self._node(match), name=match.given_name) for match in renamed])
+
+    def _drafted(self, match: Match) -> Node:
+        parent = self._references.id_of(match, "parent") if "parent" in match.row.fields else None
+        node = revise.drafted(match.id or 0, match.given_name, parent, match.row)
+        return (
+            node if parent is None else pose.posed(self._store, node, transform.compose(node.position, node.rotation))
+        )
+
+    def _copy(self, matches: list[Match]) -> None:
+        """Each starts where its template stands, with all below that, visible and unlocked."""
+        store = self._store
+        templates = [self._references.id_of(match, "template") for match in matches]
+        families = {top: [store.nodes[member] for member in store.subtree(top)] for top in set(templates)}
+        fresh_ids = iter(store.new_ids(sum(len(families[top]) for top in templates) - len(templates)))
+        added = []
+        for match, template in zip(matches, templates, strict=True):
+            top, *below = families[template]
+            new_id = {top.id: match.id or 0} | {node.id: next(fresh_ids) for node in below}
+            added.append(replace(top, id=new_id[top.id], name=match.given_name, part=False, visible=True, locked=False))
+            for node in below:
+                name = self._free_name(f"{match.given_name}_{node.name.removeprefix(f'{top.name}_')}")
+                added.append(
+                    replace(node, id=new_id[node.id], name=name, parent=new_id[node.parent or 0], locked=False)
+                )
+        store.put(added)
+
+    def _free_name(self, wanted: str) -> str:
+        in_scene, reserved = self._store.ids_by_name, self._reserved
+        wanted = names.usable_name(wanted, "part")
+        name = first_free(wanted, lambda name: name in reserved or name in in_scene, self._last_number)
+        reserved.add(name)
+        return name
+
+    def _reparent(self, matches: list[Match]) -> None:
+        store = self._store
+        moves: dict[int, list[Match]] = {}
+        for match in matches:
+            parent, present = self._references.id_of(match, "parent"), self._node(match).parent
+            # An inventory names the object, also where a child hangs from one of its parts.
+            if present is None or parent not in (present, store.owner(present)):
+                moves.setdefault(parent, []).append(match)
+        for parent, children in moves.items():
+            self._each(children, self._check_unlocked, "parent")
+            self._adopt(parent, children)
+
+    def _adopt(self, parent: int, children: list[Match]) -> None:
+        store = self._store
+        try:
+            while waiting := [node.id for node in map(self._node, children) if node.parent != parent]:
+                with store.recording():
+                    pose.reparent(store, waiting, parent)  # It passes over one that lies below another.
+        except SceneError:  # One by one, the row at fault shows.
+            self._each(children, lambda match: pose.reparent(store, [self._node(match).id], parent), "parent")
+
+    def _revise(self, matches: list[Match]) -> None:
+        store = self._store
+        wholes = {match.id for match in matches if self._speaks_for_parts(self._node(match))}
+        revised = self._each(
+            matches, lambda match: revise.revised(store, self._node(match), match.row, match.id in wholes)
+        )
+        changed = {match: node for match, node in zip(matches, revised, strict=True) if node is not self._node(match)}
+        moved = {match for match, node in changed.items() if differ_in_space(self._node(match), node)}
+        self._each(
+            changed, lambda m: store.check_unlocked(store.subtree(changed[m].id) if m in moved else [changed[m].id])
+        )
+        store.put(changed.values())
+        composites = [match for match in matches if match.id in wholes]
+        moved.update(itertools.compress(composites, self._each(composites, self._resize)))
+        self._each((match for match in matches if match in moved and not match.is_new), self._check)
+        self._paint(composites)
+
+    def _speaks_for_parts(self, node: Node) -> bool:
+        """Whether a row's size and finish reach below its node. They do not where the parts have rows of their own."""
+        parts = self._store.parts.get(node.id)
+        return self._references.has_no_rows(parts) if parts else not node.has_shape
+
+    def _resize(self, match: Match) -> bool:
+        node = self._node(match)
+        if dimensions := revise.new_dimensions(self._store, node, match.row.fields):
+            self._store.check_unlocked(self._store.with_parts(node.id))
+            pose.resize(self._store, node.id, dimensions)
+        return dimensions is not None
+
+    def _paint(self, matches: list[Match]) -> None:
+        store = self._store
+        by_finish: dict[revise.Finish, list[Match]] = {}
+        for match in matches:
+            if finish := revise.new_finish(store, self._node(match), match.row.fields):
+                by_finish.setdefault(finish, []).append(match)
+        for finish, alike in by_finish.items():
+            self._each(alike, lambda match: store.check_unlocked(store.with_parts(self._node(match).id)))
+            update.paint(store, [self._node(match).id for match in alike], dict(finish))
+
+    def _check(self, match: Match) -> None:
+        store, node = self._store, self._node(match)
+        if node.part:
+            if node.parent is None:
+                error = SceneError("part needs a parent: the object that this is a part of.")
+                raise self._table.refusal(match.row, error, "part")
+            store.check_unlocked([node.parent])
+        if node.parent is not None:
+            pose.check_depth(store, node.id)
+        pose.check_in_range(store, store.subtree(node.id) if node.id in store.children else [node.id])
+
+    def _rest(self, match: Match) -> None:
+        store, node_id, support = self._store, self._node(match).id, self._references.id_of(match, "on")
+        if match.is_new or not narrow(store, [node_id], {"on": names.format_id(support)}):
+            place(store, [node_id], "on", support)

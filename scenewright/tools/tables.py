@@ -1,0 +1,34 @@
+"""import_file's arguments and reply for a table."""
+
+from typing import Annotated
+
+from scenewright.core.errors import SceneError, counted
+from scenewright.formats.tables.table import TableImport
+from scenewright.tools.arguments import doc
+from scenewright.tools.reply import Reply
+
+_NAMES_SHOWN = 20
+
+Key = Annotated[str | None, doc("Table: the column that matches rows to objects, e.g. 'asset_id'. Default: name.")]
+Create = Annotated[bool, doc("Table: add an object for a row that matches none. False skips the row.")]
+
+
+def refuse_model_arguments(**arguments: object) -> None:
+    if stray := [label for label, value in arguments.items() if value is not None]:
+        raise SceneError(
+            f"{stray[0]} does not go with a table, whose columns name, place and size each object. "
+            "A table takes key, create, units and up."
+        )
+
+
+def table_reply(imported: TableImport) -> Reply:
+    counts = {
+        "created": len(imported.created),
+        "updated": len(imported.updated),
+        "unchanged": len(imported.unchanged),
+        "skipped": len(imported.skipped),
+    }
+    told = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items() if count) or "nothing to do"
+    names = [*imported.created[:_NAMES_SHOWN], *imported.updated[:_NAMES_SHOWN]][:_NAMES_SHOWN]
+    message = f"Imported {counted(sum(counts.values()), 'row')}: {told}."
+    return Reply(message, {**counts, "names": names, "warnings": imported.warnings})
