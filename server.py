@@ -6,7 +6,7 @@ from pathlib import Path
 try:
     from scenewright.serve.server import SceneServer
     from scenewright.service import Service
-    from scenewright.settings import Settings
+    from scenewright.settings import Settings, tune_collector
 except ModuleNotFoundError as missing:
     sys.exit(f"{missing}. This Python, {sys.executable}, lacks the dependencies: see docs/troubleshooting.md.")
 
@@ -17,4 +17,5 @@ except ValueError as bad_setting:
     sys.exit(str(bad_setting))
 
 if __name__ == "__main__":
+    tune_collector()
     mcp.run()

@@ -1,5 +1,6 @@
 """What the operator configures, from environment variables and the flags that override them."""
 
+import gc
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -58,3 +59,8 @@ class Settings:
             read_token=text("SCENE_READ_TOKEN") or None,
             twin=path(text("SCENE_TWIN")) if text("SCENE_TWIN") else None,
         )
+
+
+def tune_collector() -> None:
+    """For a process of our own. By default Python looks for cycles so often that it doubles the time of a bulk edit."""
+    gc.set_threshold(50_000, 10, 10)

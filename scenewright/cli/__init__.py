@@ -12,7 +12,9 @@ from scenewright.cli.install import install
 from scenewright.cli.options import settings_options
 from scenewright.cli.serving import serve
 from scenewright.cli.trials import demo, smoke
+from scenewright.cli.view import view
 from scenewright.core.errors import SceneError
+from scenewright.settings import tune_collector
 
 
 class _Commands(click.Group):
@@ -26,7 +28,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     invoke_without_command=True,
-    commands=[serve, call, check, demo, smoke, install, approvals, approve, decline],
+    commands=[serve, call, check, view, demo, smoke, install, approvals, approve, decline],
 )
 @settings_options
 @click.version_option(__version__)
@@ -36,5 +38,6 @@ def main(context: click.Context) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Names come in every script, whatever the locale is.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    tune_collector()
     if context.invoked_subcommand is None:
         context.invoke(serve)

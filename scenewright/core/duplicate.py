@@ -1,13 +1,12 @@
 """Copies of objects, with all below them, in a row, a grid, a ring or a mirror. Meshes are shared."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from scenewright.core import limits, names, values
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import Node
-from scenewright.core.pose import check_in_range, moved_by, posed
+from scenewright.core.pose import check_in_range, posed, position_after
 from scenewright.core.store import Store
 from scenewright.core.values import Triple
 from scenewright.geometry import transform
@@ -50,7 +49,7 @@ def duplicate(
         if mirror not in _FLIPS:
             raise SceneError(f"mirror must be 'x', 'y' or 'z', not {shown(mirror)}.")
         reflection = transform.about(pivot, transform.compose(scale=_FLIPS[mirror]))
-        return _add_copies(store, tops, 1, (_mirrored(store, top, reflection) for top in tops))
+        return _add_copies(store, tops, 1, _in_place(_mirrored(store, top, reflection) for top in tops))
 
     families = [[store.nodes[member] for member in store.subtree(top)] for top in tops]
     if grid is not None:
@@ -86,13 +85,22 @@ def duplicate(
         for move in moves
         for top, *below in families
     )
-    return _add_copies(store, tops, copies, turned)
+    return _add_copies(store, tops, copies, _in_place(turned))
 
 
-def _shifted(store: Store, families: list[list[Node]], cells: Iterable[Vec3], step: Vec3) -> Iterator[list[Node]]:
+_Copy = tuple[list[Node], Vec3]
+"""A subtree to copy, top first, and the position of the copy's top."""
+
+
+def _shifted(store: Store, families: list[list[Node]], cells: Iterable[Vec3], step: Vec3) -> Iterator[_Copy]:
     for cell in cells:
-        for top, *below in families:
-            yield [moved_by(store, top, transform.times(cell, step)), *below]
+        offset = transform.times(cell, step)
+        for family in families:
+            yield family, position_after(store, family[0], offset)
+
+
+def _in_place(families: Iterable[list[Node]]) -> Iterator[_Copy]:
+    return ((family, family[0].position) for family in families)
 
 
 def _mirrored(store: Store, top: int, reflection: Matrix) -> list[Node]:
@@ -115,18 +123,19 @@ def _mirrored(store: Store, top: int, reflection: Matrix) -> list[Node]:
     return family
 
 
-def _add_copies(store: Store, tops: Sequence[int], copies: int, families: Iterable[list[Node]]) -> list[int]:
-    """Give each posed family, top first, new ids and names. The ids are drawn first, which checks the scene's limit."""
-    fresh_ids = iter(store.new_ids(copies * sum(len(store.subtree(top)) for top in tops)))
+def _add_copies(store: Store, tops: Sequence[int], count: int, copies: Iterable[_Copy]) -> list[int]:
+    """The ids are drawn before any copy is made, which checks the scene's limit."""
+    fresh_ids = iter(store.new_ids(count * sum(len(store.subtree(top)) for top in tops)))
     next_name = _Namer(store)
     added: list[Node] = []
     new_tops = []
-    for family in families:
-        new_id = dict(zip((node.id for node in family), itertools.islice(fresh_ids, len(family)), strict=True))
-        new_tops.append(new_id[family[0].id])
-        for node in family:
-            parent = new_id.get(node.parent, node.parent) if node.parent is not None else None
-            added.append(replace(node, id=new_id[node.id], name=next_name(node.name), parent=parent, locked=False))
+    for (top, *below), position in copies:
+        new_id: dict[int | None, int] = {top.id: next(fresh_ids)}
+        new_tops.append(new_id[top.id])
+        added.append(top.placed(new_id[top.id], next_name(top.name), top.parent, position, locked=False))
+        for node in below:
+            new_id[node.id] = next(fresh_ids)
+            added.append(node.placed(new_id[node.id], next_name(node.name), new_id[node.parent], node.position, False))
     store.put(added)
     check_in_range(store, (node.id for node in added))
     return new_tops

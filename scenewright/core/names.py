@@ -70,6 +70,7 @@ def numbered(stem: str, number: int, digits: int = 0) -> str:
     return f"{stem[: _LONGEST_STORED - 13].rstrip('_')}_{number:0{digits}}"
 
 
+@lru_cache(maxsize=1024)
 def split_number(name: str) -> tuple[str, str]:
     """`rack_01` gives ("rack", "01"), and `rack` gives ("rack", "")."""
     match = _NUMBERED.fullmatch(name)

@@ -44,6 +44,13 @@ class Node:
     details: Mapping[str, Any] = field(default_factory=lambda: EMPTY)
     """What a file said besides: `camera` and `light` as glTF spells them (both look along -Z), and `copyright`."""
 
+    def placed(self, node_id: int, name: str, parent: int | None, position: Vec3, locked: bool) -> "Node":
+        """A copy elsewhere. For arrays and bulk moves, since `dataclasses.replace` takes three times as long."""
+        return Node(
+            node_id, name, self.primitive, parent, self.part, position, self.rotation, self.scale, self.dimensions,
+            self.mesh, self.material, self.tags, self.properties, self.visible, locked, self.details,
+        )  # fmt: skip
+
     @property
     def has_shape(self) -> bool:
         return self.primitive not in SHAPELESS_KINDS

@@ -33,9 +33,14 @@ def moved_to(store: Store, node: Node, position: Vec3) -> Node:
 
 
 def moved_by(store: Store, node: Node, offset: Vec3) -> Node:
+    return node.placed(node.id, node.name, node.parent, position_after(store, node, offset), node.locked)
+
+
+def position_after(store: Store, node: Node, offset: Vec3) -> Vec3:
+    """The node's position relative to its parent, once it has moved by a world offset."""
     if node.parent is not None:
         offset = transform.transform_vector(transform.invert(store.world.parent_matrix(node.parent)), offset)
-    return replace(node, position=transform.tidy(transform.add(node.position, offset)))
+    return transform.tidy(transform.add(node.position, offset))
 
 
 def turned_to(store: Store, node: Node, rotation: Vec3) -> Node:

@@ -1,5 +1,6 @@
 """The dict-backed scene. `apply` is the only way in which it changes."""
 
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -24,7 +25,7 @@ class Store(Tree):
     def __init__(self, nodes: Iterable[Node] = ()) -> None:
         super().__init__()
         self.live: dict[int, Live] = {}
-        self.world = World(self, self.live)
+        self.world = World(weakref.proxy(self), self.live)  # No cycle, so a large copy is freed at once.
         self.watchers: list[Watcher] = []
         self.annotators: list[Callable[[Node], Mapping[str, Any]]] = []
         """Each gives further fields for a node's record, such as a device's commands."""
@@ -59,9 +60,14 @@ class Store(Tree):
     def apply(self, change: Change) -> None:
         """Take a change as it is, unrecorded. Derived data is dropped here, so that a rollback drops it too."""
         self._index(change)
-        reshaped = [(before, after) for before, after in change.values() if differ_in_space(before, after)]
-        nodes = [node for pair in reshaped for node in pair if node is not None]
-        self._announce(change, {node.id for node in nodes}, {node.parent for node in nodes})
+        moved: set[int] = set()
+        parents: set[int | None] = set()
+        for node_id, (before, after) in change.items():
+            if differ_in_space(before, after):
+                moved.add(node_id)
+                parents.add(None if before is None else before.parent)
+                parents.add(None if after is None else after.parent)
+        self._announce(change, moved, parents)
 
     def set_live(self, updates: Mapping[int, Live | None]) -> None:
         """Lay devices' reports over their nodes, or with None take them off."""

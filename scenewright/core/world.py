@@ -90,7 +90,20 @@ class World:
         """The bounds of the node's own shape, which it must have."""
         bounds = self._shape_bounds.get(node_id)
         if bounds is None:
-            bounds = self._shape_bounds[node_id] = shape_bounds(self._tree.nodes[node_id], self.matrix(node_id))
+            node = self._tree.nodes[node_id]
+            if (
+                node.parent is None
+                and node.mesh is None
+                and node.rotation == ZERO
+                and node.scale == ONE
+                and node_id not in self._live
+            ):
+                (x, y, z), (width, height, depth) = node.position, node.dimensions  # A primitive fills its box.
+                u, v, w = width / 2, height / 2, depth / 2
+                bounds = (x - u, y - v, z - w, x + u, y + v, z + w)
+            else:
+                bounds = shape_bounds(node, self.matrix(node_id))
+            self._shape_bounds[node_id] = bounds
         return bounds
 
     def covered(self, node_id: int) -> list[int]:

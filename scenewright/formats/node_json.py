@@ -53,7 +53,8 @@ def encode(node: Node, assets: Assets) -> bytes:
         entry["locked"] = True
     if node.details:
         entry["details"] = dict(node.details)
-    return orjson.dumps(entry, option=orjson.OPT_SERIALIZE_NUMPY)
+    # orjson's result keeps its whole 4 KB buffer, which adds up over a large scene. The copy holds just the text.
+    return memoryview(orjson.dumps(entry, option=orjson.OPT_SERIALIZE_NUMPY)).tobytes()
 
 
 @lru_cache(maxsize=1024)

@@ -123,6 +123,7 @@ def determinant(m: Matrix) -> float:
     return dot(x, cross(y, z))
 
 
+@lru_cache(maxsize=256)  # Siblings all ask for their parent's.
 def invert(m: Matrix) -> Matrix:
     x, y, z = axes(m)
     volume = determinant(m)

@@ -5,9 +5,10 @@ from scenewright.graph.history import HistoryMethods
 from scenewright.graph.objects import ObjectMethods
 from scenewright.graph.pictures import PictureMethods
 from scenewright.graph.space import SpaceMethods
+from scenewright.graph.tables import TableMethods
 
 
-class SceneGraph(ObjectMethods, HistoryMethods, SpaceMethods, FileMethods, PictureMethods):
+class SceneGraph(ObjectMethods, HistoryMethods, SpaceMethods, FileMethods, TableMethods, PictureMethods):
     """A 3D scene. X is right, Y up and Z toward the viewer, in metres and degrees.
 
     It is safe to use from several threads, and from several processes on one file. A mistake raises SceneError and

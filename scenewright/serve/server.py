@@ -1,6 +1,5 @@
 """The MCP server: the SDK's MCPServer, with tools listed and called through our dispatcher."""
 
-import base64
 import contextlib
 import sys
 from collections.abc import AsyncIterator
@@ -11,14 +10,15 @@ import anyio
 import anyio.from_thread
 import anyio.to_thread
 from mcp.server.mcpserver import Context, MCPServer
-from mcp.types import CallToolResult, ContentBlock, ImageContent, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult
 from mcp.types import Tool as ListedTool
 
 from scenewright import __version__
 from scenewright.serve.callers import Turns, current_caller, identify
 from scenewright.serve.resources import add_resources
+from scenewright.serve.viewer import Viewer
+from scenewright.serve.wire import describe, to_result
 from scenewright.service import Service
-from scenewright.tools.registry import Effect, Tool
 from scenewright.tools.reply import Reply
 
 NAME = "3d-world-server"
@@ -35,6 +35,7 @@ class SceneServer(MCPServer[Any]):
     """The SDK's own tool handling drops unknown arguments, lets NaN in and answers errors in plain text."""
 
     def __init__(self, service: Service) -> None:
+        self.viewer = Viewer(service)
         super().__init__(
             NAME,
             title="Scenewright",
@@ -43,6 +44,7 @@ class SceneServer(MCPServer[Any]):
             log_level="WARNING",
             lifespan=_flush_prints,
             middleware=[identify],
+            extensions=[self.viewer.extension],
         )
         self.service = service
         self._turns = Turns()
@@ -90,24 +92,3 @@ async def _flush_prints(server: MCPServer[Any]) -> AsyncIterator[None]:
     finally:
         if sys.stdout is not None:
             sys.stdout.flush()
-
-
-def describe(tool: Tool) -> ListedTool:
-    reads = tool.effect is Effect.READ
-    hints = ToolAnnotations(read_only_hint=reads, open_world_hint=tool.open_world)
-    if not reads:
-        hints.destructive_hint, hints.idempotent_hint = tool.destructive, tool.idempotent
-    listed = ListedTool(name=tool.name, description=tool.description, input_schema=dict(tool.input_schema))
-    listed.annotations = hints
-    if tool.meta:
-        listed.meta = dict(tool.meta)
-    return listed
-
-
-def to_result(reply: Reply) -> CallToolResult:
-    content: list[ContentBlock] = [TextContent(type="text", text=reply.text)]
-    if reply.image is None:
-        return CallToolResult(content=content, structured_content=reply.envelope, is_error=not reply.ok)
-    # Some clients drop the image when there is structured content beside it.
-    content.append(ImageContent(type="image", data=base64.b64encode(reply.image).decode(), mime_type=reply.image_type))
-    return CallToolResult(content=content, is_error=not reply.ok)

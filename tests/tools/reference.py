@@ -4,7 +4,8 @@ import json
 import tempfile
 from pathlib import Path
 
-from scenewright.serve.server import SceneServer, describe
+from scenewright.serve.server import SceneServer
+from scenewright.serve.wire import describe
 from scenewright.service import Service
 from scenewright.settings import Settings
 from tests.support import ROOT
