@@ -35,11 +35,15 @@ class Rooms:
         self._openings, self._opening_centres = list(openings), np.array(list(openings.values()))
         self._screens: list[_Screen] = []
         self._rooms: list[Array] = []
+        self._floored: list[Array] = []
         for members in shells.values():
             # A wall that stands alone has no room but the scene.
             room = np.reshape(store.world.bounds_of(members) or (), (2, 3)) if len(members) > 1 else self._scene
-            self._rooms += [room] * (len(members) > 1)
             screens = [each for each in members if not _SCREENS.isdisjoint(store.nodes[each].tags)]
+            if len(members) > 1:
+                self._rooms.append(room)
+            if 0 < len(screens) < len(members):
+                self._floored.append(room)
             self._screens += [_Screen(store, each, room.mean(axis=0)) for each in screens if store.is_visible(each)]
         self.fabric = {screen.id for screen in self._screens} | set(self._openings)
         """The walls, ceilings, doors and windows."""
@@ -47,6 +51,13 @@ class Rooms:
     @cached_property
     def _scene(self) -> Array:
         return np.reshape(self._store.world.bounds_of(self._store.nodes) or (), (2, 3))
+
+    def floored(self, points: Array) -> Array:
+        """Which of `points`, shaped (3, N), are in a room that has a floor."""
+        inside = np.zeros(points.shape[1], bool)
+        for low, high in self._floored:
+            inside |= ((low[:, None] <= points) & (points <= high[:, None])).all(axis=0)
+        return inside
 
     def in_the_way(self, viewer: Array, focus: Array | None) -> list[int]:
         """What hides the `focus` box, and for a viewer who is not in a room, what hides the middle of any."""

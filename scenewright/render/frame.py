@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -12,7 +13,7 @@ from scenewright.render.camera import Camera
 from scenewright.render.lighting import Studio, eased, to_bytes
 from scenewright.render.occlusion import Occlusion
 from scenewright.render.raster import AT_ONCE, Grid
-from scenewright.render.shadows import ShadowMap
+from scenewright.render.shadows import Shadows
 from scenewright.render.surface import Model, Surface
 from scenewright.render.vectors import Array, smoothstep
 from scenewright.render.visibility import Sight
@@ -29,8 +30,17 @@ _OUTLINE = 0.2
 _UP = np.array([[0], [1], [0]], np.float32)
 
 
+class Roles(NamedTuple):
+    """Each says yes or no of every shape."""
+
+    drawn: Array
+    casting: Array
+    indoors: Array
+    """Such a shape's shadow must not reach the ground through its room's walls."""
+
+
 class Frame:
-    def __init__(self, model: Model, camera: Camera, drawn: Array, casters: Array) -> None:
+    def __init__(self, model: Model, camera: Camera, roles: Roles) -> None:
         self._model, self._camera, self._studio = model, camera, Studio(camera)
         pixels = camera.width * camera.height
         offsets = _TWO_SAMPLES if pixels > _MOST_PIXELS_WITH_FOUR else _FOUR_SAMPLES
@@ -42,10 +52,10 @@ class Frame:
         materials = model.materials
         planes = np.array([node.primitive == "plane" for node in model.shapes.forms], bool)[model.shapes.form]
         sight = Sight(model, camera, self._grid, materials.double_sided | planes)
-        solid = sight.nearest(drawn & ~materials.blended)
-        layers = _peeled(sight, drawn & materials.blended & (materials.opacity > 0), solid)
+        solid = sight.nearest(roles.drawn & ~materials.blended)
+        layers = _peeled(sight, roles.drawn & materials.blended & (materials.opacity > 0), solid)
         front = next(layers, None)
-        self._prepare_light(solid, casters)
+        self._prepare_light(solid, roles)
 
         self.owners = [self._owners(keys) for keys in (front, solid) if keys is not None]
         """`Shapes.owner` at each sample, or -1: on the nearest glass if there is any, then on what is solid."""
@@ -60,7 +70,7 @@ class Frame:
         self.image = Image.alpha_composite(self._background(self.shows_backdrop), image).convert("RGB")
         _outline(self.image, self.owners[-1])
 
-    def _prepare_light(self, solid: Array, casters: Array) -> None:
+    def _prepare_light(self, solid: Array, roles: Roles) -> None:
         """Fit the shadow map to what is seen and work out the occlusion, both from a coarse picture of depths."""
         camera = self._camera
         step = math.ceil(math.sqrt(camera.width * camera.height / _OCCLUSION_CELLS))
@@ -75,18 +85,18 @@ class Frame:
         depths = np.minimum(depths, np.max(depths, where=seen, initial=camera.subject) + view)
         points = camera.points(x, y, depths)
         self._occlusion = Occlusion(camera, depths, points, step)
+        side = min(max(int(1.25 * math.sqrt(camera.width * camera.height)), 256), 2048)
+
+        def shadows(casters: Array, falling_on: Array) -> Shadows:
+            return Shadows(self._model, casters, self._studio.to_key, camera.eye, points[:, falling_on], side)
+
         # Ground that runs on to the horizon would spread the map too thin.
         seen &= (keys > 0) | (depths < camera.subject + 3 * view) | camera.orthographic
-        side = min(max(int(1.25 * math.sqrt(camera.width * camera.height)), 256), 2048)
-        materials = self._model.materials
-        clear = materials.blended & (materials.opacity < 0.7)
-        self._shadows, self._glass_shadows = (
-            ShadowMap(self._model, chosen, self._studio.to_key, camera.eye, points[:, seen], texels)
-            for chosen, texels in ((casters & ~clear, side), (casters & clear & (materials.opacity > 0.05), side // 4))
-        )
-
-    def _sunlit(self, points: Array, faces: Array) -> Array:
-        return self._shadows.light(points, faces) * (0.65 + 0.35 * self._glass_shadows.light(points, faces))
+        if roles.indoors.any():
+            self._shadows = shadows(roles.casting, keys > 0)
+            self._ground_shadows = shadows(roles.casting & ~roles.indoors, seen)
+        else:
+            self._shadows = self._ground_shadows = shadows(roles.casting, seen)
 
     def _bands(self) -> Iterator[slice]:
         rows = max(1, AT_ONCE // self._camera.width)
@@ -122,7 +132,7 @@ class Frame:
         openness = surface.openness
         if not see_through:
             openness = openness * self._occlusion.openness(x, y, surface.depth, surface.pixel_size)
-        scattered, mirrored = self._studio.shade(surface, self._sunlit(surface.position, surface.face), openness)
+        scattered, mirrored = self._studio.shade(surface, self._shadows.light(surface.position, surface.face), openness)
         alpha = np.ones_like(x)
         if see_through:  # Glass mirrors as much however clear it is.
             alpha = np.clip(surface.alpha + (1 - surface.alpha) * mirrored.max(axis=0) * (surface.alpha > 0.01), 0, 1)
@@ -148,7 +158,7 @@ class Frame:
             points = camera.points(x, y, depths)
             color = self.backdrop.ruled(self.backdrop.sky(y), points, depths)
             if self._above_ground:
-                sunlit = self._sunlit(points, np.broadcast_to(_UP, points.shape))
+                sunlit = self._ground_shadows.light(points, np.broadcast_to(_UP, points.shape))
                 color *= self._studio.dimming(sunlit, self._occlusion.openness(x, y, depths, camera.pixel_size(depths)))
             colors[band][rows[met], columns[met]] = _packed(color, tone=False)
         return Image.frombuffer("RGBA", (camera.width, camera.height), colors, "raw", "RGBA", 0, 1)

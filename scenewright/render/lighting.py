@@ -16,7 +16,7 @@ def _color(red: float, green: float, blue: float) -> Array:
 
 
 _KEY = _color(0.60, 0.565, 0.51)
-_FILL = _color(0.17, 0.172, 0.18)
+_FILL = _color(0.22, 0.215, 0.21)
 _SKY = _color(0.48, 0.50, 0.54)
 _BOUNCE = _color(0.47, 0.45, 0.425)
 
@@ -35,7 +35,7 @@ class Studio:
         level = 1 - min(abs(float(camera.ahead[1])) * 2, 1)
         self.to_key = unit((1.15 - 0.3 * level) * up - (0.72 - 0.2 * level) * right + (0.36 + 0.45 * level) * back)
         self._key = self.to_key.astype(np.float32)[:, None]
-        self._fill = unit(0.25 * up + 0.5 * right + 0.8 * back).astype(np.float32)[:, None]
+        self._fill = unit(0.15 * up + 0.55 * right + 0.8 * back).astype(np.float32)[:, None]
 
     def shade(self, surface: Surface, sunlit: Array, openness: Array) -> tuple[Array, Array]:
         """The light that a surface scatters, and the light that it mirrors."""

@@ -15,11 +15,24 @@ _SPREAD = 0.075  # The tangent of the light's angular radius.
 _WIDEST_SHARE = 1 / 85  # Of the map's side.
 _NARROWEST = 1.6  # texels
 _STEEPEST = 6.0
+_GLASS_TAKES = 0.35
 
 
-class ShadowMap:
-    """Covers the `seen` points, which like all points here are relative to `origin`."""
+class Shadows:
+    """Covers the `seen` points, which like all points here are relative to `origin`. `side` is in texels."""
 
+    def __init__(self, model: Model, casters: Array, to_light: Array, origin: Array, seen: Array, side: int) -> None:
+        opacity = np.where(model.materials.blended, model.materials.opacity, 1)
+        self._solid = _Map(model, casters & (opacity >= 0.7), to_light, origin, seen, side)
+        self._glass = _Map(model, casters & (opacity < 0.7) & (opacity > 0.05), to_light, origin, seen, side // 4)
+
+    def light(self, points: Array, faces: Array) -> Array:
+        """The share of the light that reaches each point, on a surface with the normal in `faces`."""
+        lit: Array = self._solid.light(points, faces) * (1 - _GLASS_TAKES * (1 - self._glass.light(points, faces)))
+        return lit
+
+
+class _Map:
     def __init__(self, model: Model, casters: Array, to_light: Array, origin: Array, seen: Array, side: int) -> None:
         axes = looking(-to_light)
         self._axes = (axes * [[1], [-1], [1]]).astype(np.float32)  # Along the map's rows, down it, and into it.
@@ -46,7 +59,6 @@ class ShadowMap:
         self._corner = (centre * (1, -1, 1) * self._zoom - (width / 2, height / 2, 0)).astype(np.float32)[:, None]
 
     def light(self, points: Array, faces: Array) -> Array:
-        """The share of the light that reaches each point, on a surface with the normal in `faces`."""
         lit = np.ones(points.shape[1], np.float32)
         if self._depths is None:
             return lit

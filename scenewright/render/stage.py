@@ -10,7 +10,7 @@ from scenewright.render.camera import Camera
 from scenewright.render.coloring import Coloring
 from scenewright.render.cutaway import Rooms
 from scenewright.render.detail import Meshes
-from scenewright.render.frame import Frame
+from scenewright.render.frame import Frame, Roles
 from scenewright.render.framing import Framing
 from scenewright.render.materials import Materials
 from scenewright.render.shapes import Shapes
@@ -50,7 +50,8 @@ class Stage:
         self.cut_away.update(dict.fromkeys(gone))
         model = Model(self.shapes, Meshes(self.shapes, camera), self._materials, self.mipmaps)
         # A room's own fabric casts no shadow, or the inside would be dark.
-        return Frame(model, camera, ~self._shapes_of(gone), ~self._shapes_of([*gone, *self._rooms.fabric]))
+        casting = ~self._shapes_of([*gone, *self._rooms.fabric])
+        return Frame(model, camera, Roles(~self._shapes_of(gone), casting, self._rooms.floored(self.shapes.centres)))
 
     def _in_the_way(self, camera: Camera) -> list[int]:
         viewer = np.array([*-camera.ahead, 0] if camera.orthographic else [*camera.eye, 1])
