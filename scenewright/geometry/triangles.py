@@ -126,6 +126,6 @@ def line_hits(origins: Floats, direction: Floats, triangles: Floats) -> tuple[Fl
     facing = np.where(edge_on, 1.0, facing)
     offset = triangles[:, 0] - origins
     turn = crosses(offset, direction)
-    u, v = -dots(second, turn) / facing, dots(first, turn) / facing
+    u, v = dots(second, turn) / facing, -dots(first, turn) / facing
     through = ~edge_on & (u >= -1e-10) & (v >= -1e-10) & (u + v <= 1 + 1e-10)
     return np.where(through, dots(offset, normal) / facing, np.inf), np.sign(facing)

@@ -41,6 +41,7 @@ def narrow(store: Store, ids: list[int], where: Mapping[str, Any]) -> list[int]:
         target, ids = _target(store, ids, given["near"], "where.near")
         shape = bodies.shape_of(store, target)
         ids = _roughly_within(store, ids, shape.bounds, within)
+        ids = [one for one in ids if not _only_gathers(store, one)]
         ids = [one for one in ids if bodies.shape_of(store, one).is_within(within, shape)]
     return ids
 
@@ -56,6 +57,11 @@ def _target(store: Store, ids: list[int], name: object, label: str) -> tuple[int
 
 def _is_object(store: Store, node_id: int) -> bool:
     return bodies.KEEP_CLEAR not in store.nodes[node_id].tags and bool(bodies.body_shapes(store, node_id))
+
+
+def _only_gathers(store: Store, node_id: int) -> bool:
+    """A group's members are found themselves. Were it found too, an edit would reach its distant members."""
+    return node_id in store.children and not bodies.body_shapes(store, node_id)
 
 
 def _bounds(store: Store, node_id: int) -> Bounds:

@@ -37,12 +37,14 @@ def problems_caused(store: Store, change: Change) -> dict[str, Any]:
     found: set[Problem] = set()
     for body in edited[:MOST_CHECKED]:
         found.update(survey.collisions(body), survey.lack_of_support(body))
-    left_behind = _left_behind(survey, change, carried)
-    for body in left_behind[:MOST_CHECKED]:
+    neighbours = sorted(
+        (_left_behind(survey, change, carried) | _now_above(survey, edited[:MOST_CHECKED])) - set(edited)
+    )
+    for body in neighbours[:MOST_CHECKED]:
         found.update(survey.lack_of_support(body))
 
     fields: dict[str, Any] = {"problems": []}
-    if survey.exhausted or max(len(edited), len(left_behind)) > MOST_CHECKED:
+    if survey.exhausted or max(len(edited), len(neighbours)) > MOST_CHECKED:
         fields["problems_partial"] = "This edit is too large to check in full; check_scene covers it."
     elif survey.crowded:
         fields["problems_partial"] = pile_note(len(survey.crowded))
@@ -93,11 +95,11 @@ class _EarlierNodes(dict[int, Node]):
         return node
 
 
-def _left_behind(survey: Survey, change: Change, carried: set[int]) -> list[int]:
+def _left_behind(survey: Survey, change: Change, carried: set[int]) -> set[int]:
     """The bodies off the ground that were next to something before it moved or went. One past the most, if more."""
     existed = [node_id for node_id in carried if node_id not in change or change[node_id][0] is not None]
     if not existed:
-        return []
+        return set()
     earlier = Tree()
     earlier.nodes = _EarlierNodes(survey.store, change)
     world = World(earlier, survey.store.live)
@@ -115,7 +117,18 @@ def _left_behind(survey: Survey, change: Change, carried: set[int]) -> list[int]
         found.update(islice((body for body, bounds in nearby if bounds[1] > TOUCHING), MOST_CHECKED + 1))
         if len(found) > MOST_CHECKED:
             break
-    return sorted(found)
+    return found
+
+
+def _now_above(survey: Survey, edited: list[int]) -> set[int]:
+    """The bodies that may have come to rest on these, and badly."""
+    boxes = survey.index.boxes
+    return {
+        other
+        for body in edited
+        for other, box in survey.neighbours(body)
+        if box[1] > max(boxes[body][1], 0) + TOUCHING and body not in survey.crowded
+    }
 
 
 def _already_there(store: Store, change: Change, problems: set[Problem]) -> set[Problem]:

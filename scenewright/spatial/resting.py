@@ -44,6 +44,8 @@ def on(move: Move) -> Vec3:
         found = _on_surface(move, surface, carriers) if surface and any(s.open_to_sky for s in surfaces) else None
         found = found or _from_above(move, shape, carriers)
     if found is None:
+        if not move.in_the_way:
+            raise move.no_room("To set it there anyway, use above.")
         others = len(shelves(surfaces)) > 1
         raise move.no_room(f"Make room, or choose another {'level or ' if others else ''}target.")
     return found

@@ -50,7 +50,7 @@ class Surface(NamedTuple):
         found = np.zeros(points.shape[1], bool)
         for i, _, _ in _crossings_above(points, self.corners, triangles.boxes_around(self.corners)):
             found[i] = True
-        return np.asarray(found.reshape(len(centres), 4, -1).any(axis=2).all(axis=1))
+        return np.asarray(np.all(found.reshape(len(centres), 4, -1).any(axis=2), axis=1))
 
 
 def upward_surfaces(shape: Assembly) -> list[Surface]:

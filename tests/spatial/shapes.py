@@ -32,7 +32,7 @@ def table(tools, name="table", width=1.6, depth=0.9, at=(0, 0, 0)):
 def chair(tools, name="chair", at=(0, 0, 0)):
     table(tools, name, 0.44, 0.44, at)
     tools.call("transform_object", name=name, dimensions=[0.44, 0.45, 0.44])
-    tools.call("place_object", name=name, relation="ground")
+    tools.call("transform_object", name=name, dy=-tools.scene.get(name).bounds[0][1])
     box(tools, f"{name}_back", (0.44, 0.45, 0.04), (at[0], 0.45, at[2] - 0.2), parent=name, part=True)
 
 

@@ -145,6 +145,9 @@ def test_on_takes_align_offset_and_gap_in_the_targets_axes(tools):
 @pytest.mark.parametrize("above", ["cube", "sphere", "torus", "plane"])
 def test_every_primitive_carries_every_other(tools, below, above):
     tools.call("add_primitive", name="base", primitive=below, y=1, tags=["fixed"], rotation=[0, 20, 0])
+    if (above, below) == ("sphere", "wedge"):
+        assert "topple" in tools.fails("add_primitive", primitive=above, size=0.2, on="base")["message"]
+        return
     data = tools.call("add_primitive", name="top", primitive=above, size=0.2, on="base")
     assert data["problems"] == []
     assert gap(tools, "top", "base") < 1e-3
