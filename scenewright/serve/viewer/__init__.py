@@ -1,0 +1,78 @@
+"""The live 3D view: one page, served to a browser or shown inside a chat."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from scenewright.formats import html
+from scenewright.serve.guard import guarded
+from scenewright.serve.listener import Listener
+from scenewright.serve.viewer.chat_app import PAGE_URI, ChatApp
+from scenewright.serve.viewer.data import PageData
+from scenewright.serve.viewer.feed import Feed
+from scenewright.serve.viewer.routes import PREFIX, Routes
+from scenewright.serve.viewer.selection import Selections
+from scenewright.service import Service
+from scenewright.tools.define import tool
+from scenewright.tools.registry import Call, Caller, Effect, Tool
+from scenewright.tools.reply import Reply
+
+__all__ = ["PREFIX", "Viewer"]
+
+
+class Viewer:
+    """Adds open_viewer to a service, and closes with it. Nothing listens until a viewer is opened."""
+
+    def __init__(self, service: Service, port: int = 0) -> None:
+        self.public_url: Callable[[Caller], str] | None = None
+        """Set by a server that serves `app` itself, under PREFIX. Without it, the viewer listens on loopback."""
+        self._scene = service.scene
+        self._port = port
+        self._listener: Listener | None = None
+        self._starting = threading.Lock()
+        self._feed = Feed(service.scene)
+        self._selections = Selections(service.scene.ledger)
+        data = PageData(service.dispatcher, self._feed, self._selections)
+        self._routes = Routes(service.dispatcher, data)
+        self.app = self._routes.app
+        opener = self._open_viewer()
+        self.extension = ChatApp(data, opener.name)
+        service.registry.change(add=[opener])
+        service.dispatcher.query_extras.append(self._selected)
+        service.resources.callback(self.close)
+
+    def open(self, caller: Caller) -> str:
+        """The address of a page that acts as `caller`. What would keep it from working raises SceneError here."""
+        html.bundle()
+        self._scene.refresh()
+        base = self.public_url(caller) if self.public_url else self._listen().url
+        return base + self._routes.path_for(caller)
+
+    def wait(self) -> None:
+        """Block for as long as the viewer's own server runs."""
+        self._listen().wait()
+
+    def close(self) -> None:
+        self._feed.close()
+        if self._listener:
+            self._listener.stop()
+
+    def _listen(self) -> Listener:
+        with self._starting:
+            self._listener = self._listener or Listener(guarded(self.app), port=self._port)
+            return self._listener
+
+    def _selected(self, caller: Caller) -> dict[str, Any]:
+        names = self._selections.names(caller)
+        return {"selected": names} if names else {}
+
+    def _open_viewer(self) -> Tool:
+        @tool(Effect.READ, batchable=False, meta={"ui": {"resourceUri": PAGE_URI}})
+        def open_viewer(call: Call) -> Reply:
+            """Show the user a live 3D view, in the chat or at the returned url, where they can orbit, select and drag.
+            It follows every edit, so call it once. query_scene's `selected` then names what they mean by "this". To
+            see the scene yourself, use render_scene."""
+            url = self.open(call.caller)
+            return Reply("The viewer is ready. Give the user data.url, to open in a browser.", {"url": url})
+
+        return open_viewer
