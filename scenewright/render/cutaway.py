@@ -45,8 +45,8 @@ class Rooms:
             if 0 < len(screens) < len(members):
                 self._floored.append(room)
             self._screens += [_Screen(store, each, room.mean(axis=0)) for each in screens if store.is_visible(each)]
-        self.fabric = {screen.id for screen in self._screens} | set(self._openings)
-        """The walls, ceilings, doors and windows."""
+        self.fabric = set(openings).union(*shells.values())
+        """What rooms are made of."""
 
     @cached_property
     def _scene(self) -> Array:
@@ -70,6 +70,12 @@ class Rooms:
                     gone += [self._openings[index] for index in screen.holds(self._opening_centres)]
         return list(dict.fromkeys(gone))
 
+    def lintels(self) -> list[int]:
+        """The parts of walls that lie wholly in their upper half, and so hide doors and windows on a plan."""
+        world = self._store.world
+        walls = [screen for screen in self._screens if not screen.is_ceiling]
+        return [part for wall in walls for part in world.covered(wall.id) if world.shape_bounds(part)[1] > wall.level]
+
     def storey_above(self, viewer: Array, focus: Array) -> float:
         """The height of the lowest ceiling that hides the `focus` box, or infinity."""
         ceilings = [screen for screen in self._screens if screen.is_ceiling and screen.hides(focus, viewer)]
@@ -90,6 +96,7 @@ class _Screen:
         self._centre = np.array(transform.transform_point(frame, centre(box)))
         self._half = np.array(extent(box)) / 2
         self._thin = 1 if self.is_ceiling else int(np.argmin(self._half))
+        self.level = float(self._centre[1])
         self.underside = float(self._centre[1] - self._half[1])
 
     def separates(self, point: Array, viewer: Array) -> bool:

@@ -25,7 +25,7 @@ MAX_LAYERS = 8
 _FOUR_SAMPLES, _TWO_SAMPLES = (0.375, 0.875, 0.125, 0.625), (0.25, 0.75)
 _MOST_PIXELS_WITH_FOUR = 2_100_000
 _OCCLUSION_CELLS = 125_000
-_VEIL = 0.25  # How much the ground covers what lies below it.
+_VEIL = 0.2  # How much the ground covers what lies below it.
 _OUTLINE = 0.2
 _UP = np.array([[0], [1], [0]], np.float32)
 
@@ -78,13 +78,16 @@ class Frame:
         y, x = np.mgrid[: camera.height : step, : camera.width : step].astype(np.float32)
         x, y = x + self._grid.offsets[1], y + 1.5 / len(self._grid.offsets)
         depths = np.where(keys > 0, camera.depth(raster.closeness_of(keys)), np.inf).astype(np.float32)
+        sunken = np.zeros(keys.shape, bool)
         if self._above_ground:
-            depths = np.minimum(depths, self.backdrop.depths(x, y))
+            ground = self.backdrop.depths(x, y)
+            sunken = (keys > 0) & (depths > ground + camera.pixel_size(depths))
+            depths = np.where(keys > 0, depths, ground)
         view = camera.coverage(camera.subject)
         seen = np.isfinite(depths)
         depths = np.minimum(depths, np.max(depths, where=seen, initial=camera.subject) + view)
         points = camera.points(x, y, depths)
-        self._occlusion = Occlusion(camera, depths, points, step)
+        self._occlusion = Occlusion(camera, depths, points, step, exempt=sunken)
         side = min(max(int(1.25 * math.sqrt(camera.width * camera.height)), 256), 2048)
 
         def shadows(casters: Array, falling_on: Array) -> Shadows:

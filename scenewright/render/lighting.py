@@ -16,12 +16,12 @@ def _color(red: float, green: float, blue: float) -> Array:
 
 
 _KEY = _color(0.60, 0.565, 0.51)
-_FILL = _color(0.22, 0.215, 0.21)
+_FILL = _color(0.18, 0.175, 0.17)
 _SKY = _color(0.48, 0.50, 0.54)
 _BOUNCE = _color(0.47, 0.45, 0.425)
 
 _STEPS = 4095
-_SHOULDER = 0.8
+_SHOULDER = 0.88
 _SRGB = np.searchsorted((LINEAR[1:] + LINEAR[:-1]) / 2, np.linspace(0, 1, _STEPS + 1)).astype(np.uint8)
 
 

@@ -12,14 +12,14 @@ _STRENGTH = 2.5
 
 
 class Occlusion:
-    """`depths` holds one depth for every `step` pixels each way, and `points` what lies there."""
+    """`depths` holds one depth for every `step` pixels each way, and `points` what lies there. `exempt` ones stay open."""
 
-    def __init__(self, camera: Camera, depths: Array, points: Array, step: int) -> None:
+    def __init__(self, camera: Camera, depths: Array, points: Array, step: int, exempt: Array) -> None:
         self._step = step
         sizes = camera.pixel_size(depths) * step
         normals = unit(cross(_tangents(points, depths, 0) / sizes, _tangents(points, depths, 1) / sizes))
         reach = max(2.0, _REACH_SHARE * min(depths.shape))
-        shade = _blurred(_shade(points, normals, sizes, reach), points, normals, sizes)
+        shade = _blurred(_shade(points, normals, sizes, reach) * ~exempt, points, normals, sizes)
         self._open = np.pad(np.clip(1 - _STRENGTH * shade, 0.12, 1), 1, "edge")
         self._depths = np.pad(depths, 1, "edge")
 

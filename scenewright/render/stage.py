@@ -48,6 +48,8 @@ class Stage:
     def shoot(self, camera: Camera) -> Frame:
         gone = self._in_the_way(camera) if self._cutaway else []
         self.cut_away.update(dict.fromkeys(gone))
+        if self._cutaway and camera.orthographic and camera.ahead[1] < -0.999:
+            gone += self._rooms.lintels()
         model = Model(self.shapes, Meshes(self.shapes, camera), self._materials, self.mipmaps)
         # A room's own fabric casts no shadow, or the inside would be dark.
         casting = ~self._shapes_of([*gone, *self._rooms.fabric])

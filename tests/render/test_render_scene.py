@@ -3,11 +3,13 @@
 import base64
 import io
 import json
+import random
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from scenewright.geometry.primitives import PROPORTIONS
 from scenewright.render.encoding import for_reply
 from scenewright.serve.client import launch
 from tests.render.looks import SMALL, hue
@@ -107,3 +109,28 @@ def test_bad_arguments_say_what_to_send(tools, arguments, code, said):
     envelope = tools.fails("render_scene", **arguments)
     assert envelope["data"]["error"] == code
     assert said in envelope["message"]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(40))
+def test_awkward_scenes_and_viewpoints_give_a_picture_without_arithmetic_faults(scene, seed):
+    rng = random.Random(seed)
+    size = 10.0 ** rng.choice([-2, 0, 0, 3, 5])
+
+    def point():
+        return [size * rng.choice([0, 0, 1, -0.5, rng.uniform(-3, 3)]) for _ in range(3)]
+
+    for _ in range(rng.choice([1, 2, 6])):
+        last = scene.add_primitive(
+            primitive=rng.choice(list(PROPORTIONS)),
+            position=point(),
+            dimensions=[size * rng.choice([1, 3, 1e-3]) for _ in range(3)],
+            rotation=[rng.choice([0, 0, 90, 33]) for _ in range(3)],
+            tags=rng.choice([[], [], ["wall"], ["floor"], ["ceiling"], ["door"]]),
+            opacity=rng.choice([1, 1, 0.4, 0]),
+            roughness=rng.choice([0, 1]),
+        )
+    viewpoint = rng.choice([{}, {"focus": last.name}, {"eye": point(), "look_at": (0, -7 * size, 0)}])
+    picture = scene.render(rng.choice(["iso", "front", "top", "sheet"]), width=60, height=40, **viewpoint)
+    assert all(0 <= seen.pixel[0] < 60 and 0 <= seen.pixel[1] < 40 for seen in picture.visible)
+    assert set(picture.cut_away) <= set(scene.nodes)

@@ -194,6 +194,14 @@ def test_a_room_stays_whole_on_request_or_for_an_eye_inside_where_it_is_bright(s
     assert color_of(inside, "room_floor").min() > 170
 
 
+def test_a_plan_shows_a_door_under_its_lintel(scene):
+    scene.add_primitive("wall", position=(-1, 1.25, 0), dimensions=(1, 2.5, 0.2), tags=["wall"])
+    scene.add_primitive("lintel", position=(0, 2.25, 0), dimensions=(1, 0.5, 0.2), parent="wall", part=True)
+    scene.add_primitive("door", position=(0, 1, 0), dimensions=(1, 2, 0.1), tags=["door"])
+    assert names(scene.render("top", **SMALL)) == {"wall", "door"}
+    assert names(scene.render("top", cutaway=False, **SMALL)) == {"wall"}
+
+
 def test_a_wall_in_focus_stays(scene):
     add_room(scene)
     assert "room_door" in names(scene.render("front", focus="room_door", **SMALL))
