@@ -25,6 +25,7 @@ class _Sender(NamedTuple):
     caller: Caller
     may_be_several: bool = False
     """Nothing in the request sets this client apart from others of its kind at its address."""
+    base_url: str | None = None
 
 
 _LOCAL = _Sender(Caller())
@@ -45,14 +46,19 @@ def current_caller() -> Caller:
     return _sender.get().caller
 
 
+def current_base_url() -> str | None:
+    """The scheme and host by which that client reached us, if it came over HTTP."""
+    return _sender.get().base_url
+
+
 def _sender_of(context: ServerRequestContext[Any, Any]) -> _Sender:
     """Every name made here has an @ in it, so none can pass for the local client."""
     request = context.request
     if not isinstance(request, Request):
         return _LOCAL
-    read_only = is_read_only(request.scope)
+    read_only, base_url = is_read_only(request.scope), f"{request.url.scheme}://{request.url.netloc}"
     if chosen := _label(request.headers.get(NAME_HEADER, "").encode("latin-1").decode(errors="replace")):
-        return _Sender(Caller(f"{chosen}@http", read_only))
+        return _Sender(Caller(f"{chosen}@http", read_only), False, base_url)
     info = context.session.client_params and context.session.client_params.client_info
     session = (
         request.headers.get("mcp-session-id") or request.query_params.get("session_id") or request.cookies.get(_COOKIE)
@@ -62,7 +68,7 @@ def _sender_of(context: ServerRequestContext[Any, Any]) -> _Sender:
     traits = session or (address, request.headers.get("user-agent"), info and (info.name, info.version))
     # Hashed, since whoever knows a session's id can act in it, and all clients see the history.
     mark = hashlib.sha256(ascii(traits).encode()).hexdigest()[:8]
-    return _Sender(Caller(f"{_label(info.name if info else '') or 'client'}@{mark}", read_only), not session)
+    return _Sender(Caller(f"{_label(info.name if info else '') or 'client'}@{mark}", read_only), not session, base_url)
 
 
 def _label(text: str) -> str:
@@ -97,7 +103,7 @@ class Turns:
 
     def take(self) -> contextlib.AbstractAsyncContextManager[None]:
         """Wait for the earlier calls of the client whose request is being handled."""
-        caller, may_be_several = _sender.get()
+        caller, may_be_several, _ = _sender.get()
         if may_be_several:
             return contextlib.nullcontext()
         return self._queues.setdefault(caller.client, anyio.Lock(fast_acquire=True))

@@ -1,16 +1,19 @@
 """One scene for many clients: streamable HTTP at /mcp, SSE at /sse and the viewer, behind the same guards."""
 
 from collections.abc import Iterable
+from typing import Self
 
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from scenewright.core.errors import SceneError, shown
 from scenewright.serve import guard
-from scenewright.serve.callers import with_client_cookie
+from scenewright.serve.callers import current_base_url, with_client_cookie
 from scenewright.serve.listener import LOOPBACK, Listener
 from scenewright.serve.server import SceneServer
+from scenewright.serve.viewer import PREFIX
 from scenewright.settings import Settings
 
 MAX_SESSIONS = 1_000
@@ -38,7 +41,9 @@ class HttpServer:
                 "token_required",
             )
         names = [*map(_host_name, allowed_hosts), *([] if guard.is_loopback(host) else [host])]
-        self._listener = Listener(guard.guarded(_mcp_app(server), names, grants), host, port)
+        self._viewer = server.viewer
+        self._listener = Listener(_guarded_app(server, names, grants), host, port)
+        self._viewer.public_url = lambda caller: current_base_url() or self._listener.url
         self.port = self._listener.port
         self.url = f"{self._listener.url}/mcp"
         self.sse_url = f"{self._listener.url}/sse"
@@ -48,12 +53,25 @@ class HttpServer:
 
     def stop(self) -> None:
         self._listener.stop()
+        self._viewer.public_url = None
 
-    def __enter__(self) -> "HttpServer":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.stop()
+
+
+def _guarded_app(server: SceneServer, names: list[str], grants: dict[str, str]) -> ASGIApp:
+    """A browser cannot send a bearer token. The viewer checks a key in its path, which only a token's holder gets."""
+    mcp = guard.guarded(_mcp_app(server), names, grants)
+    viewer = guard.guarded(server.viewer.app, names)
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope.get("path", "")
+        await (viewer if path.startswith(PREFIX) and path != PREFIX else mcp)(scope, receive, send)
+
+    return app
 
 
 def _mcp_app(server: SceneServer) -> Starlette:
@@ -68,6 +86,8 @@ def _mcp_app(server: SceneServer) -> Starlette:
         if isinstance(route, Route):
             route.app = with_client_cookie(route.app)
     streamable.routes.extend(sse.routes)
+    directions = "MCP is at /mcp, and at /sse for older clients. The open_viewer tool gives the viewer's address."
+    streamable.router.default = guard.refusal(404, "not_found", directions)
     return streamable
 
 

@@ -5,6 +5,7 @@ import ipaddress
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -15,6 +16,8 @@ from scenewright.core.errors import SceneError
 
 LOOPBACK = "127.0.0.1"
 MAX_CONNECTIONS = 500
+IDLE_SECONDS = 120
+"""Longer than clients and proxies keep a connection, or their next request could be lost."""
 _GRACE_SECONDS = 3
 
 
@@ -33,7 +36,7 @@ class Listener:
             access_log=False,  # A line of it can hold a viewer's key.
             server_header=False,
             limit_concurrency=MAX_CONNECTIONS + 1,  # uvicorn refuses the connection that reaches this.
-            timeout_keep_alive=75,  # Longer than clients and proxies keep one, or their next request may be lost.
+            timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=2 * _GRACE_SECONDS,
         )
         self._server = _Server(config)
@@ -70,10 +73,21 @@ class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config) -> None:
         super().__init__(config)
         self.settled = threading.Event()
+        self._awaited_since: dict[tuple[Any, Any], float] = {}
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self.settled.set()
+
+    async def on_tick(self, counter: int) -> bool:
+        """uvicorn would wait for ever for a request that is never finished, and enough of those fill every place."""
+        now = time.monotonic()
+        awaited = ((connection, connection.cycle) for connection in self._connections() if _owes_a_request(connection))
+        self._awaited_since = {request: self._awaited_since.get(request, now) for request in awaited}
+        for (connection, _), since in self._awaited_since.items():
+            if now - since > IDLE_SECONDS:
+                connection.transport.abort()
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Event streams never end by themselves. Calls under way get a moment to answer."""
@@ -82,8 +96,16 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
     def _hang_up(self, chosen: Callable[[Any], bool]) -> None:
-        for connection in filter(chosen, list(self.server_state.connections)):
+        for connection in filter(chosen, self._connections()):
             connection.transport.abort()
+
+    def _connections(self) -> list[Any]:
+        return list(self.server_state.connections)
+
+
+def _owes_a_request(connection: Any) -> bool:
+    cycle = connection.cycle
+    return cycle is None or bool(cycle.more_body or cycle.response_complete)
 
 
 def _bind(host: str, port: int) -> socket.socket:
