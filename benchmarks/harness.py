@@ -1,6 +1,7 @@
 """What the benchmarks share. Each module offers `run(quick) -> list[Row]`, and `python -m benchmarks` prints all."""
 
 import statistics
+import sys
 import time
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -23,6 +24,17 @@ def interleaved(jobs: Mapping[str, Callable[[], object]], runs: int = 5) -> dict
             job()
             seconds[name].append(time.perf_counter() - started)
     return {name: statistics.median(times) for name, times in seconds.items()}
+
+
+def peak_megabytes() -> float:
+    """The most memory that this process has held so far."""
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.Process().memory_info().peak_wset / 1e6
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def at_most(what: str, value: float, unit: str, limit: float) -> Row:

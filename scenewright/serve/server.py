@@ -15,6 +15,7 @@ from mcp.types import Tool as ListedTool
 
 from scenewright import __version__
 from scenewright.serve.callers import Turns, current_caller, identify
+from scenewright.serve.prompts import add_prompts
 from scenewright.serve.resources import add_resources
 from scenewright.serve.viewer import Viewer
 from scenewright.serve.wire import describe, to_result
@@ -49,6 +50,7 @@ class SceneServer(MCPServer[Any]):
         self.service = service
         self._turns = Turns()
         add_resources(self, service.scene)
+        add_prompts(self)
 
     async def list_tools(self) -> list[ListedTool]:
         return [describe(tool) for tool in self.service.listed_tools(current_caller())]

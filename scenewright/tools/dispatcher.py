@@ -37,7 +37,7 @@ class Dispatcher:
         self.scene = scene
         self.registry = registry
         self.query_extras: list[Callable[[Caller], Mapping[str, Any]]] = []
-        """Each gives further fields for query_scene's reply, such as what a person has selected in the viewer."""
+        """Each gives further fields for query_scene's reply, such as the viewer's selection. `note` joins the message."""
         self._audit = audit
         self._debug = debug
 

@@ -169,11 +169,12 @@ def query_scene(
     data = call.scene.page(
         pattern or "*", where, parts, limit=limit, cursor=cursor, fields=fields, sort_by=sort_by, group_by=group_by
     )
-    for extra in call.dispatcher.query_extras:
-        data |= extra(call.caller)
     message = data.pop("hint", None) or f"Found {counted(data['total'], 'object')}."
     if data["next_cursor"]:
         message += f" This page has {len(data['objects'])}; send next_cursor as cursor for more, or narrow the query."
+    for extra in call.dispatcher.query_extras:
+        data |= extra(call.caller)
+        message += f" {data.pop('note')}" if "note" in data else ""
     return Reply(message, data)
 
 
