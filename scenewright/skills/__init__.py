@@ -1,0 +1,1 @@
+"""Skills: SKILL.md packages whose scripts become tools."""

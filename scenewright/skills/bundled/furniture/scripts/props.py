@@ -1,0 +1,56 @@
+"""Small things that stand on floors and tables."""
+
+import math
+
+from .kit import BRASS, WALNUT, Finish, Kit, about
+
+SHADE = Finish("#f4e3bd", 0.9, emissive="#3d3014")
+TERRACOTTA = Finish("#b9653f", 0.85)
+SOIL = Finish("#3f2e22", 1.0)
+GREENS = (Finish("#3f7d3c", 0.7), Finish("#5a9a48", 0.7), Finish("#2f6a39", 0.7))
+GLAZE = Finish("#e9eef2", 0.25)
+
+_GOLDEN_ANGLE = 137.5
+
+
+def lamp(kit: Kit) -> None:
+    rim = kit.height - min(kit.height * 0.42, kit.width * 0.75)
+    kit.round("base", BRASS, 0.6, (0, 0.02))
+    kit.round("stem", BRASS, 0.07, (0.02, rim + 0.01))
+    kit.round("shade", SHADE, 1, (rim, kit.height), [(1, 0), (0.62, 1)])
+
+
+def plant(kit: Kit) -> None:
+    """Leaves spiral up the stem. Four level ones reach the sides of the box, and an upright one its top."""
+    rim = kit.height * 0.3
+    kit.round("pot", TERRACOTTA, 0.56, (0, rim), [(0.7, 0), (0.92, 0.85), (1, 0.85), (1, 1), (0.88, 1), (0.86, 0.9)])
+    kit.round("soil", SOIL, 0.485, (rim * 0.88, rim * 0.94))
+    kit.round("stem", WALNUT, 0.04, (rim * 0.9, kit.height * 0.84))
+    reach, crown = min(kit.width, kit.depth) / 2, kit.height - rim
+    broad, thin = reach * 0.48, reach * 0.07
+    for index, sign in enumerate((-1, 1)):
+        low, high = about(rim + crown * (0.2 + 0.05 * index), thin), about(rim + crown * (0.3 + 0.05 * index), thin)
+        kit.add("leaf", GREENS[index], (0, sign * kit.width / 2), low, about(0, broad), "sphere")
+        kit.add("leaf", GREENS[2 - index], about(0, broad), high, (0, sign * kit.depth / 2), "sphere")
+    length, leaves = min(reach * 1.02, crown * 0.4), 13
+    for index in range(leaves):
+        rise = index / (leaves - 1)
+        pitch, yaw = 22 + 36 * rise, 45 + index * _GOLDEN_ANGLE % 360
+        out, up = (length / 2 * wave(math.radians(pitch)) for wave in (math.cos, math.sin))
+        x, z = (out * wave(math.radians(yaw)) for wave in (math.sin, math.cos))
+        center = (x, rim + crown * (0.22 + 0.42 * rise) + up, z)
+        kit.turned("leaf", GREENS[index % 3], center, (broad, thin, length), (-pitch, yaw, 0), primitive="sphere")
+    kit.add("leaf", GREENS[1], about(0, broad * 0.8), (kit.height * 0.74, kit.height), about(0, thin), "sphere")
+
+
+def cup(kit: Kit) -> None:
+    left, wall = -kit.width / 2, kit.width * 0.23
+    hollow = [(0.8, 0), (0.95, 0.05), (1, 0.16), (1, 1), (0.9, 1), (0.9, 0.16), (0.8, 0.07)]
+    kit.add("body", GLAZE, (left, wall), (0, kit.height), kit.along, "lathe", profile=hollow)
+    # Half a ring, whose ends are sunk in the wall without coming through it.
+    arc = [(math.sin(math.pi * step / 12), math.cos(math.pi * step / 12)) for step in range(13)]
+    outline = [(x - 0.5, z) for x, z in arc] + [(0.7 * x - 0.5, 0.72 * z) for x, z in reversed(arc)]
+    start = wall - kit.width * 0.018
+    center = ((start + kit.width / 2) / 2, kit.height * 0.55, 0)
+    size = (kit.width / 2 - start, kit.depth * 0.15, kit.height * 0.64)
+    kit.turned("handle", GLAZE, center, size, (90, 0, 0), primitive="prism", outline=outline)

@@ -1,0 +1,194 @@
+"""Lends the scene to a script on another thread, for one call.
+
+The calling thread holds the scene's lock and transaction, and a script that never returns cannot be allowed to take
+them with it. So the script gets only a stand-in, whose every use is carried out by the calling thread. Once that
+stops listening, nothing that the script holds leads to the scene.
+"""
+
+import contextlib
+import copy
+import ctypes
+import functools
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, ExitStack
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+from scenewright.core.errors import SceneError
+from scenewright.graph import SceneGraph
+from scenewright.graph.results import SceneObject
+
+_T = TypeVar("_T")
+
+_WITHHELD = frozenset({"close", "ledger", "subscribe", "workspace"})
+"""Each of these would outlast the call."""
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Lease:
+    def __init__(self, scene: SceneGraph, before_first_use: Callable[[], None]) -> None:
+        self.lent: SceneGraph = _LentScene(self, scene)
+        self._prepare = functools.cache(before_first_use)
+        self._lender = threading.get_ident()
+        self._requests: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        self._transactions: list[ExitStack] = []
+        self._over = False
+        self._lock = threading.Lock()
+
+    def run(self, job: Callable[[], _T], seconds: float) -> _T:
+        """Serve `job`, on a thread of its own, until it ends or raises. A use of the scene is never cut short."""
+        outcome: Future[_T] = Future()
+
+        def work() -> None:
+            with contextlib.suppress(SystemExit):  # From _interrupt, where the job ended just then.
+                _settle(outcome, job, BaseException)
+                self._requests.put(None)
+
+        worker = threading.Thread(target=work, name="skill", daemon=True)
+        deadline = time.monotonic() + seconds
+        worker.start()
+        try:
+            while request := self._next(deadline):
+                use, answer = request
+                _settle(answer, functools.partial(self._serve, use), Exception)
+        finally:
+            self._end()
+            if not outcome.done():
+                _interrupt(worker)
+        return outcome.result()
+
+    def _serve(self, use: Callable[[], _T]) -> _T:
+        self._prepare()
+        return use()
+
+    def _next(self, deadline: float) -> tuple[Callable[[], Any], Future[Any]] | None:
+        if (left := deadline - time.monotonic()) > 0:
+            with contextlib.suppress(Empty):
+                return self._requests.get(timeout=left)
+        raise OutOfTime
+
+    def _end(self) -> None:
+        with self._lock:
+            self._over = True
+        while not self._requests.empty():
+            if request := self._requests.get():
+                request[1].set_exception(_ended())
+        while self._transactions:
+            self._transactions.pop().__exit__(SceneError, _ended(), None)
+
+    def ask(self, use: Callable[[], _T]) -> _T:
+        """Have the lender do `use`, and wait for what it gives."""
+        answer: Future[_T] = Future()
+        with self._lock:
+            if self._over:
+                raise _ended()
+            if is_other := threading.get_ident() != self._lender:
+                self._requests.put((use, answer))
+        return answer.result() if is_other else use()
+
+    @contextlib.contextmanager
+    def held(self, manager: AbstractContextManager[_T]) -> Iterator[_T]:
+        """A `with` block whose two ends run on the lender's thread, which unwinds it if the script never does."""
+        stack = ExitStack()
+
+        def enter() -> _T:
+            entered = stack.enter_context(manager)
+            self._transactions.append(stack)
+            return entered
+
+        def leave(error: BaseException | None) -> None:
+            self._transactions.remove(stack)
+            stack.__exit__(None if error is None else type(error), error, None)
+
+        entered = self.ask(enter)
+        try:
+            yield entered
+        except BaseException as error:
+            failure = error
+            self.ask(lambda: leave(failure))
+            raise
+        self.ask(lambda: leave(None))
+
+
+def _settle(future: Future[_T], job: Callable[[], _T], caught: type[BaseException]) -> None:
+    try:
+        result = job()
+    except caught as error:
+        future.set_exception(error)
+    else:
+        future.set_result(result)
+
+
+def _ended() -> SceneError:
+    return SceneError("The call that was given this scene is over, so it can no longer be used.", "call_ended")
+
+
+def _interrupt(thread: threading.Thread) -> None:
+    """Ends a script that spins, which would slow the server for good. One that waits in C ends when it wakes."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit))
+
+
+class _LentScene(SceneGraph):
+    """Has whatever SceneGraph has, now or later, without naming any of it."""
+
+    def __init__(self, lease: Lease, scene: SceneGraph) -> None:
+        object.__setattr__(self, "_source", (lease, scene))
+
+    def __getattribute__(self, name: str) -> Any:
+        if name.startswith("__") and name != "__dict__":
+            return object.__getattribute__(self, name)
+        if name.startswith("_") or name in _WITHHELD:
+            raise AttributeError(f"A skill's scene has no {name}, since it is lent for one call only.")
+        lease, scene = object.__getattribute__(self, "_source")
+        if name == "nodes":
+            return _LentNodes(lease, scene.nodes)
+        if not callable(getattr(SceneGraph, name, None)):
+            return lease.ask(lambda: getattr(scene, name))
+
+        def method(*arguments: Any, **keywords: Any) -> Any:
+            # A generator is the script's code, and so must run on the script's thread.
+            given = [list(item) if isinstance(item, Iterator) else item for item in arguments]
+            named = {key: list(item) if isinstance(item, Iterator) else item for key, item in keywords.items()}
+            result = lease.ask(lambda: getattr(scene, name)(*given, **named))
+            return lease.held(result) if isinstance(result, AbstractContextManager) else result
+
+        return method
+
+
+class _LentNodes(Mapping[str, SceneObject]):
+    def __init__(self, lease: Lease, nodes: Mapping[str, SceneObject]) -> None:
+        self._ask = lease.ask
+        self._nodes = nodes
+
+    def __getitem__(self, name: str) -> SceneObject:
+        return self._ask(lambda: self._nodes[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return self._ask(lambda: iter(self._nodes))
+
+    def __len__(self) -> int:
+        return self._ask(lambda: len(self._nodes))
+
+
+def restricted(scene: SceneGraph, refusal: SceneError, may_edit: bool) -> SceneGraph:
+    """The same scene, but one that answers with `refusal` when asked to write a file or, unless `may_edit`, to edit."""
+    view: Any = copy.copy(scene)
+    view.ledger = _Without(scene.ledger, {"save"} if may_edit else {"save", "transaction"}, refusal)
+    view.workspace = _Without(scene.workspace, {"writable", "write"}, refusal)
+    return view  # type: ignore[no-any-return]
+
+
+class _Without:
+    def __init__(self, whole: object, barred: set[str], refusal: SceneError) -> None:
+        self._whole, self._barred, self._refusal = whole, barred, refusal
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self._barred:
+            raise self._refusal
+        return getattr(self._whole, name)

@@ -1,0 +1,82 @@
+"""Keeps a registry's skill tools in step with the packages on disk."""
+
+import logging
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+from scenewright.skills.naming import Names
+from scenewright.skills.problem import Problem
+from scenewright.skills.shelf import Package, Shelf
+from scenewright.storage.workspace import Workspace
+from scenewright.tools.registry import ToolRegistry
+
+logger = logging.getLogger(__name__)
+
+BUNDLED = Path(__file__).resolve().with_name("bundled")
+POLL_SECONDS = 0.3
+
+
+class SkillLibrary:
+    """Folders are polled: change events do not come from network shares, or from folders that are yet to be made."""
+
+    def __init__(self, registry: ToolRegistry, roots: Iterable[Path], workspace: Workspace) -> None:
+        self.registry = registry
+        self.names = Names((), (), ())
+        self._workspace = workspace
+        self._bundled, self._added = Shelf([BUNDLED]), Shelf(roots)
+        self._taken: set[str] = set()
+        self._lock = threading.RLock()
+        self._closed = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, name="skill watcher", daemon=True)
+        for shelf in (self._bundled, self._added):
+            shelf.refresh(thorough=False)
+        self._publish()
+        registry.listeners.append(self._make_way)
+        if self._added.roots:
+            self._watcher.start()
+
+    @property
+    def packages(self) -> list[Package]:
+        return [*self._bundled.packages, *self._added.packages]
+
+    def problems(self) -> list[Problem]:
+        return [*self._bundled.problems(), *self._added.problems()]
+
+    def refresh(self) -> None:
+        with self._lock:
+            if not self._closed.is_set() and self._added.refresh():
+                self._publish()
+
+    def close(self) -> None:
+        self._closed.set()
+        with self._lock:
+            for package in self.packages:
+                package.scripts.close()
+
+    def _watch(self) -> None:
+        while not self._closed.wait(POLL_SECONDS):
+            try:
+                self.refresh()
+            except Exception:
+                logger.exception("The skill folders could not be read")
+
+    def _others(self) -> set[str]:
+        ours = set(map(id, self.names.published.values()))
+        return {tool.name for tool in self.registry.tools() if id(tool) not in ours}
+
+    def _make_way(self) -> None:
+        """A built-in tool that is added later takes its name from a skill's tool, which then needs another."""
+        with self._lock:
+            if self._others() != self._taken:
+                self._publish()
+
+    def _publish(self) -> None:
+        # A linked package may lie anywhere, even in the workspace.
+        protected = self._workspace.protected
+        linked = [p.folder for p in self._added.packages if not any(map(p.folder.is_relative_to, self._added.roots))]
+        protected += [folder for folder in (BUNDLED, *self._added.roots, *linked) if folder not in protected]
+        self._taken, before = self._others(), self.names
+        bundled, added = ([tool for p in shelf.packages for tool in p.tools] for shelf in (self._bundled, self._added))
+        self.names = Names(bundled, added, self._taken)
+        self.registry.change(add=self.names.published.values(), remove=before.published.values())

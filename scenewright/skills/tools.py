@@ -1,0 +1,166 @@
+"""list_skills and run_skill, which work however many skills there are and whether or not a client lists them."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, cast
+
+import orjson
+
+from scenewright.core.errors import SceneError, counted, did_you_mean, listed, shown
+from scenewright.skills.library import SkillLibrary
+from scenewright.skills.naming import qualified
+from scenewright.skills.shelf import Package
+from scenewright.storage.workspace import Workspace
+from scenewright.tools import define
+from scenewright.tools.arguments import doc
+from scenewright.tools.registry import Arguments, Call, Effect, Tool, ToolRegistry
+from scenewright.tools.reply import Reply, plain
+
+_PAGE_BYTES = 16_000  # Leaves room in a reply for the errors.
+_ERRORS_SHOWN = 15
+_BRIEF_LENGTH = 300
+
+
+def add_skills(registry: ToolRegistry, roots: Iterable[Path], workspace: Workspace) -> closing[SkillLibrary]:
+    """Add the two tools, the bundled skills and those in `roots`, which are watched until the context is left."""
+    library = SkillLibrary(registry, roots, workspace)
+    registry.change(add=[_list_skills(library), _run_skill(library)])
+    return closing(library)
+
+
+def _list_skills(library: SkillLibrary) -> Tool:
+    @define.tool(Effect.READ)
+    def list_skills(
+        call: Call,
+        query: Annotated[str | None, doc("Words to find in names, descriptions and tags.", max_length=500)] = None,
+        name: Annotated[str | None, doc("A skill or tool: gives its instructions and schemas.", max_length=500)] = None,
+        cursor: Annotated[str | None, doc("The previous reply's next_cursor.", pattern=r"^[0-9]{1,9}$")] = None,
+    ) -> Reply:
+        """Find the skills that this team has installed: instructions and further tools, some of which may be missing
+        from your tool list. Call those with run_skill. errors gives the file and line of broken packages."""
+        library.refresh()
+        packages = _matching([package for package in library.packages if package.skill], query or "")
+        if name is not None:
+            packages = _named(library, packages, name)
+        first, size = int(cursor or 0), 0
+        skills: list[dict[str, Any]] = []
+        for package in packages[first:]:
+            described = _described(library, package, in_full=name is not None)
+            if (size := size + len(orjson.dumps(plain(described)))) > _PAGE_BYTES and skills:
+                break
+            skills.append(described)
+        problems, end = library.problems(), first + len(skills)
+        broken = f" {counted(len(problems), 'error')} in packages: {problems[0]}" if problems else ""
+        data = {
+            "skills": skills,
+            "errors": [problem.to_dict() for problem in problems[:_ERRORS_SHOWN]],
+            "total": len(packages),
+            "next_cursor": str(end) if end < len(packages) else None,
+        }
+        return Reply(f"Found {counted(len(packages), 'skill')}.{broken}", data)
+
+    return list_skills
+
+
+def _matching(packages: list[Package], query: str) -> list[Package]:
+    """Those with every word of the query or, if there are none, with the most of them."""
+    words = query.casefold().split()
+
+    def score(package: Package) -> int:
+        skill = package.skill
+        assert skill is not None
+        tools = (f"{tool.name} {tool.description}" for tool in skill.tools)
+        text = " ".join((skill.name, skill.description, skill.dcc, *skill.tags, *tools)).casefold()
+        return sum(word in text for word in words)
+
+    scores = [score(package) for package in packages]
+    best = max(scores, default=0)
+    return [package for package, found in zip(packages, scores, strict=True) if found == best and (best or not words)]
+
+
+def _named(library: SkillLibrary, packages: list[Package], name: str) -> list[Package]:
+    def key(text: str) -> str:
+        return text.strip().casefold().replace("_", "-")
+
+    skills = {package: package.skill for package in packages if package.skill}
+    meanings = library.names.meanings(name)
+    found = [package for package, skill in skills.items() if key(skill.name) == key(name)] or [
+        package
+        for package, skill in skills.items()
+        if any(qualified(skill.name, t.name) in meanings for t in skill.tools)
+    ]
+    if not found:
+        known = [skill.name for skill in skills.values()]
+        broken = "".join(f" {problem}" for problem in library.problems() if problem.place.file.parent.name == name)
+        hint = broken or did_you_mean(name, known) or f" There are: {listed(known, 20)}."
+        raise SceneError(f"No skill is named {shown(name)}.{hint}", "not_found")
+    return found
+
+
+def _described(library: SkillLibrary, package: Package, in_full: bool) -> dict[str, Any]:
+    skill, length = package.skill, None if in_full else _BRIEF_LENGTH
+    assert skill is not None
+    tools = []
+    for tool in package.tools:
+        published = library.names.published.get(qualified(skill.name, tool.name), tool)
+        schema = {"input_schema": tool.declared.schema} if in_full and tool.declared else {}
+        tools.append(
+            {"name": published.name, "description": tool.description[:length], "effect": tool.effect, **schema}
+        )
+    return {
+        "name": skill.name,
+        "description": skill.description[:length],
+        "version": skill.version,
+        "dcc": skill.dcc,
+        "tags": skill.tags,
+        "tools": tools,
+        **({"instructions": skill.instructions} if in_full else {}),
+    }
+
+
+def _run_skill(library: SkillLibrary) -> Tool:
+    @define.tool(Effect.EDIT, destructive=True, open_world=True)
+    def run_skill(
+        call: Call,
+        tool: Annotated[str, doc("A tool's name from list_skills.", max_length=500)],
+        arguments: Annotated[dict[str, Any] | None, doc("Its arguments.")] = None,
+        version: Annotated[str | None, doc("A range such as '^1.2'. Default: the newest.", max_length=200)] = None,
+    ) -> Reply:
+        """Call a skill's tool by name, even one that is missing from your tool list. list_skills with name gives its
+        arguments."""
+        return cast(Tool, tool).run(call, arguments or {})
+
+    def validate(given: Arguments) -> Arguments:
+        """Puts the tool itself in place of its name, so that the one that was judged is the one that runs."""
+        own = run_skill.validate(given)
+        target = _find(library, own["tool"], own["version"])
+        inner = target.validate(own["arguments"] or {})
+        return {"tool": target, "arguments": inner, "dry_run": inner.pop("dry_run") or own["dry_run"]}
+
+    return replace(run_skill, validate=validate, effect_of=lambda validated: validated["tool"].effect)
+
+
+def _find(library: SkillLibrary, name: str, version: str | None) -> Tool:
+    """Only what a skill or a program added: a built-in tool may be guarded by its name, as with an approval."""
+    tool = library.registry.tool(name)
+    if tool is None or version:  # The package may have been saved a moment ago.
+        library.refresh()
+        tool = library.registry.tool(name)
+    if version and library.names.meanings(name) and not _is_built_in(library, name):
+        return library.names.resolve(name, version)
+    if tool is None:
+        known = [tool.name for tool in library.registry.tools() if tool.declared]
+        hint = did_you_mean(name, known) or " list_skills shows them, and what is wrong with broken packages."
+        raise SceneError(f"No skill has a tool named {shown(name)}.{hint}", "unknown_tool")
+    if _is_built_in(library, name):
+        others = "".join(f" A skill's tool of that name is {full}." for full in library.names.meanings(name))
+        raise SceneError(f"{name} is a built-in tool: call it directly.{others}", "not_a_skill")
+    if version:
+        raise SceneError(f"{name} is not from a package, so it has no versions. Leave version out.", "no_such_version")
+    return tool
+
+
+def _is_built_in(library: SkillLibrary, name: str) -> bool:
+    return name in library.registry and library.registry.require(name).declared is None
