@@ -3,15 +3,17 @@
 from contextlib import ExitStack
 from typing import Self
 
-from scenewright.serve.http import HttpServer
-from scenewright.serve.server import SceneServer
-from scenewright.service import Service
 from scenewright.settings import Settings
 from scenewright.tools.handlers import ToolDispatcher
 
 
 class SkillServer:
     def __init__(self, settings: Settings, port: int) -> None:
+        # Importing this module's one function from `scenewright` must not import mcp.
+        from scenewright.serve.http import HttpServer
+        from scenewright.serve.server import SceneServer
+        from scenewright.service import Service
+
         with ExitStack() as opened:
             service = opened.enter_context(Service(settings))
             self.url: str = opened.enter_context(HttpServer(SceneServer(service), port=port)).url
