@@ -1,21 +1,161 @@
 """Exporting and importing files."""
 
-from scenewright.core.errors import SceneError
-from scenewright.formats import scene_json
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from scenewright.core import names, values
+from scenewright.core.create import graft
+from scenewright.core.errors import SceneError, shown
+from scenewright.core.store import Store
+from scenewright.formats import arrange, catalog
+from scenewright.formats.conventions import NATIVE, Units, Up
+from scenewright.formats.excerpt import excerpt
+from scenewright.formats.source import Progress, no_progress, stage
+from scenewright.geometry.bounds import Bounds, extent
+from scenewright.geometry.transform import ZERO
 from scenewright.graph.base import GraphBase
+from scenewright.graph.results import SceneObject, Selection
+from scenewright.storage import sources
 from scenewright.storage.workspace import PathLike
+
+ImportMode = Literal["object", "scene"]
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    path: Path
+    count: int
+    """Objects, not counting parts."""
+    warnings: list[str] = field(default_factory=list)
+    side_files: list[str] = field(default_factory=list)
+    """What was written beside the file and belongs with it, such as textures."""
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    added: SceneObject | Selection
+    """The object, or for a scene all of its objects."""
+    bounds: Bounds | None
+    warnings: list[str]
 
 
 class FileMethods(GraphBase):
     def export(self, path: PathLike = "scene.json", *, overwrite: bool = True) -> int:
         """Write the scene in the format that the ending names, and return the number of objects."""
-        if self.workspace.is_scene_file(path):
+        return self.export_scene(path, overwrite=overwrite).count
+
+    def export_scene(
+        self,
+        path: PathLike = "scene.json",
+        *,
+        pattern: str = "*",
+        units: Units | None = None,
+        up: Up | None = None,
+        overwrite: bool = True,
+        progress: Progress = no_progress,
+    ) -> Export:
+        """As `export`, for the objects that match `pattern` with all below them, and with a report of what was lost.
+
+        `units` and `up` default to the format's convention. Without `overwrite`, only our own exports are replaced.
+        """
+        snapshot = self.ledger.snapshot
+        if snapshot and self.workspace.is_scene_file(path):
+            if pattern != "*" or NATIVE.overridden(units, up) != NATIVE:
+                message = f"{snapshot.path.name} is the live scene, whole and in metres."
+                raise SceneError(f"{message} Send another path with pattern, units or up.", "protected")
             self.ledger.save(always=True)
-            store = self._copy()
+            return Export(snapshot.path, _objects(self._copy()))
+        return self._export(path, pattern, overwrite, progress, units=units, up=up)
+
+    def export_and_archive(
+        self,
+        path: PathLike = "scene.zip",
+        formats: Iterable[str] = ("glb",),
+        *,
+        overwrite: bool = True,
+        progress: Progress = no_progress,
+    ) -> Export:
+        """Write one zip with the scene, its meshes and textures, and an export in each of `formats`."""
+        if Path(path).suffix.lower() != ".zip":
+            raise SceneError(f"path must end in .zip, not {shown(Path(path).name)}.", "unsupported_format")
+        return self._export(path, "*", overwrite, progress, endings=catalog.archived_endings(formats))
+
+    def _export(self, path: PathLike, pattern: str, overwrite: bool, progress: Progress, **options: Any) -> Export:
+        target = self.workspace.writable(path)
+        store = self._copy()
+        store.set_live(dict.fromkeys(store.live))  # What devices report is no part of the scene.
+        if pattern != "*":
+            ids = self._select(store, pattern, parts=not names.is_pattern(pattern))
+            if not ids:
+                raise SceneError(self._explain_no_match(store, pattern, None, True), "not_found")
+            store = excerpt(store, ids)
+        files, warnings = catalog.write(store, target.name, progress=stage(progress, 0, 0.9), **options)
+        progress(0.9, "Saving")
+        self.workspace.write({target.parent / name: data for name, data in files.items()}, overwrite)
+        progress(1, "Done")
+        return Export(target, _objects(store), warnings, list(files)[:-1])
+
+    def importable_files(self, folder: PathLike = ".") -> list[str]:
+        """Paths for `import_file` in and below a folder. The default covers the workspace and the asset folders."""
+        return sources.importable_files(self.workspace, folder)
+
+    def import_file(
+        self,
+        path: PathLike,
+        name: str | None = None,
+        position: values.Triple = ZERO,
+        *,
+        width: float | None = None,
+        height: float | None = None,
+        depth: float | None = None,
+        units: Units | None = None,
+        up: Up | None = None,
+        mode: ImportMode = "object",
+        progress: Progress = no_progress,
+    ) -> Import:
+        """Add a file's content with its origin at `position`, as one object with parts or as separate objects.
+
+        `width`, `height` or `depth` scales it evenly to that size; with several, to the largest that fits them all.
+        With `mode="scene"`, `name` puts the objects in a group.
+        """
+        if mode not in ("object", "scene"):
+            raise SceneError(f"mode must be 'object' or 'scene', not {shown(mode)}.")
+        origin, wanted = values.point(position), None if name is None else names.new_name(name)
+        sides = zip(arrange.SIDES, (width, height, depth), strict=True)
+        fit = {side: values.length(length, side) for side, length in sides if length is not None}
+        source = sources.open_source(self.workspace, path, stage(progress, 0, 0.8))
+        forest = catalog.read(source)
+        convention = (forest.convention or NATIVE).overridden(units, up)
+        nodes = arrange.converted(forest, convention, fit)
+        if mode == "object":
+            wanted = wanted or names.usable_name(source.stem, "model")
+            nodes = arrange.as_object(forest, nodes, wanted, origin)
         else:
-            target = self.workspace.writable(path)
-            if target.suffix.lower() != ".json":
-                raise SceneError("path must end in .json.", "unsupported_format")
-            store = self._copy()
-            self.workspace.write({target: scene_json.dump(store.nodes.values())}, overwrite)
-        return sum(not node.part for node in store.nodes.values())
+            nodes = arrange.as_scene(forest, nodes, wanted, origin)
+        progress(0.8, "Adding to the scene")
+        with self.transaction("import_file") as transaction:
+            transaction.summary = f"import_file: {source.name}"
+            store = self.ledger.store
+            if wanted:
+                nodes[0] = replace(nodes[0], name=store.claim_name(wanted))
+            new_id = graft(store, nodes)
+            objects = [new_id[node.id] for node in nodes if not node.part]
+            added = SceneObject.of(store, objects[0]) if mode == "object" else Selection.of(store, objects)
+            bounds = store.world.bounds_of(objects)
+        if mode == "scene" and (warning := arrange.renaming_warning(nodes, added.names)):
+            source.warn(warning)
+        if (
+            bounds
+            and not fit
+            and not forest.own
+            and (warning := arrange.size_warning(extent(bounds), convention, mode))
+        ):
+            source.warn(warning)
+        progress(1, "Done")
+        return Import(added, bounds, source.warnings.to_list())
+
+
+def _objects(store: Store) -> int:
+    return len(store.nodes) - sum(map(len, store.parts.values()))

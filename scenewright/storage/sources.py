@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from scenewright.core.errors import SceneError, listed, shown
-from scenewright.formats import table
+from scenewright.formats import catalog
 from scenewright.formats.limits import MAX_BYTES, check_limit
 from scenewright.formats.source import Progress, Source
 from scenewright.storage.workspace import PathLike, Workspace
@@ -30,7 +30,7 @@ def open_source(workspace: Workspace, path: PathLike, progress: Progress) -> Sou
     file = workspace.readable(path)
     if not os.path.isfile(file):  # noqa: PTH113
         raise _not_found(workspace, path, file)
-    table.format_of(file.name, "read")
+    catalog.format_of(file.name, "read")
 
     def fetch(reference: str) -> bytes:
         neighbour = workspace.readable(f"./{reference}" if reference.startswith("~") else reference, file.parent)
@@ -52,11 +52,11 @@ def _read(file: Path) -> bytes:
 
 def _not_found(workspace: Workspace, path: PathLike, file: Path) -> SceneError:
     nearby = _search(workspace, [file.parent, *workspace.read_roots] if workspace.root else [file.parent])
-    matcher = difflib.SequenceMatcher(b=file.stem.casefold()[:100])
+    wanted = file.stem.casefold()[:100]
 
     def likeness(other: str) -> float:
-        matcher.set_seq1(Path(other).stem.casefold())
-        return matcher.quick_ratio() + (str(matcher.b) in str(matcher.a))
+        stem = Path(other).stem.casefold()
+        return difflib.SequenceMatcher(a=stem, b=wanted).quick_ratio() + (wanted in stem)
 
     files = sorted(nearby, key=likeness, reverse=True)[:_MOST_FILES_SUGGESTED]
     folders = ", ".join(map(str, workspace.read_roots))
@@ -65,7 +65,7 @@ def _not_found(workspace: Workspace, path: PathLike, file: Path) -> SceneError:
 
 
 def _search(workspace: Workspace, folders: Iterable[Path]) -> list[str]:
-    endings = tuple(table.endings("read"))
+    endings = tuple(catalog.endings("read"))
     found: dict[str, None] = {}
     for folder in filter(workspace.may_read, folders):
         for entry in islice(_entries(folder), _MOST_ENTRIES_SEARCHED):

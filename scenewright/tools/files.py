@@ -1,23 +1,158 @@
 """The tools that write and read files."""
 
+import time
+from pathlib import Path
 from typing import Annotated
 
-from scenewright.core.errors import counted
-from scenewright.tools.arguments import doc
+from scenewright.core import limits, names
+from scenewright.core.errors import SceneError, counted, listed
+from scenewright.formats.conventions import Units, Up
+from scenewright.formats.source import Progress
+from scenewright.graph.files import Export, Import, ImportMode
+from scenewright.graph.results import SceneObject
+from scenewright.graph.tables import is_table
+from scenewright.storage.sources import is_folder
+from scenewright.tools.arguments import Triple, doc
 from scenewright.tools.define import tool
+from scenewright.tools.objects import name_note, numbers
 from scenewright.tools.registry import Call, Effect, Tool
 from scenewright.tools.reply import Reply
+from scenewright.tools.tables import Create, Key, refuse_model_arguments, table_reply
+
+_FILES_LISTED = 200
+_SECONDS_BETWEEN_REPORTS = 0.2
+_SIZE = {"ge": limits.MIN_SIZE, "le": limits.MAX_SIZE}
+
+Overwrite = Annotated[bool, doc("Replace a file that this server did not export.")]
+FileUnits = Annotated[Units | None, doc("The file's unit of length. Default: mm for STL, else its own or m.")]
+FileUp = Annotated[Up | None, doc("The file's up axis. Default: z for STL, else its own or y.")]
+
+
+def _progress(call: Call) -> Progress:
+    """Passes on each new step, and within one a few reports a second. MCP wants every figure above the last."""
+    last_share, last_step, last_time = -1.0, "", 0.0
+
+    def report(share: float, step: str) -> None:
+        nonlocal last_share, last_step, last_time
+        now = time.monotonic()
+        if share > last_share and (step != last_step or now - last_time > _SECONDS_BETWEEN_REPORTS):
+            last_share, last_step, last_time = share, step, now
+            call.caller.progress(100 * share, 100, step)
+
+    return report
+
+
+def _warned(reply: Reply, warnings: list[str]) -> Reply:
+    """Models read the message first, so the first warning goes there too."""
+    reply.data["warnings"] = warnings
+    if warnings:
+        more = f" See data.warnings for {len(warnings) - 1} more." if len(warnings) > 1 else ""
+        reply.message += f" Warning: {warnings[0]}{more}"
+    return reply
+
+
+def _exported(export: Export) -> Reply:
+    message = f"Exported {counted(export.count, 'object')} to {export.path}."
+    reply = Reply(message, {"path": export.path, "count": export.count})
+    if export.side_files:
+        reply.data["files"] = export.side_files
+        reply.message += f" Keep it together with {listed(export.side_files, 3)}."
+    return _warned(reply, export.warnings)
+
+
+def _imported(imported: Import, wanted_name: str) -> Reply:
+    added, box = imported.added, imported.bounds
+    reply = Reply(f"Imported {added}.", added.to_dict())
+    if isinstance(added, SceneObject):
+        reply.message += f" Its width, height and depth are {numbers(added.dimensions)} m."
+        reply.message += name_note(names.usable_name(wanted_name, "model"), added.name)
+    else:
+        reply.data["bounds"] = box and {"min": box[:3], "max": box[3:]}
+    return _warned(reply, imported.warnings)
+
+
+def _listing(files: list[str]) -> Reply:
+    advice = " Send a subfolder to see the rest." if len(files) > _FILES_LISTED else ""
+    message = f"Nothing was imported: that is a folder, with {counted(len(files), 'importable file')}.{advice}"
+    return _warned(Reply(message, {"files": files[:_FILES_LISTED], "total": len(files)}), [])
 
 
 @tool(Effect.OUTSIDE, destructive=True, idempotent=True)
 def export_scene(
     call: Call,
     path: Annotated[str, doc("Relative to the workspace. The ending picks the format.")] = "scene.json",
-    overwrite: Annotated[bool, doc("Replace a file that this server did not export.")] = False,
+    overwrite: Overwrite = False,
+    pattern: Annotated[str, doc("Only the objects with this name or glob, and their children.")] = "*",
+    units: FileUnits = None,
+    up: FileUp = None,
 ) -> Reply:
-    """Write the scene to a file for the user. Edits are saved by themselves, so this is not needed to keep them."""
-    count = call.scene.export(path, overwrite=overwrite)
-    return Reply(f"Exported {counted(count, 'object')} to {path}.", {"path": path, "count": count, "warnings": []})
+    """Write the scene to a file for the user: .glb (best for Blender, game engines and the web), .gltf, .obj, .stl (3D
+    printing), .ply, .usda, .usdc, .usdz, .html (a 3D page to share), .csv (an inventory that imports back) or .json.
+    `warnings` names what the format could not hold. Edits are saved by themselves, so this is not needed to keep
+    them."""
+    scene, progress = call.scene, _progress(call)
+    return _exported(
+        scene.export_scene(path, pattern=pattern, units=units, up=up, overwrite=overwrite, progress=progress)
+    )
 
 
-TOOLS: tuple[Tool, ...] = (export_scene,)
+@tool(Effect.EDIT)
+def import_file(
+    call: Call,
+    path: Annotated[str, doc("In the workspace or an asset folder. A folder, or '.', lists the importable files.")],
+    name: Annotated[str | None, doc("Default: the file's. With mode scene, makes a group of this name.")] = None,
+    position: Annotated[Triple | None, doc("[x, y, z] of the file's origin, often the model's base.")] = None,
+    width: Annotated[float | None, doc("Scale it evenly to this size along X, in metres.", **_SIZE)] = None,
+    height: Annotated[float | None, doc("The same along Y.", **_SIZE)] = None,
+    depth: Annotated[float | None, doc("The same along Z. Given several, it fits within all.", **_SIZE)] = None,
+    units: FileUnits = None,
+    up: FileUp = None,
+    mode: Annotated[
+        ImportMode, doc("object: one object with parts. scene: separate objects; use it to reopen an export.")
+    ] = "object",
+    key: Key = None,
+    create: Create = True,
+) -> Reply:
+    """Add a 3D model or a saved scene from a file: .glb, .gltf, .obj, .stl, .ply, .usd, .usda, .usdc, .usdz, .json or
+    .zip. Check the returned size and `warnings`: models come in any unit, so send `height` when you know the real one.
+    Then stand it somewhere with place_object. A table (.csv, .tsv, .xlsx) updates or adds an object for each row:
+    columns named like add_primitive's arguments, width, height and depth set those, `template` copies an object, and
+    others become properties."""
+    scene = call.scene
+    if is_folder(scene.workspace, path):
+        return _listing(scene.importable_files(path))
+    if is_table(path):
+        refuse_model_arguments(name=name, position=position, width=width, height=height, depth=depth)
+        rows = scene.import_table(path, key, create=create, units=units, up=up, progress=_progress(call))
+        return _warned(table_reply(rows), rows.warnings)
+    if key is not None or not create:
+        raise SceneError("key and create go with a table: .csv, .tsv or .xlsx. Leave them out.")
+    imported = scene.import_file(
+        path,
+        name,
+        position or (0, 0, 0),
+        width=width,
+        height=height,
+        depth=depth,
+        units=units,
+        up=up,
+        mode=mode,
+        progress=_progress(call),
+    )
+    return _imported(imported, name or Path(path).stem)
+
+
+@tool(Effect.OUTSIDE, destructive=True, idempotent=True)
+def export_and_archive(
+    call: Call,
+    path: Annotated[str, doc("A .zip, relative to the workspace.")] = "scene.zip",
+    formats: Annotated[list[str] | None, doc('Exports to put in it, e.g. ["glb","stl"]. Default: glb.')] = None,
+    overwrite: Overwrite = False,
+) -> Reply:
+    """Pack the scene, its meshes and textures, and exports in the chosen formats into one zip, to back up or hand over.
+    import_file with mode scene opens it again."""
+    chosen = ["glb"] if formats is None else formats
+    return _exported(call.scene.export_and_archive(path, chosen, overwrite=overwrite, progress=_progress(call)))
+
+
+TOOLS: tuple[Tool, ...] = (export_scene, import_file, export_and_archive)

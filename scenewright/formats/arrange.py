@@ -1,0 +1,141 @@
+"""From a file's forest to the nodes that join a scene: in metres with Y up, at the wanted size and place."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from scenewright.core.errors import SceneError, listed
+from scenewright.core.node import Node
+from scenewright.core.store import Store
+from scenewright.formats.conventions import METRES, NATIVE, Convention
+from scenewright.formats.forest import AT_ORIGIN, Forest
+from scenewright.formats.gear import scaled_gear
+from scenewright.formats.limits import MAX_PLACED_TRIANGLES, check_limit
+from scenewright.geometry import transform
+from scenewright.geometry.bounds import extent
+from scenewright.geometry.transform import IDENTITY, ZERO, Matrix, Vec3
+
+SIDES = ("width", "height", "depth")
+
+_SMALLEST_USUAL = 0.01
+_LARGEST_USUAL = {"object": 25.0, "scene": 500.0}
+
+
+def converted(forest: Forest, convention: Convention, fit: Mapping[str, float]) -> list[Node]:
+    """The forest in the scene's units and axes, or scaled evenly to the largest size within the sides in `fit`."""
+    nodes = list(forest.nodes.values())
+    placed = sum(len(node.mesh.faces) for node in nodes if node.mesh)
+    check_limit(placed, MAX_PLACED_TRIANGLES, "triangles, counting every instance")
+    factor = convention.unit
+    if forest.own and convention != NATIVE:  # Our writers convert at the top nodes, so that is where it is undone.
+        back = transform.invert(convention.from_scene)
+        nodes, factor = [node if node.parent else _reposed(node, back) for node in nodes], 1.0
+    elif convention.up != NATIVE.up:
+        nodes = _upright(forest.nodes, convention.turn)
+    if fit:
+        factor = _fitting_factor(nodes, fit)
+    if factor != 1:
+        nodes = [_scaled(node, factor) for node in nodes]
+    return nodes
+
+
+def as_object(forest: Forest, nodes: list[Node], name: str, position: Vec3) -> list[Node]:
+    """One object, first in the list, at the file's origin, unturned and unscaled, with all else as its parts."""
+    roots = [node for node in nodes if node.parent is None]
+    top = roots[0]
+    if len(roots) > 1 or (top.position, top.rotation, top.scale) != AT_ORIGIN or top.primitive in ("camera", "light"):
+        top = Node(max(forest.nodes) + 1, name, "model")
+    parts = [replace(node, parent=node.parent or top.id, part=True, locked=False) for node in nodes if node is not top]
+    kind = "model" if top.primitive == "group" else top.primitive
+    return [_credited(forest, replace(top, name=name, primitive=kind, position=position, locked=False), True), *parts]
+
+
+def as_scene(forest: Forest, nodes: list[Node], name: str | None, position: Vec3) -> list[Node]:
+    """Separate objects, or with `name` a group of them, first in the list."""
+    if name is not None:
+        group = _credited(forest, Node(max(forest.nodes) + 1, name, "group", position=position), True)
+        return [group, *(node if node.parent else replace(node, parent=group.id) for node in nodes)]
+    if forest.properties:
+        forest.source.warn("The extras of the file as a whole were dropped. With name, its group keeps them.")
+    if position != ZERO:
+        nodes = [
+            n if n.parent else replace(n, position=transform.tidy(transform.add(n.position, position))) for n in nodes
+        ]
+    return [node if node.parent else _credited(forest, node, False) for node in nodes]
+
+
+def size_warning(size: Vec3, convention: Convention, mode: str) -> str | None:
+    """A hint where a model's size suggests that it was drawn in other units."""
+    longest = max(size)
+    if not longest or _SMALLEST_USUAL <= longest <= _LARGEST_USUAL[mode]:
+        return None
+    others = [
+        f"{longest / convention.unit * METRES[name]:.3g} m with units='{name}'" for name in ("m", "cm", "mm", "in")
+    ]
+    return (
+        f"Suspicious size: it is {longest:.3g} m across, read with {convention}. It would be {', '.join(others)}. "
+        "If that is wrong, undo and import again with units, or with width, height or depth."
+    )
+
+
+def renaming_warning(nodes: list[Node], given: Sequence[str]) -> str | None:
+    """Says which of the objects among `nodes` did not get their own names."""
+    wanted = (node.name for node in nodes if not node.part)
+    changes = [f"{old} is {new}" for old, new in zip(wanted, given, strict=True) if old != new]
+    return f"Some names were taken, so {listed(changes)}." if changes else None
+
+
+def _credited(forest: Forest, node: Node, whole: bool) -> Node:
+    """`node` with the file's copyright, and its properties too if it stands for the `whole` file."""
+    fields: dict[str, Any] = {}
+    if forest.copyright and not forest.own:  # Our own files say whose each node is.
+        fields["details"] = {**node.details, "copyright": forest.copyright[:2000]}
+    if whole and forest.properties:
+        fields["properties"] = forest.checked_properties(node.name, {**forest.properties, **node.properties})
+    return replace(node, **fields) if fields else node
+
+
+def _reposed(node: Node, before: Matrix, after: Matrix = IDENTITY) -> Node:
+    matrix = transform.multiply(
+        transform.multiply(before, transform.compose(node.position, node.rotation, node.scale)), after
+    )
+    position, rotation, scale = transform.decompose(matrix, node.scale if after == IDENTITY else transform.ONE)
+    return replace(node, position=position, rotation=rotation, scale=scale)
+
+
+def _upright(nodes: Mapping[int, Node], turn: Matrix) -> list[Node]:
+    """Meshes take the turn themselves, so that what stood upright in the file has no rotation in the scene."""
+    turned = cache(lambda mesh: mesh.transformed(turn))
+
+    def frame(node: Node) -> Matrix:
+        """Primitives, cameras and lights have axes with a meaning, which stay."""
+        return turn if node.mesh or node.primitive in ("group", "model") else IDENTITY
+
+    result = []
+    for node in nodes.values():
+        node = _reposed(node, turn if node.parent is None else frame(nodes[node.parent]), transform.invert(frame(node)))
+        if node.mesh:
+            width, depth, height = node.dimensions
+            node = replace(node, mesh=turned(node.mesh), dimensions=(width, height, depth))
+        result.append(node)
+    return result
+
+
+def _fitting_factor(nodes: list[Node], fit: Mapping[str, float]) -> float:
+    store = Store(nodes)
+    box = store.world.bounds_of(node.id for node in nodes if node.has_shape)
+    if box is None:
+        raise SceneError(f"The file has no shape to fit. Leave out {' and '.join(fit)}.")
+    size = dict(zip(SIDES, extent(box), strict=True))
+    factors = [wanted / size[side] for side, wanted in fit.items() if size[side] > 1e-9 * max(size.values())]
+    if not factors:
+        raise SceneError(f"The model is flat and has no {' or '.join(fit)} to fit. Send another side.")
+    return min(factors)
+
+
+def _scaled(node: Node, factor: float) -> Node:
+    """Lengths take the factor, not the scale, which anything attached later would inherit."""
+    by = (factor, factor, factor)
+    position, dimensions = transform.tidy(transform.times(node.position, by)), transform.times(node.dimensions, by)
+    return replace(node, position=position, dimensions=dimensions, details=scaled_gear(node.details, factor))

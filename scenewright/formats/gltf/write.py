@@ -1,0 +1,106 @@
+"""The scene as one self-contained glTF file, with a node for each of ours."""
+
+import base64
+from functools import cache
+
+import orjson
+
+from scenewright.core.errors import listed
+from scenewright.core.node import Node
+from scenewright.formats import stamp
+from scenewright.formats.conventions import NATIVE
+from scenewright.formats.gltf import codes, quaternion
+from scenewright.formats.gltf.tables import Json, Tables
+from scenewright.formats.job import Job
+from scenewright.formats.limits import check_limit
+from scenewright.geometry import transform
+from scenewright.geometry.mesh import Mesh
+from scenewright.geometry.transform import ONE, ZERO, Vec3
+
+
+def write_glb(job: Job) -> bytes:
+    document, tables = _Writer(job).build()
+    text = orjson.dumps(document)
+    pieces = [codes.GLB_CHUNK.pack(len(text) + -len(text) % 4, b"JSON"), text, b" " * (-len(text) % 4)]
+    length = codes.GLB_HEADER.size + sum(map(len, pieces)) + (tables.size and codes.GLB_CHUNK.size + tables.size)
+    check_limit(length, 2**32 - 1, "bytes in one GLB file", "Export a part with pattern.")
+    if tables.size:
+        pieces += [codes.GLB_CHUNK.pack(tables.size, b"BIN\0"), *tables.chunks]
+    return b"".join([codes.GLB_HEADER.pack(b"glTF", 2, length), *pieces])
+
+
+def write_gltf(job: Job) -> bytes:
+    document, tables = _Writer(job).build()
+    for buffer in document.get("buffers", ()):
+        buffer["uri"] = "data:application/octet-stream;base64," + base64.b64encode(b"".join(tables.chunks)).decode()
+    return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+class _Writer:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._tables = Tables(job.warn)
+        self._lights: list[Json] = []
+        self._place = {node.id: place for place, node in enumerate(job.nodes)}
+        self._baked = cache(_baked)
+
+    def build(self) -> tuple[Json, Tables]:
+        job, tables = self._job, self._tables
+        nodes = [self._node(node) for node in job.each(job.nodes)]
+        roots = [place for place, node in enumerate(job.nodes) if node.parent is None]
+        asset = {"version": "2.0", "generator": stamp.GENERATOR} | (
+            {"copyright": job.copyright} if job.copyright else {}
+        )
+        document: Json = {"asset": asset, "scene": 0, "scenes": [{"nodes": roots} if roots else {}]}
+        if self._lights:
+            tables.extend(document, codes.LIGHTS, {"lights": self._lights})
+        optional = {"extensionsUsed": sorted(tables.extensions), "nodes": nodes, **tables.tables}
+        optional["buffers"] = [{"byteLength": tables.size}] if tables.size else []
+        if job.convention != NATIVE:
+            job.warn(
+                f"glTF is defined in metres with Y up, and other programs will not know this has {job.convention}."
+            )
+        if undrawn := [node.name for node in job.nodes if node.id in job.undrawn and node.has_shape]:
+            job.warn(f"Hidden and keep_clear objects are empty nodes in other programs: {listed(undrawn)}.")
+        return document | {key: entries for key, entries in optional.items() if entries}, tables
+
+    def _node(self, node: Node) -> Json:
+        job = self._job
+        position, rotation, scale = job.pose(node)
+        children = job.store.children.get(node.id)
+        marks = stamp.stamp_of(node, stretched=not children)
+        entry: Json = {"name": node.name}
+        if node.has_shape:
+            mesh, stretch = node.shape(), node.stretch
+            if children:  # They would inherit a scale, so the mesh itself takes the dimensions.
+                mesh = self._baked(mesh, stretch)
+            else:
+                scale = stretch if scale == ONE else transform.times(scale, stretch)
+            # Not every program can hide a node, but none draws one without a mesh.
+            holder = marks if node.id in job.undrawn else entry
+            holder["mesh"] = self._tables.mesh(node.name, mesh, job.material_for(mesh, node.material))
+        elif node.details:
+            self._add_gear(node, entry)
+        if position != ZERO:
+            entry["translation"] = position
+        if rotation != ZERO:
+            entry["rotation"] = quaternion.from_angles(rotation)
+        if scale != ONE:
+            entry["scale"] = scale
+        if children:
+            entry["children"] = [self._place[child] for child in sorted(children)]
+        entry["extras"] = {**node.properties, stamp.KEY: marks} if node.properties else {stamp.KEY: marks}
+        if node.properties and stamp.KEY in node.properties:
+            marks["properties"] = {stamp.KEY: node.properties[stamp.KEY]}
+        return entry
+
+    def _add_gear(self, node: Node, entry: Json) -> None:
+        if "camera" in node.details:
+            entry["camera"] = self._tables.add("cameras", {**node.details["camera"], "name": node.name})
+        if "light" in node.details:
+            self._tables.extend(entry, codes.LIGHTS, {"light": len(self._lights)})
+            self._lights.append({**node.details["light"], "name": node.name})
+
+
+def _baked(mesh: Mesh, stretch: Vec3) -> Mesh:
+    return mesh if stretch == ONE else mesh.transformed(transform.compose(scale=stretch))

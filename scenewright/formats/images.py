@@ -1,0 +1,62 @@
+"""Texture images: checked on the way in, and kept as PNG or JPEG."""
+
+import io
+import warnings
+from collections.abc import Callable
+from pathlib import PureWindowsPath
+
+import PIL.Image
+
+from scenewright.core.errors import SceneError, shown
+from scenewright.core.material import Image
+from scenewright.formats.limits import MAX_IMAGE_PIXELS, check_limit
+from scenewright.formats.source import Source
+
+# Named, so that no file reaches one of Pillow's plug-ins that start other programs.
+_READABLE = ("PNG", "JPEG", "WEBP", "BMP", "TGA", "TIFF", "GIF")
+
+
+def load_image(source: Source, label: str, read: Callable[[], bytes]) -> Image | None:
+    """The image that `read` gives. A model is of use without it, so one that is missing or broken only warns."""
+    try:
+        return _checked(read())
+    except SceneError as error:
+        if error.code == "limit_exceeded":
+            raise
+        source.warn(f"The texture {shown(label)} was left out. {error}")
+        return None
+
+
+def load_named_image(source: Source, reference: str) -> Image | None:
+    """As load_image. Text formats often hold a path on the author's computer, so its last part is tried too."""
+
+    def read() -> bytes:
+        try:
+            return source.neighbour(reference)
+        except SceneError:
+            return source.neighbour(PureWindowsPath(reference).name)
+
+    return load_image(source, reference, read)
+
+
+def _checked(data: bytes) -> Image:
+    advice = "Scale the texture down first."
+    try:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(data), formats=_READABLE) as picture:
+            check_limit(picture.width * picture.height, MAX_IMAGE_PIXELS, "pixels in one image", advice)
+            if picture.format == "PNG":
+                picture.verify()  # Checksums find damage without the cost of decoding.
+            elif picture.format in ("JPEG", "MPO"):
+                picture.draft("L", (1, 1))
+                picture.load()
+            else:
+                converted = io.BytesIO()
+                picture.convert("RGBA").save(converted, "PNG", compress_level=1)
+                data = converted.getvalue()
+    except SceneError:
+        raise
+    except PIL.Image.DecompressionBombError:
+        raise SceneError(f"An image has over {MAX_IMAGE_PIXELS:,} pixels. {advice}", "limit_exceeded") from None
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError):
+        raise SceneError(f"It is damaged, or none of {', '.join(_READABLE)}.", "bad_file") from None
+    return Image(data)

@@ -1,0 +1,141 @@
+"""What a writer is given: the scene, the file's convention, and places for side files and warnings."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from scenewright.core.errors import SceneError, listed
+from scenewright.core.material import Image, Material
+from scenewright.core.node import Node
+from scenewright.core.store import Store
+from scenewright.formats.conventions import NATIVE, Convention
+from scenewright.formats.limits import MAX_TRIANGLES, check_limit
+from scenewright.formats.source import Progress, Warnings, no_progress
+from scenewright.formats.surfaces import Array
+from scenewright.geometry import transform
+from scenewright.geometry.mesh import Mesh
+from scenewright.geometry.primitives import SEGMENTS
+from scenewright.geometry.transform import Matrix, Pose
+
+_NODES_A_REPORT = 2048
+
+_FEATURES: dict[str, Callable[[Node], object]] = {
+    "names": lambda node: True,
+    "hierarchy": lambda node: node.parent is not None,
+    "colours and materials": lambda node: node.has_shape,
+    "roughness, metal and glow": lambda node: _finish(node.material) != _finish(Material()),
+    "textures": lambda node: node.material.textures,
+    "vertex colours": lambda node: node.mesh and node.mesh.colors is not None,
+    "cameras": lambda node: node.primitive == "camera",
+    "lights": lambda node: node.primitive == "light",
+    "tags": lambda node: node.tags,
+    "properties": lambda node: node.properties,
+    "copyright": lambda node: "copyright" in node.details,
+}
+
+
+@dataclass
+class Job:
+    store: Store
+    """A copy that nobody changes."""
+    stem: str = "scene"
+    """The file's name without its ending."""
+    convention: Convention = NATIVE
+    progress: Progress = no_progress
+    warnings: Warnings = field(default_factory=Warnings)
+    side_files: dict[str, bytes] = field(default_factory=dict)
+    """Further files to write, by paths relative to the main file's folder."""
+
+    def warn(self, message: str) -> None:
+        self.warnings.add(message)
+
+    def attach(self, image: Image) -> str:
+        """Add an image to the side files, and return its path. Named by its content, it displaces no other."""
+        path = f"textures/{image.digest[:16]}{image.suffix}"
+        self.side_files[path] = image.data
+        return path
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """In order of id, so that the same scene gives the same bytes."""
+        nodes = self.store.nodes
+        return [nodes[node_id] for node_id in sorted(nodes)]
+
+    @cached_property
+    def undrawn(self) -> set[int]:
+        """Hidden nodes with all below them, and keep_clear volumes with their parts."""
+        found: set[int] = set()
+        for node in self.nodes:
+            if not node.visible:
+                found.update(self.store.subtree(node.id))
+            elif "keep_clear" in node.tags:
+                found.update(self.store.with_parts(node.id))
+        return found
+
+    @cached_property
+    def copyright(self) -> str:
+        return "; ".join(dict.fromkeys(str(n.details["copyright"]) for n in self.nodes if "copyright" in n.details))
+
+    @cached_property
+    def _from_scene(self) -> Matrix | None:
+        return None if self.convention == NATIVE else self.convention.from_scene
+
+    def pose(self, node: Node) -> Pose:
+        """The node's pose in the file. Those at the top carry the change of units and axes."""
+        pose = Pose(node.position, node.rotation, node.scale)
+        if node.parent is not None or self._from_scene is None:
+            return pose
+        return transform.decompose(transform.multiply(self._from_scene, transform.compose(*pose)), node.scale)
+
+    def shape_matrix(self, node: Node) -> Matrix:
+        """From the vertices of `node.shape()` to the file's coordinates."""
+        matrix = self.store.world.shape_matrix(node.id)
+        return matrix if self._from_scene is None else transform.multiply(self._from_scene, matrix)
+
+    def placed(self, node: Node, mesh: Mesh) -> tuple[Array, Array]:
+        """The vertices and faces of a form of the node's shape, in the file's coordinates and still facing outward."""
+        matrix = self.shape_matrix(node)
+        rows = np.array(matrix).reshape(3, 4)
+        faces = mesh.faces if transform.determinant(matrix) > 0 else mesh.faces[:, ::-1]
+        return mesh.vertices @ rows[:, :3].T + rows[:, 3], faces
+
+    def material_for(self, mesh: Mesh, material: Material) -> Material:
+        """`material` without the textures that `mesh` has no coordinates for, which formats forbid."""
+        if not material.textures or all(texture.uv_set < len(mesh.uvs) for texture in material.textures):
+            return material
+        self.warn("Textures were left off meshes that have no coordinates for them.")
+        return replace(material, textures=tuple(t for t in material.textures if t.uv_set < len(mesh.uvs)))
+
+    def each(self, nodes: list[Node]) -> Iterator[Node]:
+        """`nodes`, reporting progress on the way."""
+        for start in range(0, len(nodes), _NODES_A_REPORT):
+            self.progress(start / len(nodes), "Writing objects")
+            yield from nodes[start : start + _NODES_A_REPORT]
+
+    def drawn_shapes(self, label: str, lacks: Iterable[str]) -> list[Node]:
+        """What goes into a format of bare geometry, with warnings for the features of this scene that it `lacks`."""
+        shapes = [node for node in self.nodes if node.has_shape and node.id not in self.undrawn]
+        if not shapes:
+            raise SceneError(f"There is no visible shape to write, and {label} holds nothing else.", "empty_scene")
+        advice = "Export a part with pattern, or use .glb, which shares meshes."
+        check_limit(triangle_count(shapes), MAX_TRIANGLES, f"triangles in one {label} file", advice)
+        if lost := [feature for feature in lacks if any(map(_FEATURES[feature], self.nodes))]:
+            self.warn(f"{label} cannot hold: {'; '.join(lost)}. Use .glb to keep them.")
+        if left_out := [node.name for node in self.nodes if node.has_shape and node.id in self.undrawn]:
+            self.warn(f"Left out because they are hidden or keep_clear: {listed(left_out)}.")
+        return shapes
+
+
+def triangle_count(shapes: Iterable[Node], segments: int = SEGMENTS) -> int:
+    return sum(len(node.shape(segments).faces) for node in shapes)
+
+
+def one_line(text: str) -> str:
+    """Text made safe for a comment: it cannot start a line of its own, or swallow the next."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split()).replace("\\", "/")
+
+
+def _finish(material: Material) -> tuple[float, float, str]:
+    return (material.roughness, material.metallic, material.emissive)

@@ -1,0 +1,158 @@
+"""MTL materials, with the extension for roughness and metal. Colours are linear, as Blender reads and writes them."""
+
+import math
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import PureWindowsPath
+
+from scenewright.core.color import from_linear, to_linear
+from scenewright.core.errors import SceneError, shown
+from scenewright.core.material import Material, Texture, TextureSlot, Wrap
+from scenewright.formats.images import load_named_image
+from scenewright.formats.job import Job
+from scenewright.formats.source import Source, as_text
+from scenewright.formats.surfaces import TWO_SIDED
+
+_SLOTS: dict[str, TextureSlot] = {"map_kd": "color", "map_ke": "emissive", "norm": "normal"}
+_MAPS: dict[TextureSlot, str] = {"color": "map_Kd", "emissive": "map_Ke", "normal": "norm"}
+_OPTION = re.compile(r"-(?:(o|s|t|mm|bm|boost|texres)((?:\s+[-+.0-9eE]+(?=\s)){1,3})|([a-z]+)\s+(\S+))\s+")
+
+
+def statements(text: str) -> Iterator[tuple[str, str]]:
+    """The keyword, in lower case, and the rest of each line of an OBJ or MTL file."""
+    joined = text.replace("\r\n", "\n").replace("\r", "\n").replace("\\\n", " ").replace("\t", " ")
+    for line in joined.split("\n"):
+        keyword, _, rest = line.strip().partition(" ")
+        yield keyword.lower(), rest.lstrip()
+
+
+class Library:
+    """The materials that an OBJ file names, each built when it is first used."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._entries: dict[str, tuple[str, dict[str, str]]] = {}
+        self._loaded: set[str] = set()
+        self._complete = True
+        self._image = cache(lambda reference: load_named_image(source, reference))
+        self.material = cache(self._material)
+
+    def load(self, line: str) -> None:
+        """Read the files of an mtllib line, whose names may hold spaces."""
+        for reference in (name.strip('" ') for name in re.split(r"(?<=\.mtl)\"? ", line, flags=re.IGNORECASE)):
+            if reference and reference not in self._loaded:
+                self._loaded.add(reference)
+                self._load(reference.replace("\\", "/"))
+
+    def _load(self, reference: str) -> None:
+        try:
+            data = self._source.neighbour(reference)
+        except SceneError as error:
+            if error.code == "limit_exceeded":
+                raise
+            if reference != (bare := PureWindowsPath(reference).name):
+                self._load(bare)
+                return
+            self._complete = False
+            self._source.warn(f"The materials in {shown(reference)} were left out. {error}")
+            return
+        entry: dict[str, str] = {}
+        for keyword, rest in statements(as_text(data)):
+            if keyword == "newmtl":
+                entry = {}
+                self._entries[rest] = (posixpath.dirname(reference), entry)
+            else:
+                entry[keyword] = rest
+
+    def _material(self, name: str) -> Material:
+        if name not in self._entries:
+            if name and self._complete and name.lower() not in ("none", "(null)"):
+                self._source.warn(f"No MTL file defines the material {shown(name)}, so it is plain grey.")
+            return TWO_SIDED
+        folder, entry = self._entries[name]
+
+        def numbers(keyword: str, default: float) -> list[float]:
+            if keyword not in entry:
+                return [default] * 3
+            if found := _numbers(entry[keyword].partition("#")[0]):
+                return (found * 3)[:3]
+            self._source.warn(f"In the material {shown(name)}, {keyword} {shown(entry[keyword])} was not understood.")
+            return [default] * 3
+
+        def share(keyword: str, default: float) -> float:
+            return min(max(numbers(keyword, default)[0], 0.0), 1.0)
+
+        textures = []
+        for keyword, line in entry.items():
+            if keyword in _SLOTS:
+                textures += self._texture(_SLOTS[keyword], folder, line)
+            elif keyword.startswith("map_") or keyword in ("bump", "disp", "decal", "refl"):
+                self._source.warn(f"Textures given as {keyword} were dropped.")
+        slots = {texture.slot for texture in textures}
+        color, glow = numbers("kd", 1.0 if "color" in slots else 0.6038), numbers("ke", float("emissive" in slots))
+        if "map_kd" in entry and not any(color):  # Maya writes black where a texture gives the colour.
+            color = [1.0] * 3
+        opacity = share("d", 1.0) if "d" in entry else 1 - share("tr", 0.0)
+        strength = max(*glow, 1.0)
+        return Material(
+            color=from_linear(color),
+            roughness=share("pr", round(1 - math.sqrt(max(numbers("ns", 250)[0], 0) / 1000), 6)),
+            metallic=share("pm", 0.0),
+            opacity=opacity,
+            emissive=from_linear([channel / strength for channel in glow]),
+            emissive_strength=strength,
+            alpha_mode="blend" if opacity < 1 or "map_d" in entry else "opaque",
+            double_sided=True,
+            name=name,
+            textures=tuple(textures),
+        )
+
+    def _texture(self, slot: TextureSlot, folder: str, line: str) -> list[Texture]:
+        options, start = {}, 0
+        while match := _OPTION.match(line, start):
+            options[match[1] or match[3]], start = match[2] or match[4], match.end()
+        image = self._image(posixpath.join(folder, line[start:].strip('"')))
+        if image is None:
+            return []
+        u, v = [*_numbers(options.get("o", "")), 0.0, 0.0][:2]
+        width, height = [*_numbers(options.get("s", "")), 1.0, 1.0][:2]
+        wrap: Wrap = "clamp" if options.get("clamp") == "on" else "repeat"
+        return [Texture(slot, image, wrap=(wrap, wrap), offset=(u, 1 - height - v), scale=(width, height))]
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        found = [float(word) for word in text.replace(",", ".").split()]
+    except ValueError:
+        return []
+    return found if all(abs(number) < 1e9 for number in found) else []
+
+
+def material_text(job: Job, name: str, material: Material) -> str:
+    """One entry of an MTL file. Its images join the job's side files."""
+    glow = [channel * material.emissive_strength for channel in to_linear(material.emissive)]
+    lines = [
+        f"newmtl {name}",
+        "Kd {:.6f} {:.6f} {:.6f}".format(*to_linear(material.color)),
+        "Ks 0.5 0.5 0.5",
+        "Ke {:.6f} {:.6f} {:.6f}".format(*glow),
+        f"Ns {1000 * (1 - material.roughness) ** 2:.6g}",
+        f"Pr {material.roughness:.6g}",
+        f"Pm {material.metallic:.6g}",
+        f"d {material.opacity:.6g}",
+        "illum 2",
+    ]
+    for texture in material.textures:
+        if texture.slot not in _MAPS or texture.uv_set:
+            job.warn("OBJ holds only colour, glow and normal textures on the first UV set; the others were dropped.")
+            continue
+        if texture.rotation or "mirror" in texture.wrap:
+            job.warn("OBJ cannot turn or mirror a texture, so those that are will lie differently.")
+        (u, v), (width, height) = texture.offset, texture.scale
+        options = "-clamp on " if texture.wrap == ("clamp", "clamp") else ""
+        if (u, v, width, height) != (0, 0, 1, 1):
+            options += f"-o {u:.7g} {1 - height - v:.7g} 0 -s {width:.7g} {height:.7g} 1 "
+        lines.append(f"{_MAPS[texture.slot]} {options}{job.attach(texture.image)}")
+    return "\n".join(lines) + "\n"

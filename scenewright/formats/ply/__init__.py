@@ -1,0 +1,1 @@
+"""PLY: one mesh with vertex colours, as scanners write it."""

@@ -1,0 +1,91 @@
+"""A PLY file's vertices and faces as one mesh."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from scenewright.core.color import from_linear
+from scenewright.core.errors import SceneError, listed
+from scenewright.core.material import Material, Texture
+from scenewright.formats.forest import Forest
+from scenewright.formats.images import load_named_image
+from scenewright.formats.ply.elements import Element, read_elements
+from scenewright.formats.source import Source
+from scenewright.formats.surfaces import TWO_SIDED, Array, MeshMaker, Surface, decode_srgb, flip_v
+
+_UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
+
+
+def read(source: Source) -> Forest:
+    elements, comments = read_elements(source)
+    vertex, face = (elements.get(name) or Element(name, 0) for name in ("vertex", "face"))
+    points = _columns(vertex, "x", "y", "z")
+    if points is None:
+        raise source.damaged("it has no vertices with x, y and z")
+    key = next((name for name in ("vertex_indices", "vertex_index") if name in face.sizes), None)
+    if key is None:
+        raise SceneError(
+            f"{source.name} has {vertex.count:,} points and no faces. A point cloud or strips cannot be imported: "
+            "turn it into a triangle mesh first, in MeshLab for example.",
+            "unsupported",
+        )
+    if others := [name for name, element in elements.items() if element.count and name not in ("vertex", "face")]:
+        source.warn(f"These PLY elements were dropped: {listed(others)}.")
+    maker = MeshMaker(source)
+    maker.check_indices("a face", face.values[key], len(points))
+    sizes, corners = face.sizes[key], face.values[key].astype(np.int64)
+
+    normals, colors = _columns(vertex, "nx", "ny", "nz"), _colors(vertex)
+    uv = next((found for pair in _UV_NAMES if (found := _columns(vertex, *pair)) is not None), None)
+    face_colors = _colors(face)
+    corner_uv = face.values["texcoord"] if np.array_equal(face.sizes.get("texcoord", ()), 2 * sizes) else None
+    by_corner = face_colors is not None or corner_uv is not None or (sizes != 3).any()
+    if by_corner:
+        normals, colors, uv = (None if values is None else values[corners] for values in (normals, colors, uv))
+        colors = colors if face_colors is None else np.repeat(face_colors, sizes, axis=0)
+        uv = uv if corner_uv is None else corner_uv.reshape(-1, 2)
+    material, colors = _material(source, comments, colors, uv is not None)
+    uvs = [] if uv is None else [flip_v(uv)]
+    if by_corner:
+        mesh = maker.polygons("the mesh", points, sizes, corners, normals, colors, uvs)
+    else:
+        mesh = maker.mesh("the mesh", points, corners.reshape(-1, 3), normals, colors, uvs)
+    forest = Forest(source)
+    forest.add(source.stem, surfaces=[Surface(mesh, material)])
+    return forest
+
+
+def _columns(element: Element, *names: str) -> Array | None:
+    if any(name not in element.values or name in element.sizes for name in names):
+        return None
+    return np.column_stack([element.values[name] for name in names])
+
+
+def _colors(element: Element) -> Array | None:
+    """Linear RGB or RGBA."""
+    for prefix in ("", "diffuse_"):
+        channels = [f"{prefix}red", f"{prefix}green", f"{prefix}blue"]
+        colors = _columns(element, *channels, *(["alpha"] if "alpha" in element.values else []))
+        if colors is not None:
+            code = next(item.code for item in element.properties if item.name == channels[0])
+            full = 65535 if code == "H" else 1 if code in "fd" and not colors.max() > 1 else 255
+            return decode_srgb(colors / full)
+    return None
+
+
+def _material(source: Source, comments: list[str], colors: Array | None, has_uv: bool) -> tuple[Material, Array | None]:
+    """One colour throughout becomes the material's, where set_material and the colour filter can reach it."""
+    material = TWO_SIDED
+    if colors is not None:
+        if colors.shape[1] == 4 and not colors[:, 3].any():  # Some scanners leave alpha at zero.
+            colors = colors[:, :3]
+        opacity = float(colors[:, 3].min()) if colors.shape[1] == 4 else 1.0
+        material = replace(material, color="#ffffff", alpha_mode="blend" if opacity < 1 else "opaque")
+        if (colors == colors[0]).all():
+            material, colors = replace(material, color=from_linear(colors[0].tolist()), opacity=opacity), None
+    files = [comment[len("texturefile") :].strip() for comment in comments if comment.lower().startswith("texturefile")]
+    if len(files) > 1:
+        source.warn(f"Only a PLY file with one texture keeps it; these were dropped: {listed(files)}.")
+    elif files and has_uv and (image := load_named_image(source, files[0])):
+        material = replace(material, color="#ffffff", textures=(Texture("color", image),))
+    return material, colors

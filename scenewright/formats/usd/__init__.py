@@ -1,0 +1,1 @@
+"""OpenUSD. Text is written directly; all else needs usd-core, the `usd` extra."""

@@ -1,0 +1,181 @@
+"""The scene as .usda text: an Xform for each node, and each distinct mesh once, as a class that they refer to."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import orjson
+
+from scenewright.core.color import to_linear
+from scenewright.core.material import Material
+from scenewright.core.node import Node
+from scenewright.formats import stamp
+from scenewright.formats.job import Job
+from scenewright.formats.surfaces import flip_v
+from scenewright.formats.usd.syntax import (
+    LUMENS_A_WATT,
+    ROOT,
+    SHAPE,
+    USER_PROPERTIES,
+    array,
+    block,
+    quoted,
+    uv_name,
+    vector,
+)
+from scenewright.formats.usd.write_materials import material_text
+from scenewright.geometry.mesh import Mesh
+from scenewright.geometry.transform import ONE, ZERO, Pose
+
+_FILM_HEIGHT = 0.24  # 24 mm: lenses are measured in tenths of a unit.
+_LAMP_RADIUS = 0.05
+
+
+def write(job: Job) -> bytes:
+    return _Writer(job).text().encode()
+
+
+class _Writer:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._meshes: dict[Mesh, str] = {}
+        self._materials: dict[tuple[Material, bool], str] = {}
+
+    def text(self) -> str:
+        job = self._job
+        prims = [self._prim(node) for node in job.each([node for node in job.nodes if node.parent is None])]
+        if self._materials:
+            looks = [material_text(job, path, *key) for key, path in self._materials.items()]
+            prims.append(block('def Scope "Materials"', looks))
+        credit = f"\n        string copyright = {quoted(job.copyright)}" if job.copyright else ""
+        head = (
+            f'#usda 1.0\n(\n    customLayerData = {{\n        string creator = "{stamp.GENERATOR}"{credit}\n    }}\n'
+            f'    defaultPrim = "{ROOT}"\n    metersPerUnit = {job.convention.unit:g}\n'
+            f'    upAxis = "{job.convention.up.upper()}"\n)'
+        )
+        shapes = [block('class Scope "Shapes"', map(_mesh_text, self._meshes.items()))] if self._meshes else []
+        return "\n\n".join([head, block(f'def Xform "{ROOT}"', prims, ['kind = "component"']), *shapes]) + "\n"
+
+    def _prim(self, node: Node) -> str:
+        job, marks = self._job, stamp.stamp_of(node)
+        lines = _pose_lines(job.pose(node))
+        if not node.visible:
+            lines.append('token visibility = "invisible"')
+        for key, value in node.properties.items():
+            if attribute := _user_property(key, value):
+                lines.append(attribute)
+            else:
+                marks.setdefault("properties", {})[key] = value
+        kind, metadata = "Xform", []
+        if node.has_shape:
+            lines.append(self._shape(node))
+        elif "camera" in node.details:
+            kind = "Camera"
+            lines += _camera_lines(node.details["camera"])
+        elif light := node.details.get("light"):
+            kind = "DistantLight" if light["type"] == "directional" else "SphereLight"
+            lines += _light_lines(light)
+            metadata += ['prepend apiSchemas = ["ShapingAPI"]'] if light["type"] == "spot" else []
+            if "range" in light:
+                job.warn("USD's lights have no range, so they reach any distance.")
+        lines += [self._prim(job.store.nodes[child]) for child in sorted(job.store.children.get(node.id, ()))]
+        name = _identifier(node.name)
+        if name != node.name:
+            metadata.append(f"displayName = {quoted(node.name)}")
+        metadata.append(f"customData = {{ string {stamp.KEY} = {quoted(orjson.dumps(marks).decode())} }}")
+        return block(f'def {kind} "{name}"', lines, metadata)
+
+    def _shape(self, node: Node) -> str:
+        mesh = node.shape()
+        material = self._job.material_for(mesh, node.material)
+        shape = self._meshes.setdefault(mesh, f"{node.primitive}_{len(self._meshes) + 1}")
+        key = (material, mesh.colors is not None)
+        if key not in self._materials:
+            label = material.name if material.name.isascii() and material.name.isidentifier() else "material"
+            self._materials[key] = f"/{ROOT}/Materials/{label}_{len(self._materials) + 1}"
+        lines = [*_pose_lines(Pose(ZERO, ZERO, node.stretch)), f"rel material:binding = <{self._materials[key]}>"]
+        if mesh.colors is None:
+            lines.append(f"color3f[] primvars:displayColor = [{vector(to_linear(material.color))}]")
+        if material.double_sided:
+            lines.append("uniform bool doubleSided = 1")
+        if node.id in self._job.undrawn and self._job.store.is_visible(node.id):
+            lines.append('uniform token purpose = "guide"')
+        metadata = ['prepend apiSchemas = ["MaterialBindingAPI"]', f"prepend references = </Shapes/{shape}>"]
+        return block(f'def Mesh "{SHAPE}"', lines, metadata)
+
+
+def _identifier(name: str) -> str:
+    """Our names never begin with an underscore or hold a capital, so distinct ones stay distinct."""
+    if name.isidentifier():
+        return name
+    return "_" + "".join(c if f"_{c}".isidentifier() else f"U{ord(c):06x}" for c in name)
+
+
+def _pose_lines(pose: Pose) -> list[str]:
+    steps = {"translate": (pose.position, ZERO), "rotateZXY": (pose.rotation, ZERO), "scale": (pose.scale, ONE)}
+    used = {f"xformOp:{step}": value for step, (value, plain) in steps.items() if value != plain}
+    order = [f"uniform token[] xformOpOrder = [{', '.join(map(quoted, used))}]"] if used else []
+    return [*(f"double3 {name} = {vector(value)}" for name, value in used.items()), *order]
+
+
+def _user_property(key: str, value: object) -> str | None:
+    """A plain value as the attribute that Blender and others show as a custom property."""
+    if key.isidentifier():
+        name = f"{USER_PROPERTIES}:{key}"
+        if isinstance(value, bool):
+            return f"custom bool {name} = {value:d}"
+        if isinstance(value, int) and abs(value) < 2**63:
+            return f"custom {'int' if abs(value) < 2**31 else 'int64'} {name} = {value}"
+        if isinstance(value, float):
+            return f"custom double {name} = {value!r}"
+        if isinstance(value, str) and "\0" not in value:
+            return f"custom string {name} = {quoted(value)}"
+    return None
+
+
+def _mesh_text(entry: tuple[Mesh, str]) -> str:
+    mesh, name = entry
+    by_vertex = ' (interpolation = "vertex")'
+    lines = [
+        f"float3[] extent = {array(np.array(mesh.bounds).reshape(2, 3))}",
+        f"int[] faceVertexCounts = {array(np.full(len(mesh.faces), 3), '%d')}",
+        f"int[] faceVertexIndices = {array(mesh.faces.ravel(), '%d')}",
+        f"point3f[] points = {array(mesh.vertices)}",
+        'uniform token subdivisionScheme = "none"',
+    ]
+    if mesh.normals is not None:
+        lines.append(f"normal3f[] normals = {array(mesh.normals, '%.7g')}{by_vertex}")
+    if mesh.colors is not None:
+        lines.append(f"color3f[] primvars:displayColor = {array(mesh.colors[:, :3], '%.7g')}{by_vertex}")
+        if mesh.colors[:, 3].min() < 1:
+            lines.append(f"float[] primvars:displayOpacity = {array(mesh.colors[:, 3], '%.7g')}{by_vertex}")
+    for uv_set, uv in enumerate(mesh.uvs):
+        lines.append(f"texCoord2f[] primvars:{uv_name(uv_set)} = {array(flip_v(uv))}{by_vertex}")
+    return block(f'def Mesh "{name}"', lines)
+
+
+def _camera_lines(camera: Mapping[str, Any]) -> list[str]:
+    lens = camera[camera["type"]]
+    lines = [f"float2 clippingRange = {vector((lens['znear'], lens.get('zfar', 1e6)))}"]
+    if camera["type"] == "orthographic":
+        width, height = 20 * lens["xmag"], 20 * lens["ymag"]
+        lines.append('token projection = "orthographic"')
+    else:
+        width, height = _FILM_HEIGHT * lens.get("aspectRatio", 1.5), _FILM_HEIGHT
+        lines.append(f"float focalLength = {height / 2 / math.tan(lens['yfov'] / 2):.9g}")
+    return [*lines, f"float horizontalAperture = {width:.9g}", f"float verticalAperture = {height:.9g}"]
+
+
+def _light_lines(light: Mapping[str, Any]) -> list[str]:
+    intensity = light.get("intensity", 1.0) / LUMENS_A_WATT
+    lines = [f"color3f inputs:color = {vector(light.get('color', ONE))}", "bool inputs:normalize = 1"]
+    if light["type"] != "directional":
+        intensity *= 4  # A normalised sphere spreads it over its surface, which is four times its outline.
+        lines += [f"float inputs:radius = {_LAMP_RADIUS}", "bool treatAsPoint = 1"]
+    if light["type"] == "spot":
+        cone = light.get("spot", {})
+        inner, outer = cone.get("innerConeAngle", 0.0), cone.get("outerConeAngle", math.pi / 4)
+        lines.append(f"float inputs:shaping:cone:angle = {math.degrees(outer):.9g}")
+        lines.append(f"float inputs:shaping:cone:softness = {1 - inner / outer:.9g}")
+    return [*lines, f"float inputs:intensity = {intensity:.9g}"]
