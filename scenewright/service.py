@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Self
 
 from scenewright.graph import SceneGraph
 from scenewright.settings import Settings
+from scenewright.skills.tools import add_skills
 from scenewright.storage.audit import AuditLog
 from scenewright.tools import builtin
 from scenewright.tools.dispatcher import Dispatcher
-from scenewright.tools.registry import Caller, Registry, Tool
+from scenewright.tools.registry import Caller, Tool, ToolRegistry
 
 if TYPE_CHECKING:
     from scenewright.twin.twin import Twin
@@ -29,8 +30,8 @@ class Service:
                 lazy=True,
             )
         )
-        self.scene.workspace.protected += [*settings.skill_paths, *([settings.twin] if settings.twin else [])]
-        self.registry = Registry()
+        self.scene.workspace.protected += [settings.twin] if settings.twin else []
+        self.registry = ToolRegistry()
         self.registry.change(add=(*builtin.CORE, *builtin.FURTHER))
         self.dispatcher = Dispatcher(self.scene, self.registry, AuditLog(settings.workspace), settings.debug)
         self.twin: Twin | None = None
@@ -39,6 +40,8 @@ class Service:
                 from scenewright.twin import twin  # The MQTT client is slow to import.
 
                 self.twin = self.resources.enter_context(closing(twin.Twin(settings, self.dispatcher)))
+            skills = add_skills(self.registry, settings.skill_paths, self.scene.workspace)
+            self.skills = self.resources.enter_context(skills)
         except BaseException:
             self.close()
             raise

@@ -11,6 +11,7 @@ from scenewright.cli.calls import call, check
 from scenewright.cli.install import install
 from scenewright.cli.options import settings_options
 from scenewright.cli.serving import serve
+from scenewright.cli.skills import skills
 from scenewright.cli.trials import demo, smoke
 from scenewright.cli.view import view
 from scenewright.core.errors import SceneError
@@ -28,7 +29,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     invoke_without_command=True,
-    commands=[serve, call, check, view, demo, smoke, install, approvals, approve, decline],
+    commands=[serve, call, check, view, demo, smoke, install, skills, approvals, approve, decline],
 )
 @settings_options
 @click.version_option(__version__)

@@ -1,5 +1,6 @@
 """Calling tools from a shell."""
 
+import contextlib
 import json
 import sys
 from typing import TYPE_CHECKING
@@ -18,7 +19,8 @@ def _call_once(tool: str, arguments: object) -> "Reply":
     from scenewright.tools.reply import Reply
 
     try:
-        with Service(current_settings()) as service:
+        # What a skill's script prints must stay out of the envelope.
+        with Service(current_settings()) as service, contextlib.redirect_stdout(sys.stderr):
             return service.dispatcher.call(tool, arguments)
     except SceneError as error:
         return Reply.failure(error)

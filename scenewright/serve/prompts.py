@@ -44,6 +44,6 @@ def add_prompts(server: MCPServer[Any]) -> None:
             "Review the 3D scene.\n\n"
             "1. Save a checkpoint with scene_history, so that I can go back.\n"
             "2. Call check_scene, and look at render_scene with color_by='problems'.\n"
-            "3. Run each problem's fix, unless the problem seems intended: then ask me, or tag a hanging thing 'fixed'.\n"
+            "3. Run each problem's fix. If a problem seems intended, ask me, or tag a hanging thing 'fixed'.\n"
             "4. Check again, and tell me what changed, from scene_history action='diff'."
         )

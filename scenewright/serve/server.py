@@ -17,6 +17,8 @@ from scenewright import __version__
 from scenewright.serve.callers import Turns, current_caller, identify
 from scenewright.serve.prompts import add_prompts
 from scenewright.serve.resources import add_resources
+from scenewright.serve.skills import skills_extension
+from scenewright.serve.tool_changes import ToolChanges
 from scenewright.serve.viewer import Viewer
 from scenewright.serve.wire import describe, to_result
 from scenewright.service import Service
@@ -37,6 +39,7 @@ class SceneServer(MCPServer[Any]):
 
     def __init__(self, service: Service) -> None:
         self.viewer = Viewer(service)
+        changes = ToolChanges(service.registry)
         super().__init__(
             NAME,
             title="Scenewright",
@@ -44,8 +47,9 @@ class SceneServer(MCPServer[Any]):
             version=__version__,
             log_level="WARNING",
             lifespan=_flush_prints,
-            middleware=[identify],
-            extensions=[self.viewer.extension],
+            middleware=[identify, changes],
+            subscriptions=changes,
+            extensions=[self.viewer.extension, skills_extension(service.skills)],
         )
         self.service = service
         self._turns = Turns()

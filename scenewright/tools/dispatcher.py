@@ -12,7 +12,7 @@ from scenewright.graph import SceneGraph
 from scenewright.spatial.report import problems_caused
 from scenewright.storage.audit import AuditLog
 from scenewright.storage.ledger import Transaction, now
-from scenewright.tools.registry import Arguments, Call, Caller, Effect, Registry, Tool
+from scenewright.tools.registry import Arguments, Call, Caller, Effect, Tool, ToolRegistry
 from scenewright.tools.reply import Reply, plain
 
 logger = logging.getLogger(__name__)
@@ -32,12 +32,12 @@ class Dispatcher:
     """Serves MCP, the command line, batches, skills and the viewer alike. Safe to call from several threads."""
 
     def __init__(
-        self, scene: SceneGraph, registry: Registry, audit: AuditLog | None = None, debug: bool = False
+        self, scene: SceneGraph, registry: ToolRegistry, audit: AuditLog | None = None, debug: bool = False
     ) -> None:
         self.scene = scene
         self.registry = registry
         self.query_extras: list[Callable[[Caller], Mapping[str, Any]]] = []
-        """Each gives further fields for query_scene's reply, such as the viewer's selection. `note` joins the message."""
+        """Each gives more fields for query_scene, such as the viewer's selection. `note` joins the message."""
         self._audit = audit
         self._debug = debug
 
@@ -86,7 +86,7 @@ class Dispatcher:
                 f"{name} cannot be part of a batch, which must be undoable. Call it alone.", "not_batchable"
             )
         dry_run = bool(arguments.pop("dry_run", False))
-        call = Call(self.scene, caller, self)
+        call = Call(self.scene, caller, self, tentative=dry_run or in_batch)
         if effect in (Effect.EDIT, Effect.HISTORY):
             return self._change(tool, call, arguments, effect, dry_run, in_batch)
         if dry_run and effect is Effect.OUTSIDE:
