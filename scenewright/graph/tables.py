@@ -3,17 +3,19 @@
 from pathlib import PurePath
 
 from scenewright.core.errors import SceneError, shown
+from scenewright.formats.catalog import FORMATS
 from scenewright.formats.conventions import NATIVE, Units, Up
 from scenewright.formats.source import Progress, no_progress
-from scenewright.formats.tables import ENDINGS
 from scenewright.formats.tables.table import TableImport
 from scenewright.graph.base import GraphBase
 from scenewright.storage import sources
 from scenewright.storage.workspace import PathLike
 
+_ENDINGS = [ending for ending, entry in FORMATS.items() if entry.is_table]
+
 
 def is_table(path: PathLike) -> bool:
-    return PurePath(path).suffix.lower() in ENDINGS
+    return PurePath(path).suffix.lower() in _ENDINGS
 
 
 class TableMethods(GraphBase):
@@ -36,7 +38,7 @@ class TableMethods(GraphBase):
         from scenewright.formats.tables.upsert import upsert
 
         if not is_table(path):
-            raise SceneError(f"A table ends in {', '.join(ENDINGS)}, unlike {shown(str(path))}.", "unsupported_format")
+            raise SceneError(f"A table ends in {', '.join(_ENDINGS)}, unlike {shown(str(path))}.", "unsupported_format")
         source = sources.open_source(self.workspace, path, progress)
         table = read_table(source, key, NATIVE.overridden(units, up))
         progress(0.5, "Applying rows")

@@ -1,3 +1,1 @@
 """Tables of equipment: CSV, TSV and XLSX read as an upsert, and the inventory that is written as CSV."""
-
-ENDINGS = (".csv", ".tsv", ".xlsx")

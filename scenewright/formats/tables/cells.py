@@ -1,5 +1,6 @@
 """From a cell to a typed value and back, so that text stays text in a spreadsheet and on the way home."""
 
+import json
 import math
 import re
 import unicodedata
@@ -21,12 +22,17 @@ class Verbatim(str):
 Cell = str | float | bool
 """The empty text is an empty cell, unless it is Verbatim. Only a workbook has cells that are not text."""
 
+UNCOMPUTED = "#UNCOMPUTED!"
+"""Stands for a workbook's formula that was saved without its result."""
+
 _FORMULA_STARTS = "=+-@＝＋－＠"
 # A spreadsheet that expects another separator than the comma starts a new cell after these.
 _INNER_FORMULA = re.compile(rf"(?<=[;\t\r\n])(?='*[{re.escape(_FORMULA_STARTS)}])")
 _INNER_MARK = re.compile(rf"(?<=[;\t\r\n])'(?='*[{re.escape(_FORMULA_STARTS)}])")
 _FLAGS = {"true": True, "false": False}
-_ERRORS = frozenset({"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"})
+_ERRORS = frozenset(
+    {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", UNCOMPUTED}
+)
 _PADDED = re.compile(r"0[0-9]+")
 _NOT_JSON = object()
 
@@ -49,8 +55,11 @@ def as_text(value: Any) -> str:
 
 
 def check_computed(cell: Cell) -> None:
-    if type(cell) is str and cell in _ERRORS:
-        raise SceneError(f"it shows the spreadsheet error {cell}. Mend the formula, or empty the cell.")
+    if type(cell) is not str or cell not in _ERRORS:
+        return
+    if cell == UNCOMPUTED:
+        raise SceneError("its formula was saved without its result. Open the file in a spreadsheet and save it again.")
+    raise SceneError(f"it shows the spreadsheet error {cell}. Mend the formula, or empty the cell.")
 
 
 def holds_codes(cells: Iterable[Any]) -> bool:
@@ -88,12 +97,18 @@ def spell_column(values: Iterable[Any]) -> list[str]:
 
     def spell(value: Any) -> str:
         if type(value) is not str:
-            return "" if value is None else _INNER_FORMULA.sub("'", as_text(value))
+            return "" if value is None else _spell_json(value)
         if value.isascii() and value.isdigit():
             return value if all_codes else f"'{value}"
         return spell_text(value)
 
     return list(map(spell, values))
+
+
+def _spell_json(value: Any) -> str:
+    """Escaped where an import would join letters and their accents."""
+    text = as_text(value)
+    return _INNER_FORMULA.sub("'", text if text == _trimmed(text) else json.dumps(value))
 
 
 def _trimmed(text: str) -> str:

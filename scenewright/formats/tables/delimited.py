@@ -11,8 +11,8 @@ from scenewright.formats.source import Source
 from scenewright.formats.tables.grid import HEADER_WITHIN, Grid, Rows, check_extent
 
 _SEPARATORS = ",;\t|"
-# What spreadsheets save in. Among all encodings, a short table's is too often guessed wrongly.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
+# What spreadsheets save in, ranked by how seldom other bytes fit by chance. A table has too little prose to guess from.
+_ENCODINGS = {"utf_8": 0, "utf_16": 0, "gb2312": 1, "cp1252": 2, "gb18030": 2}
 
 
 def read_delimited(source: Source, header_score: Callable[[Rows], tuple[int, ...]]) -> Grid:
@@ -39,10 +39,15 @@ def read_delimited(source: Source, header_score: Callable[[Rows], tuple[int, ...
 def _decoded(source: Source) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(source.data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    fitting = from_bytes(source.data, cp_isolation=list(_ENCODINGS), threshold=100)
+    match = min(
+        fitting,
+        key=lambda m: (min(map(_ENCODINGS.__getitem__, m.could_be_from_charset)), m.chaos, m.encoding),
+        default=None,
+    )
     if match is None:
         raise SceneError(f"{source.name} is not text in a known encoding. Save it as CSV UTF-8.", "bad_file")
-    if not match.encoding.startswith(("utf", "ascii")):
+    if not match.encoding.startswith("utf"):
         source.warn(f"{source.name} was read as {match.encoding}. If its text looks wrong, undo and save it as UTF-8.")
     return str(match)
 

@@ -17,7 +17,7 @@ class Match:
     name: str
     """As the table calls it."""
     id: int | None
-    """None until a new object has been made."""
+    """None until a new object has been given one."""
     is_new: bool
     given_name: str = ""
     """`name`, with a number if another object has that."""

@@ -40,7 +40,7 @@ class References:
                     yield target
                 elif node := self._store.find(fields[field]):
                     yield from self._carrier(node.id)
-        if "parent" not in fields and match.id is not None:
+        if "parent" not in fields and match.id is not None and not match.is_new:
             yield from self._carrier(self._store.nodes[match.id].parent)
 
     def _carrier(self, node_id: int | None) -> Iterator[Match]:

@@ -42,8 +42,8 @@ def drafted(node_id: int, name: str, parent: int | None, row: Row) -> Node:
         fields = fields | {side: max(fields[side], _THINNEST_STAND_IN) for side in SIDES if side in fields}
     size = fields.get("size", 1.0)
     mesh, box = create.primitive_shape(kind, size, None, fields.get("outline"), fields.get("profile"))
-    if kind != "group":
-        box = create.primitive_dimensions("cube" if mesh else kind, size, _overridden(box, fields))
+    if not _SIZING.isdisjoint(fields):
+        box = _sized(box, _overridden(box, fields), ONE, fields)
     return Node(
         node_id,
         name,
@@ -71,9 +71,11 @@ def revised(store: Store, node: Node, row: Row, with_parts: bool) -> Node:
     if fields.get("part", node.part) != node.part:
         changes["part"] = fields["part"]
     reshaped = _reshaped(node, fields)
-    if reshaped.has_shape and not with_parts:
+    if reshaped.has_shape and not (with_parts and node.id in store.parts):
         if reshaped is not node or not _SIZING.isdisjoint(fields):
-            changes |= _resized(store, reshaped, fields)
+            box = _resized(store, reshaped, fields)
+            if box != reshaped.dimensions:
+                changes["dimensions"] = box
         if finish := _differing(_finish(fields), node.material):
             changes["material"] = _painted(node.material, finish)
     node = replace(reshaped, **changes) if changes else reshaped
@@ -114,7 +116,7 @@ def _reshaped(node: Node, fields: Fields) -> Node:
     if not (outline or profile) and (kind == node.primitive or needs_stand_in(fields)):
         return node
     if node.primitive not in create.PRIMITIVES:
-        raise SceneError(f"{node.name!r} is a {node.primitive}, and cannot become a {kind}. Empty its primitive cell.")
+        raise SceneError(f"{node.name!r} is a {node.primitive}, and cannot become a {kind}.", column="primitive")
     mesh, box = create.primitive_shape(kind, fields.get("size", node.dimensions[1] or 1.0), None, outline, profile)
     if mesh:
         is_same = kind == node.primitive and node.mesh == mesh
@@ -124,7 +126,7 @@ def _reshaped(node: Node, fields: Fields) -> Node:
     return replace(node, primitive=kind, mesh=None, dimensions=box)
 
 
-def _resized(store: Store, node: Node, fields: Fields) -> dict[str, Vec3]:
+def _resized(store: Store, node: Node, fields: Fields) -> Vec3:
     is_unscaled = node.parent is None and node.scale == ONE
     scale = ONE if is_unscaled else transform.axis_lengths(store.world.matrix(node.id))
     present = transform.times(node.dimensions, scale)
@@ -134,16 +136,21 @@ def _resized(store: Store, node: Node, fields: Fields) -> dict[str, Vec3]:
         sized = (present[0], fields["size"] if node.primitive == "prism" else present[1], present[2])
     else:
         sized = _evenly(present, fields)
+    return _sized(node.dimensions, _overridden(sized, fields), scale, fields)
+
+
+def _sized(box: Vec3, wanted: Vec3, scale: Vec3, fields: Fields) -> Vec3:
+    """The node's own box that measures `wanted` under `scale`. A flat direction stays flat."""
     sides = []
-    for side, own, now, wanted, factor in zip(
-        SIDES, node.dimensions, present, _overridden(sized, fields), scale, strict=True
-    ):
-        stays = not own or abs(wanted - now) < _SAME_WITHIN  # A flat direction stays flat.
-        if not stays and wanted < limits.MIN_SIZE:
-            raise SceneError(f"the {side} of {node.name!r} must be at least {limits.MIN_SIZE:g} m.")
-        sides.append(own if stays else round(wanted / factor, 12))
-    box = (sides[0], sides[1], sides[2])
-    return {} if box == node.dimensions else {"dimensions": box}
+    for side, own, length, factor in zip(SIDES, box, wanted, scale, strict=True):
+        stays = not own or abs(length - own * factor) < _SAME_WITHIN
+        if not stays and length < limits.MIN_SIZE:
+            column = next((field for field in (side, "dimensions", "size") if field in fields), None)
+            raise SceneError(
+                f"the {side} must be at least {limits.MIN_SIZE:g} m; only a plane has none.", column=column
+            )
+        sides.append(own if stays else length if factor == 1 else round(length / factor, 12))
+    return (sides[0], sides[1], sides[2])
 
 
 def _evenly(box: Vec3, fields: Fields) -> Vec3:
@@ -186,7 +193,13 @@ def _merged(present: Mapping[str, Any], row: Row) -> Mapping[str, Any]:
         for key, value in given.items()
         if (value is not None if key not in present else not _is_same_value(present[key], value))
     }
-    return (values.properties({**present, **changed}) or EMPTY) if changed else present
+    try:
+        return (values.properties({**present, **changed}) or EMPTY) if changed else present
+    except SceneError as error:
+        longest = max(changed, key=lambda key: len(as_text(changed[key])))
+        raise SceneError(
+            str(error), error.code, column=longest if longest in row.properties else "properties"
+        ) from None
 
 
 def _is_same_value(stored: Any, given: Any) -> bool:

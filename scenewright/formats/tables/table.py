@@ -28,8 +28,9 @@ class Table:
     """The file's spelling of each field."""
 
     def refusal(self, row: Row, error: SceneError, field: str | None = None) -> SceneError:
-        """`error` with the cell that caused it: by default the row's key."""
-        return cell_error(self.label, row.number, self.titles.get(field or "", self.key_title), error)
+        """`error` with the cell that caused it: the `column` in its details, or `field`, or else the row's key."""
+        field = error.details.get("column", field)
+        return cell_error(self.label, row.number, self.titles.get(field, field) if field else self.key_title, error)
 
 
 @dataclass(frozen=True, slots=True)

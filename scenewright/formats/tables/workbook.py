@@ -11,11 +11,8 @@ from typing import Any
 from xml.etree import ElementTree
 
 from scenewright.formats.source import Source
-from scenewright.formats.tables.cells import Cell
+from scenewright.formats.tables.cells import UNCOMPUTED, Cell
 from scenewright.formats.tables.grid import Grid, check_bytes, check_extent
-
-UNCOMPUTED = "#CALC!"
-"""Stands for a formula that was saved without its result."""
 
 _CELL = rb"<(?:\w{1,20}:)?c(?=\s)"
 _AT = rb"""(?=[^<>]*?\sr=["']([A-Z]{1,3})([0-9]{1,9})["'])"""
