@@ -10,13 +10,18 @@ import click
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default="scenewright-demo")
 def demo(folder: Path) -> None:
-    """Build a small scene through a real stdio client, and say where its files are."""
+    """Furnish a bedroom through a real stdio client, and save it in FOLDER as a picture, a GLB, a page and a scene."""
+    from scenewright.serve.bedroom import furnish
     from scenewright.serve.client import launch
 
-    with tempfile.TemporaryDirectory() as scratch:
-        with launch(Path(scratch, "scene.json"), {"SCENE_WORKSPACE": str(folder.resolve())}) as server:
-            server.call("add_primitive", name="red cube", color="red", y=0.5)
-            click.echo(server.call("export_scene", path="demo.json", overwrite=True)["path"])
+    env = {"SCENE_WORKSPACE": str(folder.resolve())}
+    with tempfile.TemporaryDirectory() as scratch, launch(Path(scratch, "scene.json"), env) as server:
+        problems = furnish(server)["problems"]
+        click.echo(f"Furnished a bedroom in {server.calls} calls, with no coordinates and {len(problems)} problems.")
+        click.echo(server.call("render_scene", width=1200, height=900, path="bedroom.png", overwrite=True)["path"])
+        for ending in ("glb", "json", "html"):
+            click.echo(server.call("export_scene", path=f"bedroom.{ending}", overwrite=True)["path"])
+    click.echo("Open the .html in a browser. To connect an AI client, run: scenewright install CLIENT")
 
 
 @click.command()
