@@ -1,52 +1,43 @@
 """Pictures at 800 × 600, from the scene to the encoded image."""
 
-import itertools
 import sys
+import tempfile
 import tracemalloc
+from pathlib import Path
 
 from benchmarks.harness import Row, at_most, interleaved, print_rows
 from scenewright import SceneGraph
 from scenewright.core.node import Node
 from scenewright.geometry.primitives import primitive_mesh
 from scenewright.render.encoding import for_reply
+from scenewright.serve.client import launch
 
-WOOD, LINEN, BLUE = "#9a6b43", "#f1ece2", "#4f7ea8"
+FURNITURE = {
+    "bed": (-1.3, 0, -1.04),
+    "nightstand": (-0.2, 0, -1.88),
+    "lamp": (-0.2, 0.55, -1.88),
+    "desk": (1, 0, -1.75),
+    "cup": (1.3, 0.75, -1.7),
+    "chair": (1, 0, -1),
+    "shelf": (2.07, 0, -1.94),
+    "plant": (-2.15, 0, 1.75),
+    "sofa": (-0.3, 0, 1.2),
+}
 
 
 def furnished_room():
-    """Some sixty shapes, with glass, metal and a lit lamp among them."""
-    scene = SceneGraph()
-
-    def add(name, position, dimensions, color, primitive="cube", **options):
-        return scene.add_primitive(name, primitive, position, color=color, dimensions=dimensions, **options).name
-
-    def on_legs(name, x, z, width, height, depth):
-        top = add(name, (x, height - 0.02, z), (width, 0.04, depth), WOOD)
-        for dx, dz in itertools.product((0.04 - width / 2, width / 2 - 0.04), (0.04 - depth / 2, depth / 2 - 0.04)):
-            leg = (x + dx, height / 2 - 0.02, z + dz)
-            add("leg", leg, (0.045, height - 0.04, 0.045), WOOD, "cylinder", parent=top, part=True)
-        return top
-
-    add("floor", (0, -0.05, 0), (5.2, 0.1, 5.2), "#cdb08a", tags=["floor"])
-    add("ceiling", (0, 2.55, 0), (5.2, 0.1, 5.2), "white", tags=["ceiling"])
-    for x, z, yaw in ((0, -1, 0), (-1, 0, 90), (0, 1, 180), (1, 0, 270)):
-        add("wall", (2.55 * x, 1.25, 2.55 * z), (5.2, 2.5, 0.1), "#ece7de", rotation=(0, yaw, 0), tags=["wall"])
-    add("rug", (0.9, 0.005, 0.9), (2.4, 0.01, 2.4), "#b5563f", "cylinder", roughness=1)
-    bed = on_legs("bed", -1.3, -1.45, 1.6, 0.24, 2.1)
-    add("mattress", (-1.3, 0.34, -1.45), (1.5, 0.2, 2), LINEN, parent=bed, part=True)
-    add("blanket", (-1.3, 0.37, -1.15), (1.54, 0.2, 1.44), BLUE, parent=bed, part=True)
-    for x in (-1.65, -0.95):
-        add("pillow", (x, 0.5, -2.15), (0.6, 0.16, 0.4), LINEN, "sphere")
-    on_legs("nightstand", -0.1, -2.25, 0.45, 0.5, 0.4)
-    add("lamp", (-0.1, 0.62, -2.25), (0.14, 0.24, 0.14), "#d9b25f", "capsule", metallic=1, roughness=0.3)
-    add("shade", (-0.1, 0.84, -2.25), (0.3, 0.22, 0.3), LINEN, "cone", emissive="#806030")
-    add("wardrobe", (1.6, 1, -2.2), (1.4, 2, 0.6), "#7f9a84")
-    on_legs("table", 0.9, 0.9, 1.2, 0.75, 0.8)
-    for x, side in itertools.product((0.6, 1.2), (-1, 1)):
-        chair = on_legs("chair", x, 0.9 + 0.55 * side, 0.42, 0.45, 0.42)
-        add("back", (x, 0.66, 0.9 + 0.74 * side), (0.42, 0.42, 0.04), WOOD, parent=chair, part=True)
-    add("vase", (0.7, 0.88, 0.9), (0.14, 0.26, 0.14), "#a8d8e8", "cylinder", opacity=0.4, roughness=0.05)
-    add("bowl", (1.1, 0.78, 0.9), (0.3, 0.06, 0.3), "silver", "torus", metallic=1, roughness=0.15)
+    """From the bundled skills, with a door and two glazed windows."""
+    walls = {"front": "door", "back": "window", "left": "window"}
+    openings = [{"kind": kind, "wall": wall, "offset": 1} for wall, kind in walls.items()]
+    calls = [("add_room", {"name": "room", "width": 5, "depth": 4.2, "openings": openings})]
+    calls += [("add_furniture", {"kind": kind, "position": list(position)}) for kind, position in FURNITURE.items()]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "scene.json"
+        with launch(path) as client:
+            for tool, arguments in calls:
+                client.call(tool, **arguments)
+        scene = SceneGraph()
+        scene.import_file(path, mode="scene")
     return scene
 
 
@@ -84,7 +75,7 @@ def run(quick):
     room = furnished_room()
     jobs = {
         "a furnished room": (job(room), 0.4),
-        "the room from inside": (job(room, eye=(2.2, 1.6, 2.2), look_at=(-1, 0.6, -1)), None),
+        "the room from inside": (job(room, eye=(2.2, 1.6, 1.8), look_at=(-1, 0.6, -1)), None),
         "the room as a sheet, with labels": (job(room, view="sheet", labels=True), None),
         "10,000 objects": (job(yard(10_000)), 1),
     }

@@ -71,10 +71,11 @@ class Rooms:
         return list(dict.fromkeys(gone))
 
     def lintels(self) -> list[int]:
-        """The parts of walls that lie wholly in their upper half, and so hide doors and windows on a plan."""
+        """The parts that lie wholly in the upper half of a wall, door or window, and on a plan hide the rest."""
         world = self._store.world
-        walls = [screen for screen in self._screens if not screen.is_ceiling]
-        return [part for wall in walls for part in world.covered(wall.id) if world.shape_bounds(part)[1] > wall.level]
+        levels = {screen.id: screen.level for screen in self._screens if not screen.is_ceiling}
+        levels.update((each, middle[1]) for each, middle in zip(self._openings, self._opening_centres, strict=True))
+        return [part for each, y in levels.items() for part in world.covered(each) if world.shape_bounds(part)[1] > y]
 
     def storey_above(self, viewer: Array, focus: Array) -> float:
         """The height of the lowest ceiling that hides the `focus` box, or infinity."""

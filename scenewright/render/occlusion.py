@@ -12,7 +12,7 @@ _STRENGTH = 2.5
 
 
 class Occlusion:
-    """`depths` holds one depth for every `step` pixels each way, and `points` what lies there. `exempt` ones stay open."""
+    """`depths` and `points` hold one cell for every `step` pixels each way. Cells that are `exempt` stay open."""
 
     def __init__(self, camera: Camera, depths: Array, points: Array, step: int, exempt: Array) -> None:
         self._step = step

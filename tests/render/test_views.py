@@ -202,6 +202,15 @@ def test_a_plan_shows_a_door_under_its_lintel(scene):
     assert names(scene.render("top", cutaway=False, **SMALL)) == {"wall"}
 
 
+def test_the_bundled_room_opens_to_show_its_furniture(tools):
+    openings = [{"kind": "door", "wall": "front"}, {"kind": "window", "wall": "back"}]
+    tools.call("add_room", name="den", width=4, depth=4, openings=openings)
+    tools.call("add_furniture", kind="chair")
+    data = tools.call("render_scene", **SMALL)
+    assert set(data["cut_away"]) == {"den_wall_front", "den_wall_right", "den_door_1"}
+    assert {"chair", "den_window_1", "den_wall_back"} <= {seen["name"] for seen in data["visible"]}
+
+
 def test_a_wall_in_focus_stays(scene):
     add_room(scene)
     assert "room_door" in names(scene.render("front", focus="room_door", **SMALL))
