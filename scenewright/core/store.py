@@ -1,7 +1,7 @@
 """The dict-backed scene. `apply` is the only way in which it changes."""
 
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -33,6 +33,8 @@ class Store(Tree):
         """Names that stand for others for the length of a batch."""
         self.claims: dict[str, str] | None = None
         """While a batch listens: the name that each wanted name became."""
+        self.leaving: Container[int] = ()
+        """The nodes that a later step of the batch under way will place, which are in nobody's way until then."""
         self._recordings: list[Change] = []
         self._derived: dict[Callable[[Store], Any], Any] = {}
         self._index({node.id: (None, node) for node in nodes})

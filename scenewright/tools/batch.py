@@ -7,11 +7,10 @@ from typing import Annotated, Any, Required
 import orjson
 from typing_extensions import TypedDict
 
-from scenewright.core import names
 from scenewright.core.errors import SceneError, counted, listed
-from scenewright.core.store import Store
 from scenewright.tools.arguments import doc
 from scenewright.tools.define import tool
+from scenewright.tools.lookahead import Lookahead
 from scenewright.tools.registry import Call, Effect
 from scenewright.tools.reply import Reply, plain
 
@@ -81,49 +80,23 @@ def _stale(call: Call, expected: int) -> SceneError:
 
 
 def _run_steps(call: Call, steps: list[Step]) -> list[Reply]:
-    store = call.scene.ledger.store
-    spelled = {
-        names.normalise(value[:200])
-        for step in steps
-        for value in step.get("arguments", {}).values()
-        if isinstance(value, str) and value[-1:].isdigit()
-    }
+    lookahead = Lookahead(call.scene.ledger.store, steps)
     replies = []
-    store.claims = {}
-    try:
+    with lookahead.applied():
         for number, step in enumerate(steps, 1):
             reply = call.dispatcher.step(step["tool"], step.get("arguments"), call.caller)
             if not reply.ok:
-                details = {key: value for key, value in reply.data.items() if key != "error"}
                 error = SceneError(
                     f"Step {number} ({step['tool'][:80]}) failed, so nothing was applied. {reply.message}",
                     str(reply.data.get("error", "step_failed")),
                 )
-                error.details = details | {"failed_step": number}
+                error.details = reply.data | {"failed_step": number}
                 raise error
             replies.append(reply)
-            _follow_new_names(store, spelled)
+            lookahead.step_done()
             if number % 500 == 0:
                 call.caller.progress(number, len(steps), None)
-    finally:
-        store.claims = None
-        store.aliases.clear()
     return replies
-
-
-def _follow_new_names(store: Store, spelled: set[str]) -> None:
-    """Where a step asked for a taken name, let later steps mean the new object by it.
-
-    The steps were written before their author could know which number it would get. An author who spells out the
-    numbered name did foresee it, and so means the older object by the plain one.
-    """
-    assert store.claims is not None
-    for wanted, given in store.claims.items():
-        if given != wanted and given not in spelled and given in store.ids_by_name:
-            store.aliases[wanted] = given
-        else:
-            store.aliases.pop(wanted, None)
-    store.claims.clear()
 
 
 def _results(steps: list[Step], replies: list[Reply]) -> list[dict[str, Any]]:
