@@ -1,4 +1,4 @@
-"""The viewer inside a chat, by the MCP Apps extension. The page edits with the ordinary tools and reads with its own."""
+"""The viewer inside a chat, by MCP Apps. The page edits with the ordinary tools, and reads with one of its own."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -17,6 +17,7 @@ import {
 import type { TextureUse } from "../protocol";
 import type { Assets } from "../scene/assets";
 import type { ShapedNode } from "../scene/model";
+import { underSky } from "./studio";
 
 const WRAPS = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
 const GLTF_NEAREST = 9728;
@@ -46,7 +47,7 @@ export function materialOf({ look, primitive }: ShapedNode, assets: Assets): Mat
   if (finish.unlit) return new MeshBasicMaterial({ ...common, toneMapped: false });
   const metallicRoughness = map("metallic_roughness");
   const bumpiness = use("normal")?.strength ?? 1;
-  return new MeshStandardMaterial({
+  const material = new MeshStandardMaterial({
     ...common,
     flatShading: !shape.geometry.hasAttribute("normal"),
     roughness: finish.roughness,
@@ -61,6 +62,8 @@ export function materialOf({ look, primitive }: ShapedNode, assets: Assets): Mat
     aoMap: map("occlusion"),
     aoMapIntensity: use("occlusion")?.strength ?? 1,
   });
+  material.onBeforeCompile = underSky;
+  return material;
 }
 
 export function disposeMaterial(material: Material): void {

@@ -9,7 +9,7 @@ export const VIEWS = {
 };
 
 const FIELD_OF_VIEW = 35;
-const FILL = 0.78;
+const FILL = 0.84;
 const FLIGHT_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 320;
 const EMPTY_STAGE = new Box3(new Vector3(-2, 0, -2), new Vector3(2, 1, 2));
 

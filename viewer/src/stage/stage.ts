@@ -4,7 +4,7 @@ import { boundsOf, type Model, type SceneNode, type ShapedNode } from "../scene/
 import { Rooms, shapesRooms } from "../scene/rooms";
 import { Ground } from "./ground";
 import { Layer } from "./layer";
-import { Marks, tint } from "./marks";
+import { coat, Marks } from "./marks";
 import { materialOf } from "./materials";
 import { type Hit, pick } from "./pick";
 import { Rig } from "./rig";
@@ -13,6 +13,8 @@ import { Studio } from "./studio";
 /** Shadows draw everything a second time. */
 const MOST_TRIANGLES_WITH_SHADOWS = 2_000_000;
 const FAINTEST_WITH_SHADOW = 0.7;
+const BLUE = "#2f7df6";
+const RED = "#f0282d";
 
 /** The 3D picture. It draws only when something has changed. */
 export class Stage {
@@ -28,9 +30,9 @@ export class Stage {
   private readonly studio = new Studio(this.scene);
   private readonly ground = new Ground();
   private readonly solids: Layer;
-  private readonly ghosts = tint("#8a93a3", 0.07);
-  private readonly selection = new Marks("#2f7df6", 0.2, true);
-  private readonly problems = new Marks("#f0282d", 0.42, false);
+  private readonly ghosts = coat("#8a93a3", 0.07);
+  private readonly selection = new Marks(BLUE, coat(BLUE, 0.16));
+  private readonly problems = new Marks(RED, coat(RED, 0.8, true));
   private readonly drawn = new Map<number, ShapedNode>();
   private readonly roomPieces = new Map<number, SceneNode>();
   private rooms: Rooms | null = null;

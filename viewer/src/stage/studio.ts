@@ -1,23 +1,6 @@
-import {
-  type Box3,
-  DataTexture,
-  DataUtils,
-  DirectionalLight,
-  EquirectangularReflectionMapping,
-  HalfFloatType,
-  LinearFilter,
-  MathUtils,
-  type Scene,
-  Sphere,
-  Vector3,
-} from "three";
+import { type Box3, DirectionalLight, type Material, type Scene, Sphere, Vector3 } from "three";
 
 const TO_SUN = new Vector3(-0.42, 1, 0.58).normalize();
-const SOFT_BOXES = [
-  { toward: new Vector3(-0.5, 0.75, 0.45).normalize(), glow: 1.7 },
-  { toward: new Vector3(0.9, 0.35, 0.2).normalize(), glow: 0.9 },
-  { toward: new Vector3(0.1, 0.4, -0.9).normalize(), glow: 1.1 },
-];
 const SHADOW_PIXELS = 2048;
 
 /** The light that every scene is seen in: a sun that casts shadows, and a sky for metal to mirror. */
@@ -26,7 +9,6 @@ export class Studio {
   private readonly lit = new Sphere();
 
   constructor(scene: Scene) {
-    scene.environment = sky();
     scene.add(this.sun, this.sun.target);
     this.sun.shadow.mapSize.setScalar(SHADOW_PIXELS);
     this.sun.shadow.radius = 3;
@@ -54,22 +36,40 @@ export class Studio {
   }
 }
 
-function sky(): DataTexture {
-  const [width, height] = [128, 64];
-  const pixels = new Uint16Array(width * height * 4);
-  const direction = new Vector3();
-  for (let pixel = 0; pixel < width * height; pixel++) {
-    const around = (((pixel % width) + 0.5) / width - 0.5) * 2 * Math.PI;
-    const up = ((Math.floor(pixel / width) + 0.5) / height - 0.5) * Math.PI;
-    direction.set(Math.cos(up) * Math.cos(around), Math.sin(up), Math.cos(up) * Math.sin(around));
-    let light = MathUtils.lerp(0.3, 0.48, MathUtils.smoothstep(direction.y, -0.15, 0.25));
-    for (const { toward, glow } of SOFT_BOXES) light += glow * MathUtils.smoothstep(direction.dot(toward), 0.9, 0.96);
-    pixels.set([light, light, light * 1.03, 1].map(DataUtils.toHalfFloat), pixel * 4);
+// A formula, since filtering an environment map takes seconds where there is no graphics card.
+const SKY = `
+  float softBox(vec3 direction, vec3 toward, float blur) {
+    float width = 0.04 + 1.1 * blur;
+    return smoothstep(0.92 - width, min(0.96 + blur, 1.0), dot(direction, normalize(toward))) * 0.06 / (0.02 + width);
   }
-  const texture = new DataTexture(pixels, width, height);
-  texture.type = HalfFloatType;
-  texture.mapping = EquirectangularReflectionMapping;
-  texture.magFilter = texture.minFilter = LinearFilter;
-  texture.needsUpdate = true;
-  return texture;
-}
+
+  vec3 sky(vec3 inView, float roughness) {
+    vec3 direction = (vec4(inView, 0.0) * viewMatrix).xyz;
+    float blur = roughness * roughness;
+    float light = mix(0.33, 0.6, smoothstep(-0.06 - blur, 0.06 + blur, direction.y));
+    light += 1.7 * softBox(direction, vec3(-0.5, 0.75, 0.45), blur);
+    light += 1.2 * softBox(direction, vec3(0.9, 0.35, 0.2), blur);
+    light += 0.8 * softBox(direction, vec3(0.1, 0.4, -0.9), blur);
+    return light * vec3(0.98, 1.0, 1.04);
+  }`;
+
+const SKY_LIGHT = `
+  irradiance += PI * sky(geometryNormal, 1.0);
+  radiance += sky(reflect(-geometryViewDir, geometryNormal), material.roughness);`;
+
+// three's own normals are wrong for an instance that is sheared, as one turned under an uneven scale is.
+const TRUE_NORMAL = `
+  mat3 axes = mat3(instanceMatrix);
+  vec3 turned = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * objectNormal;
+  transformedNormal = normalMatrix * normalize(turned);
+  #ifdef FLIP_SIDED
+    transformedNormal = -transformedNormal;
+  #endif`;
+
+/** For the `onBeforeCompile` of an instanced MeshStandardMaterial: lights it by the sky as well. */
+export const underSky: Material["onBeforeCompile"] = (shader) => {
+  shader.vertexShader = shader.vertexShader.replace("#include <defaultnormal_vertex>", `$&${TRUE_NORMAL}`);
+  shader.fragmentShader = shader.fragmentShader
+    .replace("void main() {", `${SKY}\n$&`)
+    .replace("#include <lights_fragment_maps>", `$&${SKY_LIGHT}`);
+};

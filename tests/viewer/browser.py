@@ -1,0 +1,74 @@
+"""Driving the page in Chromium as a person would, and judging it by its pixels."""
+
+import base64
+import io
+import shutil
+
+import numpy as np
+import PIL.Image
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+PATIENCE_MS = 60_000
+
+# Pure colours that the page itself never uses, by which channels are on.
+CHANNELS = {"lime": (0, 1, 0), "magenta": (1, 0, 1), "yellow": (1, 1, 0), "cyan": (0, 1, 1), "red": (1, 0, 0)}
+
+
+def launch(playwright):
+    flags = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+class View:
+    """The viewer in `page`, or in its `frame`."""
+
+    def __init__(self, page, frame=None):
+        self.page = page
+        self.frame = frame or page
+        self.locator = self.frame.locator
+
+    def shows(self, revision):
+        self.frame.wait_for_selector(f"body[data-revision='{revision}'] #canvas[aria-busy=false]")
+        return self
+
+    def row(self, name):
+        return self.frame.get_by_role("treeitem").filter(has=self.frame.get_by_text(name, exact=True))
+
+    def press(self, label):
+        self.frame.get_by_role("button", name=label, exact=True).click()
+
+    def field(self, name):
+        return self.locator(f"#record dt:text-is('{name}') + dd")
+
+    def picture(self):
+        """The next frame, as RGBA."""
+        url = self.frame.evaluate(
+            "new Promise(requestAnimationFrame).then(() => document.getElementById('canvas').toDataURL())"
+        )
+        return np.asarray(PIL.Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGBA"), int)
+
+    def pixels(self, color):
+        """The (x, y) of each pixel in one of CHANNELS, lit or in shade."""
+        picture, on = self.picture(), np.array(CHANNELS[color], bool)
+        rgb = picture[..., :3]
+        found = (rgb[..., on].min(axis=-1) > 1.8 * rgb[..., ~on].max(axis=-1) + 40) & (picture[..., 3] == 255)
+        return np.argwhere(found)[:, ::-1]
+
+    def colors(self):
+        return {color for color in CHANNELS if len(self.pixels(color)) > 20}
+
+    def point_at(self, color):
+        """The middle of what has that colour, in the window."""
+        pixels, canvas = self.pixels(color), self.locator("#canvas").bounding_box()
+        assert len(pixels), f"nothing {color} is in sight"
+        return np.median(pixels, axis=0) + np.array([canvas["x"], canvas["y"]])
+
+    def click(self, color):
+        self.page.mouse.click(*self.point_at(color))
+
+    def drag(self, start, by, button="left", let_go=True):
+        self.page.mouse.move(*start)
+        self.page.mouse.down(button=button)
+        self.page.mouse.move(*np.add(start, by), steps=2)
+        if let_go:
+            self.page.mouse.up(button=button)
