@@ -11,23 +11,26 @@ Score = Callable[[Floats, Floats], Floats]
 
 _FAN = 4
 _FEW_PAIRS = 32_768
+_FEW_BOXES = 64
 _BATCH = 1024
 
 
 class BoxTree:
     """Boxes in Morton order, with a level of enclosing boxes above every four. Rows past the sixth keep their least."""
 
-    def __init__(self, table: Floats) -> None:
-        self.order = _morton_order(table)
+    def __init__(self, table: Floats, sort: bool = True) -> None:
+        self.order = _morton_order(table) if sort else np.arange(table.shape[1])
         self.fit(table)
 
     def fit(self, table: Floats) -> None:
         """Take new values for the same boxes. A walk under way sees them."""
-        self.levels = [table[:, self.order]]
+        self.levels = [table.take(self.order, axis=1)]
         while (below := self.levels[-1]).shape[1] > 1:
-            starts = np.arange(0, below.shape[1], _FAN)
-            level = np.minimum.reduceat(below, starts, axis=1)
-            level[3:6] = np.maximum.reduceat(below[3:6], starts, axis=1)
+            level = below[:, ::_FAN].copy()
+            for child in (below[:, place::_FAN] for place in range(1, _FAN)):
+                for rows, keep in ((slice(3), np.minimum), (slice(3, 6), np.maximum), (slice(6, None), np.minimum)):
+                    parents = level[rows, : child.shape[1]]
+                    keep(parents, child[rows], out=parents)
             self.levels.append(level)
 
 
@@ -104,7 +107,9 @@ def pairs(a: Floats, b: Floats, score: Score, cutoff: Callable[[], float]) -> It
     near_b = np.flatnonzero(score(_around(a), b) < cutoff())
     b = b.take(near_b, axis=1)
     if len(near_a) * len(near_b) > _FEW_PAIRS and min(len(near_a), len(near_b)) > 2:
-        for i, j in walk(BoxTree(a), BoxTree(b), score, cutoff):
+        # Against a few boxes, sorting costs more than it saves: a mesh lists neighbours together well enough.
+        sort = min(len(near_a), len(near_b)) > _FEW_BOXES
+        for i, j in walk(BoxTree(a, sort), BoxTree(b, sort), score, cutoff):
             yield near_a[i], near_b[j]
         return
     scores = score(a[:, :, None], b[:, None, :]).ravel()

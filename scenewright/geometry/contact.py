@@ -5,10 +5,12 @@ are taken as their true curves, and the rest as triangles.
 """
 
 import math
+from functools import lru_cache
 
 from scenewright.geometry import convex, faceted, transform
 from scenewright.geometry.bounds import centre, extent
-from scenewright.geometry.boxes import box_distance, separation
+from scenewright.geometry.boxes import box_distance, covers, separation
+from scenewright.geometry.deck import lies_over_deck
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.tolerances import NOISE, OVERLAPPING, PENETRATION
 from scenewright.geometry.transform import Vec3, dot, subtract
@@ -28,15 +30,30 @@ def distance(a: Piece, b: Piece, limit: float = math.inf, enough: float = 0.0) -
         return max(gap, 0.0)
     if a.is_convex and b.is_convex:
         return math.hypot(*convex.nearest_point(convex.difference(a.farthest, b.farthest)))
-    gap = faceted.distance(a, b, limit, enough)
-    return 0.0 if gap > enough and separation(a.bounds, b.bounds) < 0 and faceted.is_buried(a, b) else gap
+    return _faceted_distance(*_from_origin(a, b), limit, enough)
 
 
 def overlaps(a: Piece, b: Piece) -> bool:
     if separation(a.bounds, b.bounds) >= -OVERLAPPING:
         return False
     known = depth(a, b, OVERLAPPING)
-    return faceted.penetrates(a, b) if known is None else known > OVERLAPPING
+    return _faceted_overlap(*_from_origin(a, b)) if known is None else known > OVERLAPPING
+
+
+def _from_origin(a: Piece, b: Piece) -> tuple[Piece, Piece]:
+    """The pair with `b` at the origin. Copies laid out in a grid then ask one question, which is answered once."""
+
+    def rounded(piece: Piece) -> Piece:
+        moved = piece.moved(convex.scaled(transform.origin(b.matrix), -1))
+        matrix = tuple(round(value, 10) if place % 4 == 3 else value for place, value in enumerate(moved.matrix))
+        x0, y0, z0, x1, y1, z1 = (round(value, 10) for value in moved.bounds)
+        return moved._replace(matrix=matrix, bounds=(x0, y0, z0, x1, y1, z1))
+
+    return rounded(a), rounded(b)
+
+
+_faceted_distance = lru_cache(maxsize=256)(faceted.distance)
+_faceted_overlap = lru_cache(maxsize=256)(faceted.penetrates)
 
 
 def depth(a: Piece, b: Piece, threshold: float | None = None) -> float | None:
@@ -57,7 +74,7 @@ def way_out(a: Piece, b: Piece, threshold: float | None = None) -> tuple[float, 
 
 
 def _gap_over_a_face(a: Piece, b: Piece) -> float | None:
-    """The gap, negative if sunk in, where one is a box and the other lies wholly over one of its faces."""
+    """The gap, negative if sunk in, where one lies wholly over a face of a box or over any flat top."""
     for box, other in ((a, b), (b, a)):
         if not box.is_box:
             continue
@@ -73,6 +90,10 @@ def _gap_over_a_face(a: Piece, b: Piece) -> float | None:
         within = all(low - NOISE <= start and end <= high + NOISE for (low, high), (start, end) in spans)
         if within and (other.is_convex or -gaps[face] <= high - low):
             return gaps[face]
+    lower, upper = (a, b) if a.bounds[4] < b.bounds[4] else (b, a)
+    gap = upper.bounds[1] - lower.bounds[4]
+    if gap >= -PENETRATION and covers(lower.bounds, upper.bounds) and lies_over_deck(lower, upper.bounds):
+        return gap
     return None
 
 

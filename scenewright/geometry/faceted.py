@@ -1,31 +1,35 @@
 """Contact between pieces by their triangles, which need not close, be convex or even be joined."""
 
 import math
+from itertools import islice
 
 import numpy as np
 
 from scenewright.geometry import boxtree, transform, triangles
-from scenewright.geometry.boxes import Floats, Indices, axis_gaps, box_distances, ray_entries, separations
+from scenewright.geometry.boxes import Floats, Indices, axis_gaps, box_distances, ray_entries, separation, separations
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.tolerances import NOISE, OVERLAPPING, PENETRATION
 from scenewright.geometry.transform import Vec3
 
 _GRAZE = 1e-6
 _HAIR = 1e-5
+_DEEP = 2 * PENETRATION
+_GLANCE = 1  # batches of triangles
 _PROBES = 24
 # Nearly along the axes, but askew, so that they miss the edges of regular meshes.
 _SIGHTS = ((1.0, 0.0137, 0.0291), (0.0219, 1.0, 0.0113), (0.0173, 0.0257, 1.0))
 
 
 def distance(a: Piece, b: Piece, limit: float, enough: float) -> float:
-    """Between the surfaces, or `limit` if it is more. The search ends at `enough`."""
+    """The gap, 0 if they cross or one is buried in the other, or `limit` if it is more. The search ends at `enough`."""
 
     def exact(i: Indices, j: Indices) -> Floats:
         first, second = a.facets(i), b.facets(j)
         gaps = triangles.nearest_points(first, second)[0]
         return np.zeros(1) if gaps.min() > enough and triangles.any_crossing(first, second, 0.0) else gaps
 
-    return boxtree.least(a.facet_boxes(), b.facet_boxes(), box_distances, exact, limit, enough)
+    gap = boxtree.least(a.facet_boxes(), b.facet_boxes(), box_distances, exact, limit, enough)
+    return 0.0 if gap > enough and (_reaches_into(a, b, 0.0, 0.0) or _reaches_into(b, a, 0.0, 0.0)) else gap
 
 
 def points_near(a: Piece, b: Piece, reach: float, most: int | None = None) -> Floats:
@@ -51,13 +55,17 @@ def points_near(a: Piece, b: Piece, reach: float, most: int | None = None) -> Fl
 def penetrates(a: Piece, b: Piece) -> bool:
     """Whether they pass into each other by more than the tolerance.
 
-    They must still meet with their skins pared off, which excuses a tight fit, and after a nudge in any likely
-    direction, which excuses a sheet touched from behind.
+    Unless that is plain at a glance, they must still meet with their skins pared off, which excuses a tight fit, and
+    after a nudge in any likely direction, which excuses a sheet touched from behind.
     """
+    if (
+        _cross(a, b, 0.0, 0.0, OVERLAPPING, _GLANCE)
+        or _reaches_into(a, b, 0.0, _DEEP)
+        or _reaches_into(b, a, 0.0, _DEEP)
+    ):
+        return True
     if not _meet(a, b, PENETRATION):
         return False
-    if _cross(a, b, 0.0, 0.0, OVERLAPPING):
-        return True
     nudges = [transform.times(way, (PENETRATION,) * 3) for way in likely_directions(a, b)]
     return all(_meet(a.moved(nudge), b, _HAIR) for nudge in nudges)
 
@@ -82,9 +90,12 @@ def _pared(facets: Floats, skin: float) -> Floats:
     return facets - triangles.normalised(triangles.area_normals(facets))[:, None] * skin if skin else facets
 
 
-def _cross(a: Piece, b: Piece, off_a: float, off_b: float, depth: float) -> bool:
+def _cross(a: Piece, b: Piece, off_a: float, off_b: float, depth: float, batches: int | None = None) -> bool:
     near = boxtree.pairs(a.facet_boxes(), b.facet_boxes(), separations, lambda: off_a + off_b - depth + 2 * NOISE)
-    return any(triangles.any_crossing(_pared(a.facets(i), off_a), _pared(b.facets(j), off_b), depth) for i, j in near)
+    return any(
+        triangles.any_crossing(_pared(a.facets(i), off_a), _pared(b.facets(j), off_b), depth)
+        for i, j in islice(near, batches)
+    )
 
 
 def _probes(piece: Piece, among: Indices, skin: float) -> Floats:
@@ -95,7 +106,9 @@ def _probes(piece: Piece, among: Indices, skin: float) -> Floats:
 
 
 def _reaches_into(a: Piece, b: Piece, off_a: float, off_b: float) -> bool:
-    """For surfaces that do not cross: whether some of `a` lies in the body of `b`."""
+    """Whether one of a few points of `a` lies in the body of `b`. Where no surfaces cross, that settles it."""
+    if separation(a.bounds, b.bounds) >= 0:
+        return False
     boxes, outer = a.facet_boxes(), np.array(b.bounds)[:, None]
     within = np.flatnonzero(((boxes[:3] >= outer[:3] - PENETRATION) & (boxes[3:] <= outer[3:] + PENETRATION)).all(0))
     return bool(len(within) and _inside(b, _probes(a, within, off_a), off_b).any())
@@ -105,11 +118,6 @@ def contains(outer: Piece, inner: Piece) -> bool:
     """Whether `inner`, whose bounds lie within those of `outer`, is wholly in its body."""
     probes = _probes(inner, np.arange(inner.facet_boxes().shape[1]), min(PENETRATION, inner.thickness / 4))
     return not _cross(inner, outer, 0.0, 0.0, _HAIR) and bool(_inside(outer, probes, 0.0).all())
-
-
-def is_buried(a: Piece, b: Piece) -> bool:
-    """For surfaces that do not cross: whether some of either lies in the body of the other."""
-    return _reaches_into(a, b, 0.0, 0.0) or _reaches_into(b, a, 0.0, 0.0)
 
 
 def _inside(piece: Piece, points: Floats, skin: float) -> Indices:

@@ -117,18 +117,22 @@ class Piece(NamedTuple):
         return chosen + shift[:, None, None]
 
     def _facets(self) -> Facets:
-        return _facets(self.shape(), transform.axes(self.matrix))
+        return facets_of(self.shape(), transform.axes(self.matrix))
 
 
 @lru_cache(maxsize=32)
-def _facets(mesh: Mesh, axes: tuple[Vec3, Vec3, Vec3]) -> Facets:
+def facets_of(mesh: Mesh, axes: tuple[Vec3, Vec3, Vec3]) -> Facets:
     linear = np.array(axes).T
     faces = mesh.faces.T if np.linalg.det(linear) > 0 else mesh.faces.T[::-1]
-    corners = (linear @ mesh.vertices.T).take(faces, axis=1)
+    corners = (linear @ mesh.vertices.T).take(np.ascontiguousarray(faces), axis=1)
     normals, boxes = triangles.area_normals(corners), triangles.boxes_around(corners)
     # A triangle with no area has no normal to test against.
     proper = triangles.dots(normals, normals) > 1e-24 * (boxes[3:] - boxes[:3]).max(axis=0) ** 4
     if not proper.any():  # Nothing but lines and points: a speck at the first stands for them.
         corners = corners[:, :1, :1] + np.eye(3)[:, :, None] * _POINT_SIZE
         return Facets(corners, triangles.boxes_around(corners))
-    return Facets(corners, boxes) if proper.all() else Facets(corners[:, :, proper], boxes[:, proper])
+    return (
+        Facets(corners, boxes)
+        if proper.all()
+        else Facets(corners.compress(proper, axis=2), boxes.compress(proper, axis=1))
+    )

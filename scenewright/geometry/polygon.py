@@ -35,10 +35,16 @@ def self_crossing(points: Floats) -> tuple[int, int] | None:
     return None
 
 
+def hull(points: Floats, margin: float) -> Floats:
+    """The corners of the convex hull, widened by `margin`, counter-clockwise. None at all if it has no area."""
+    if margin:
+        points = (points[:, None] + margin * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])).reshape(-1, 2)
+    middle = points.mean(axis=0)
+    outlines = CrossSection.hull_points(points - middle).to_polygons()
+    return np.asarray(outlines[0] + middle) if outlines else np.empty((0, 2))
+
+
 def hull_holds(points: Floats, point: tuple[float, float], margin: float) -> bool:
     """Whether `point` lies within `margin` of the convex hull."""
-    middle = points.mean(axis=0)
-    pad = max(margin, 1e-6)  # A point or a line has no hull of its own.
-    spread = (points - middle)[:, None] + np.array([(pad, 0), (0, pad), (-pad, 0), (0, -pad)])
-    corners = np.asarray(CrossSection.hull_points(spread.reshape(-1, 2)).to_polygons()[0]) + middle
-    return bool((_turns(np.roll(corners, -1, axis=0) - corners, point - corners) >= 0).all())
+    corners = hull(points, max(margin, 1e-6))
+    return bool((_turns(np.roll(corners, -1, axis=0) - corners, np.subtract(point, corners)) >= 0).all())

@@ -28,7 +28,8 @@ def normalised(vectors: Floats) -> Floats:
 
 
 def boxes_around(triangles: Floats) -> Floats:
-    return np.concatenate([triangles.min(axis=1), triangles.max(axis=1)])
+    a, b, c = triangles.transpose(1, 0, 2)
+    return np.concatenate([np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)])
 
 
 def _edges(triangles: Floats) -> Floats:

@@ -7,7 +7,8 @@ import numpy as np
 from scenewright.geometry import faceted, transform
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import centre, extent
-from scenewright.geometry.boxes import Floats
+from scenewright.geometry.boxes import Floats, covers
+from scenewright.geometry.deck import lies_over_deck
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.polygon import hull_holds
 from scenewright.geometry.tolerances import CONTACT, NOISE, PENETRATION, TOUCHING
@@ -38,23 +39,24 @@ def is_one_primitive(shape: Assembly) -> bool:
 
 
 def plainly_sits_on(shape: Assembly, support: Assembly) -> bool:
-    """A quick test for the commonest case: something upright on the level top of a box."""
+    """A quick test for the commonest case: something upright, well within a flat top."""
+    carried = shape
+    if is_one_primitive(shape):
+        if not _is_upright(shape.pieces[0]) or shape.pieces[0].kind in ("wedge", "cone"):
+            return False
+        carried = Assembly([Piece.point(centre(shape.bounds))])
     bottom = shape.bounds[1]
-    for top in support.pieces:
-        if top.is_box and -PENETRATION <= bottom - top.bounds[4] <= TOUCHING and _is_upright(top):
-            level = [transform.unit(axis) for axis in transform.axes(top.matrix) if abs(transform.unit(axis)[1]) < 0.5]
-            if not is_one_primitive(shape):
-                spans = [shape.span(axis) for axis in level]
-            elif _is_upright(shape.pieces[0]) and shape.pieces[0].kind not in ("wedge", "cone"):
-                spans = [(transform.dot(centre(shape.bounds), axis),) * 2 for axis in level]
-            else:
-                return False
-            if all(
-                low <= start and end <= high
-                for (low, high), (start, end) in zip(map(top.span, level), spans, strict=True)
-            ):
-                return True
-    return False
+    return any(-PENETRATION <= bottom - top.bounds[4] <= TOUCHING and _is_over(carried, top) for top in support.pieces)
+
+
+def _is_over(shape: Assembly, top: Piece) -> bool:
+    if top.fills_bounds:
+        return covers(top.bounds, shape.bounds)
+    if not (top.is_box and _is_upright(top)):
+        return lies_over_deck(top, shape.bounds)
+    level = [axis for axis in map(transform.unit, transform.axes(top.matrix)) if abs(axis[1]) < 0.5]
+    spans = ((top.span(axis), shape.span(axis)) for axis in level)
+    return all(low <= start and end <= high for (low, high), (start, end) in spans)
 
 
 def has_level_footing(shape: Assembly, supports: Sequence[Assembly]) -> bool:

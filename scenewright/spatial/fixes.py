@@ -8,7 +8,8 @@ from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import centre
 from scenewright.geometry.convex import scaled
-from scenewright.geometry.tolerances import PENETRATION, TOUCHING
+from scenewright.geometry.piece import Piece
+from scenewright.geometry.tolerances import CONTACT, PENETRATION, TOUCHING
 from scenewright.geometry.transform import ZERO, Vec3, add
 from scenewright.spatial import balance, bodies
 from scenewright.spatial.frame import DOWN, UP, Frame
@@ -18,6 +19,7 @@ from scenewright.spatial.survey import Problem, Survey
 Call = dict[str, Any]
 
 _MOST_STEPS = 12
+_MOST_DROPPED = 500
 _MOST_PUSHES = 6
 
 
@@ -77,66 +79,81 @@ def _part(survey: Survey, body: int, other: int) -> Call:
         if length < math.inf and (way != DOWN or length <= own.bounds[1] + PENETRATION):
             escapes.append((length, way))
             limit = min(limit, 4 * length + math.dist(own.bounds[:3], own.bounds[3:]))
-    escapes.sort(key=lambda escape: round(escape[0], 6))
+    escapes.sort(key=lambda escape: _cost(*escape))
     needs_support = not bodies.is_fixed(store, body)
     best = (math.inf, scaled(escapes[0][1], escapes[0][0]))
     survey.neighbours(body)
     for length, way in () if body in survey.crowded else escapes:
-        if length >= best[0]:
+        if _cost(length, way) >= best[0]:
             break
         length += rest.way_clear(whole.moved(scaled(way, length)), way, _MOST_PUSHES)
-        if length < best[0] and (way != DOWN or length <= own.bounds[1] + PENETRATION):
+        if _cost(length, way) < best[0] and (way != DOWN or length <= own.bounds[1] + PENETRATION):
             offset = scaled(way, length)
             if not needs_support or rest.is_supported(own.moved(offset)):
-                best = (length, offset)
+                best = (_cost(length, way), offset)
     return _as_one(store, [body], [_move(store, body, best[1])])
 
 
+def _cost(length: float, way: Vec3) -> float:
+    """Down counts double: what is half sunk in a surface belongs on top of it."""
+    return round(length * (2 if way == DOWN else 1), 6)
+
+
 def _land(survey: Survey, body: int) -> tuple[float, Call]:
-    """How far it floats, and the drop of all that floats with it, and of what that lands on if it floats too."""
+    """How far it floats, and a drop that takes along what floats with it, and what it lands on if that floats too."""
     store, index = survey.store, survey.index
-    gap = None
+    gap = 0.0
     drops: dict[int, float] = {}
-    falling: list[Assembly] = []
+    falling: list[Piece] = []
+    absent: set[int] = set()
     landing: int | None = body
-    while landing is not None and not survey.is_held(landing):
-        cluster = survey.clusters[landing]
-        if len(drops) + len(cluster) > _MOST_STEPS:
+    while landing is not None and not (landing != body and survey.is_held(landing)):
+        tops = _floating_with(survey, landing)
+        members = {member for top in tops for member in store.subtree(top)}
+        if len(drops) + len(tops) > _MOST_STEPS or not absent.isdisjoint(members):
+            return gap, _anchor(store, body)
+        absent |= members
+        falling += [piece for top in tops for piece in _carried(survey, top)[1].pieces]
+        distance, landing = Surroundings(index, body, absent).fall(Assembly(falling))
+        gap = gap or max(distance, 0.0)
+        falling = [piece.moved((0.0, -distance, 0.0)) for piece in falling]
+        drops = {top: drop + distance for top, drop in {**drops, **dict.fromkeys(tops, 0.0)}.items()}
+    return gap, _drop(survey, body, drops)
+
+
+def _floating_with(survey: Survey, body: int) -> list[int]:
+    """The few nodes to move so that its cluster falls: their group if it holds nothing else. Of many, just the body."""
+    store, index = survey.store, survey.index
+    survey.is_held(body)
+    cluster = survey.clusters.get(body, [body])
+    if len(cluster) > _MOST_DROPPED:
+        return [body]
+    for above in store.ancestors(body) if len(cluster) > 1 else ():
+        if len(store.children[above]) > _MOST_DROPPED:
             break
-        drops.update(dict.fromkeys(cluster, 0.0))
-        falling += map(index.shape, cluster)
-        rest = Surroundings(index, body, {member for top in drops for member in store.subtree(top)})
-        distance, landing = rest.fall(Assembly([piece for shape in falling for piece in shape.pieces]))
-        gap = distance if gap is None else gap
-        falling = [shape.moved((0.0, -distance, 0.0)) for shape in falling]
-        drops = {member: drop + distance for member, drop in drops.items()}
-    else:
-        if gap is not None and (fix := _drop(survey, body, drops)):
-            return gap, fix
-    if gap is None:
-        members = survey.clusters.get(body, [body])
-        gap = min(index.boxes[member][1] for member in members)
-    return gap, _anchor(store, body)
+        if sorted((index.boxes.keys() & store.subtree(above)) - index.volumes) == cluster:
+            return [above]
+    tops = store.outermost(cluster)
+    return tops if len(tops) <= _MOST_STEPS // 2 else [body]
 
 
-def _drop(survey: Survey, body: int, drops: dict[int, float]) -> Call | None:
+def _drop(survey: Survey, body: int, drops: dict[int, float]) -> Call:
     store = survey.store
-    tops = store.outermost(drops)
-    for top in tops:
-        rest, whole = _carried(survey, top)
-        riders = [member for member in store.subtree(top) if member in survey.index.boxes and member not in drops]
-        riders = [member for member in riders if member not in survey.index.volumes]
-        if riders and rest.fall(whole)[0] < drops[top] - PENETRATION:
-            return None  # A child of its own would be driven into something.
-        if any(drops.get(member, drops[top]) != drops[top] for member in store.subtree(top)):
-            return None
-    if tops != [body]:
-        return _as_one(store, tops, [_move(store, top, (0.0, -drops[top], 0.0)) for top in tops])
-    drop = (0.0, -drops[body], 0.0)
-    slide = _slide_to_balance(rest, survey.index.shape(body).moved(drop), whole.moved(drop))
-    if slide and slide != ZERO:
-        return _as_one(store, tops, [_move(store, body, add(drop, slide))])
-    return _as_one(store, tops, [_call(store, "place_object", body, relation="ground")])
+    cluster = set(survey.clusters.get(body, [body]))
+    if list(drops) == [body]:
+        rest, whole = _carried(survey, body)
+        own, drop = survey.index.shape(body), (0.0, -drops[body], 0.0)
+        riders = [member for member in store.subtree(body) if member in cluster]
+        together = Assembly([piece for member in riders for piece in survey.index.shape(member).pieces])
+        if whole is not own and rest.fall(together)[0] > drops[body] + CONTACT:
+            return _anchor(store, body)  # A child that it does not touch would land first.
+        slide = _slide_to_balance(rest, own.moved(drop), whole.moved(drop)) if len(riders) == 1 else None
+        if slide is None or slide == ZERO:
+            return _as_one(store, [body], [_call(store, "place_object", body, relation="ground")])
+        return _as_one(store, [body], [_move(store, body, add(drop, slide))])
+    if min(drops.values()) <= 0:
+        return _anchor(store, body)
+    return _as_one(store, list(drops), [_move(store, top, (0.0, -drop, 0.0)) for top, drop in drops.items()])
 
 
 def _steady(survey: Survey, body: int) -> Call:

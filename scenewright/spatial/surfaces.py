@@ -73,11 +73,14 @@ def upward_surfaces(shape: Assembly) -> list[Surface]:
         own = slice(number * _SAMPLES, (number + 1) * _SAMPLES)
         hidden, roofed = buried[own], covered[own]
         if not hidden.all():
+            own_boxes = table.take(group, axis=1)
             area = float(rise[group].sum() / 2)
-            (x0, y0, z0), (x1, y1, z1) = table[:3, group].min(axis=1).tolist(), table[3:, group].max(axis=1).tolist()
+            (x0, y0, z0), (x1, y1, z1) = own_boxes[:3].min(axis=1).tolist(), own_boxes[3:].max(axis=1).tolist()
             exposed, open_to_sky = area * float((~hidden).mean()), area * float((~roofed).mean())
             samples = points[::2, own].T[~hidden]
-            surfaces.append(Surface((x0, y0, z0, x1, y1, z1), facets[:, :, group], samples, area, exposed, open_to_sky))
+            surfaces.append(
+                Surface((x0, y0, z0, x1, y1, z1), facets.take(group, axis=2), samples, area, exposed, open_to_sky)
+            )
     return sorted(surfaces, key=lambda surface: surface.bounds[1])
 
 

@@ -81,13 +81,17 @@ class Surroundings:
         """On the ground, or steady on something."""
         return shape.bounds[1] <= TOUCHING or (next(self.touched(shape), None) is not None and self.is_steady(shape))
 
+    def seat(self, shape: Assembly) -> int | None:
+        """The body that it plainly sits on, where a quick look finds one."""
+        underside = between_heights(shape.bounds, shape.bounds[1] - TOUCHING, shape.bounds[1] + PENETRATION)
+        return next(
+            (one for one in self.solids(underside) if balance.plainly_sits_on(shape, self.index.shape(one))), None
+        )
+
     def is_steady(self, shape: Assembly) -> bool:
         """False if it only rests from below, with its centre outside the area that carries it."""
         rocking = min(max(extent(shape.bounds)[::2]) * _ROCKING_SHARE, _MOST_ROCKING)
-        if shape.bounds[1] <= max(TOUCHING, rocking):
-            return True
-        underside = between_heights(shape.bounds, shape.bounds[1] - TOUCHING, shape.bounds[1])
-        if any(balance.plainly_sits_on(shape, self.index.shape(other)) for other in self.solids(underside)):
+        if shape.bounds[1] <= max(TOUCHING, rocking) or self.seat(shape) is not None:
             return True
         supports = []
         for support in map(self.index.shape, self.touched(shape)):

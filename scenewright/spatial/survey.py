@@ -22,7 +22,7 @@ CROWD = 64
 # Effort is counted, not timed, so that the same edit always gets the same report.
 _EFFORT_OF_A_LOOK = 1
 _EFFORT_OF_CURVES = 5
-_EFFORT_OF_TRIANGLES = 25
+_EFFORT_OF_TRIANGLES = 50
 
 
 class Problem(NamedTuple):
@@ -109,13 +109,19 @@ class Survey:
             return []
         if body in self.clusters:
             return [Problem("floating", (body,))]
-        if not self.is_held(body):
-            return [Problem("floating", (member,)) for member in self.clusters[body]]
-        self.budget -= _EFFORT_OF_A_LOOK
+        self.neighbours(body)
         if self.exhausted or body in self.crowded:
             return []
-        steady = Surroundings(self.index, body, {body}).is_steady(self.index.shape(body))
-        return [] if steady else [Problem("unstable", (body,))]
+        rest, shape = Surroundings(self.index, body, {body}), self.index.shape(body)
+        seat = rest.seat(shape)
+        if seat is not None and (seat in self.index.held_by or self._is_anchor(seat)):
+            return []
+        if not self.is_held(body):
+            return [Problem("floating", (member,)) for member in self.clusters[body]]
+        if seat is not None:
+            return []
+        self.budget -= _EFFORT_OF_TRIANGLES
+        return [] if rest.is_steady(shape) else [Problem("unstable", (body,))]
 
     def _is_anchor(self, body: int) -> bool:
         return self.index.boxes[body][1] <= TOUCHING or bodies.is_fixed(self.store, body)

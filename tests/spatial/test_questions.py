@@ -9,9 +9,15 @@ from tests.spatial.shapes import add_sample, box, room, table
 
 @pytest.mark.parametrize(
     ("x", "size", "verdict", "distance", "depth"),
-    [(1.01, 1, "apart", 0.01, 0), (1, 1, "touching", 0, 0), (0.995, 1, "overlapping", 0, 0.005), (0.1, 0.2, "contained", 0, 0.5),
-     (0, 1, "contained", 0, 1), (0.45, 0.2, "overlapping", 0, 0.15)],
-)  # fmt: skip
+    [
+        (1.01, 1, "apart", 0.01, 0),
+        (1, 1, "touching", 0, 0),
+        (0.995, 1, "overlapping", 0, 0.005),
+        (0.1, 0.2, "contained", 0, 0.5),
+        (0, 1, "contained", 0, 1),
+        (0.45, 0.2, "overlapping", 0, 0.15),
+    ],
+)
 def test_the_four_verdicts(tools, x, size, verdict, distance, depth):
     tools.call("add_primitive", name="a")
     tools.call("add_primitive", name="b", x=x, size=size)
@@ -117,11 +123,14 @@ def furnished(tools):
         ({"near": "crate"}, ["floor", "table", "cup", "lid", "post"]),
         ({"inside": "table"}, ["crate"]),
         ({"box": [1, 0, 1, -1, 0.86, -1]}, ["table", "cup", "lid", "crate"]),
-        ({"plane": [0, 0.855, 0, 0, 2, 0], "within": 0, "primitive": "cube"}, ["wall_left", "wall_right", "door", "swing", "lid", "post"]),
+        (
+            {"plane": [0, 0.855, 0, 0, 2, 0], "within": 0, "primitive": "cube"},
+            ["wall_left", "wall_right", "door", "swing", "lid", "post"],
+        ),
         ({"plane": [10, 2, 0, 1, 1, 0], "within": 0.4}, []),
         ({"plane": [10, 2, 0, 1, 1, 0], "within": 0.42}, ["tree"]),
     ],
-)  # fmt: skip
+)
 def test_spatial_filters(furnished, where, found):
     assert sorted(node["name"] for node in furnished.call("query_scene", where=where)["objects"]) == sorted(found)
 
