@@ -28,7 +28,11 @@ _WITHHELD = frozenset({"close", "ledger", "subscribe", "workspace"})
 
 
 class OutOfTime(Exception):
-    pass
+    """Raised to the lender."""
+
+
+class Interrupted(BaseException):
+    """Raised in the script, past any `except Exception` of its own."""
 
 
 class Lease:
@@ -46,7 +50,7 @@ class Lease:
         outcome: Future[_T] = Future()
 
         def work() -> None:
-            with contextlib.suppress(SystemExit):  # From _interrupt, where the job ended just then.
+            with contextlib.suppress(Interrupted):  # Where the job ended just then.
                 _settle(outcome, job, BaseException)
                 self._requests.put(None)
 
@@ -131,7 +135,7 @@ def _ended() -> SceneError:
 
 def _interrupt(thread: threading.Thread) -> None:
     """Ends a script that spins, which would slow the server for good. One that waits in C ends when it wakes."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit))
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(Interrupted))
 
 
 class _LentScene(SceneGraph):

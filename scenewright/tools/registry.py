@@ -240,9 +240,6 @@ class ToolRegistry:
         return name in self._tools
 
 
-Registry = ToolRegistry
-
-
 def ambiguous(name: str, meanings: Iterable[str]) -> SceneError:
     return SceneError(f"Several tools are named {name}. Call {' or '.join(meanings)}.", "ambiguous_tool")
 

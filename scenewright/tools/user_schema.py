@@ -28,7 +28,8 @@ _FORMS: dict[str, tuple[type, str]] = {
     "prefixItems": (list, "a list"),
 }
 _MOST_LEVELS = 8
-_MOST_PUBLISHED = 500
+_MOST_PUBLISHED = 100
+"""Lists and objects that are spelled out. References can make a short schema stand for a huge one."""
 
 
 def merged(schema: object, root: Schema, levels: int = _MOST_LEVELS) -> dict[str, Any]:
@@ -66,20 +67,22 @@ def _target(reference: object, root: Schema) -> object:
 
 def allows_more(schema: Schema) -> bool:
     """Whether an object's schema asks for keys beyond its `properties`, rather than just not forbidding them."""
-    more = ("additionalProperties", "unevaluatedProperties", "patternProperties")
-    return any(schema.get(key, False) is not False for key in more)
+    more = ("additionalProperties", "unevaluatedProperties", "patternProperties", "dependentSchemas")
+    undescribed = any(name not in schema.get("properties", ()) for name in schema.get("required", ()))
+    return undescribed or any(schema.get(key, False) is not False for key in more)
 
 
 def plain_form(root: Schema) -> dict[str, Any]:
     """A schema with one type a value and no references or unions. It is a guide: the whole schema is what counts."""
     budget = iter(range(_MOST_PUBLISHED))
-    plain = _plain({"type": "object", **root}, root, _MOST_LEVELS, budget)
+    plain = _plain({"type": "object", **root}, root, ("#",), budget)
     if plain["type"] != "object":
         raise SceneError(f"type must be 'object' at the top, not {shown(plain['type'])}.", "invalid_schema")
     return flatten({"type": "object", "properties": plain.get("properties", {}), "required": plain.get("required")})
 
 
-def _plain(given: object, root: Schema, levels: int, budget: Iterator[int]) -> dict[str, Any]:
+def _plain(given: object, root: Schema, trail: tuple[object, ...], budget: Iterator[int]) -> dict[str, Any]:
+    """`trail` has the reference, if any, that was followed at each level above."""
     schema = _without_unions(merged(given, root), root)
     choices = [schema["const"]] if "const" in schema else [item for item in schema.get("enum", ()) if item is not None]
     kind = _one_type(schema, choices)
@@ -91,15 +94,17 @@ def _plain(given: object, root: Schema, levels: int, budget: Iterator[int]) -> d
         plain["enum"] = choices
     if _fits(schema.get("default"), kind):
         plain["default"] = schema["default"]
-    goes_on = levels > 0 and next(budget, None) is not None  # A schema may refer to itself.
+    if kind not in ("array", "object"):
+        return plain
+    reference = given.get("$ref") if isinstance(given, Mapping) else None
+    goes_on = not (reference and reference in trail) and len(trail) <= _MOST_LEVELS and next(budget, None) is not None
+    trail = (*trail, reference)
     if kind == "array":
         items = next(iter(schema.get("prefixItems", ())), schema.get("items"))
         items = next(iter(items), None) if isinstance(items, list) else items
-        plain["items"] = _plain(items, root, levels - 1, budget) if goes_on else {"type": "object"}
+        plain["items"] = _plain(items, root, trail, budget) if goes_on else {"type": "object"}
     if kind == "object" and goes_on and schema.get("properties"):
-        plain["properties"] = {
-            name: _plain(inner, root, levels - 1, budget) for name, inner in schema["properties"].items()
-        }
+        plain["properties"] = {name: _plain(inner, root, trail, budget) for name, inner in schema["properties"].items()}
         plain["required"] = [name for name in plain["properties"] if name in schema.get("required", ())]
     return plain
 

@@ -8,7 +8,7 @@ SHADE = Finish("#f4e3bd", 0.9, emissive="#3d3014")
 TERRACOTTA = Finish("#b9653f", 0.85)
 SOIL = Finish("#3f2e22", 1.0)
 GREENS = (Finish("#3f7d3c", 0.7), Finish("#5a9a48", 0.7), Finish("#2f6a39", 0.7))
-GLAZE = Finish("#e9eef2", 0.25)
+GLAZE = Finish("#4f8fb8", 0.25)
 
 _GOLDEN_ANGLE = 137.5
 

@@ -19,7 +19,7 @@ YAWS = {"back": 0, "front": 180, "left": 90, "right": -90}
 """Each turns a wall's +Z inward."""
 
 PLASTER: dict[str, Any] = {"color": "#ece6da", "roughness": 0.9}
-BOARDS: dict[str, Any] = {"color": "#c8ab83", "roughness": 0.7}
+BOARDS: dict[str, Any] = {"color": "#dccbb0", "roughness": 0.7}
 TRIM: dict[str, Any] = {"color": "#fafaf7"}
 LEAF: dict[str, Any] = {"color": "#9a6b43"}
 BRASS: dict[str, Any] = {"color": "#d4b668", "metallic": 1, "roughness": 0.35}
