@@ -1,6 +1,5 @@
 """One MQTT connection. It never reconnects, since paho would then send again whatever was not acknowledged."""
 
-import contextlib
 import io
 import math
 import secrets
@@ -59,7 +58,7 @@ class Connection:
     def __init__(self, broker: Broker, on_message: Callable[[Message], None] | None = None) -> None:
         self._is_v5 = broker.protocol == "5"
         self._answer: list[ReasonCode] | None = None
-        self._lost = "the connection was lost"
+        self._lost = "it hung up without a reason; check port, tls, cert_file and protocol"
         # An id of its own, or two servers on one scene would throw each other off the broker.
         self._client = client = _BufferedClient(
             CallbackAPIVersion.VERSION2,
@@ -80,6 +79,7 @@ class Connection:
             (verdict,) = self._await_answer()
             if verdict.is_failure:
                 raise BrokerError(f"it refused the connection ({verdict})")
+            self._lost = "the connection was lost"
         except (OSError, ValueError, BrokerError) as error:
             self.close()
             raise BrokerError(str(getattr(error, "strerror", None) or error)) from error
@@ -128,13 +128,12 @@ class Connection:
 
     def _await_answer(self) -> list[ReasonCode]:
         deadline = time.monotonic() + ANSWER_SECONDS
-        with contextlib.suppress(BrokerError):  # A refusal comes together with the end of the connection.
-            while self._answer is None and time.monotonic() < deadline:
-                self.poll()
-            self._lost = self._lost if self._answer is not None else "it did not answer"
+        while self._answer is None:
+            if time.monotonic() > deadline:
+                raise BrokerError("it did not answer")
+            if not self._client.poll() and self._answer is None:  # A refusal ends the connection, but is an answer.
+                raise BrokerError(self._lost)
         answer, self._answer = self._answer, None
-        if answer is None:
-            raise BrokerError(self._lost)
         return answer
 
     def _on_answer(self, client: object, userdata: object, request: object, reasons: Any, properties: object) -> None:
@@ -150,8 +149,11 @@ def _plain(message: mqtt.MQTTMessage) -> Message:
 
 
 def _tls_context(broker: Broker) -> ssl.SSLContext:
-    context = ssl.create_default_context(cafile=broker.ca_file)
-    if broker.cert_file:
-        # Without a password, OpenSSL would ask for that of an encrypted key on the terminal.
-        context.load_cert_chain(broker.cert_file, broker.key_file, password="")
+    try:
+        context = ssl.create_default_context(cafile=broker.ca_file)
+        if broker.cert_file:
+            # Without a password, OpenSSL would ask for that of an encrypted key on the terminal.
+            context.load_cert_chain(broker.cert_file, broker.key_file, password="")
+    except OSError as error:
+        raise BrokerError(f"ca_file, cert_file and key_file must be matching, unencrypted PEM ({error})") from error
     return context

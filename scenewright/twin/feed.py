@@ -9,6 +9,7 @@ from scenewright.storage.ledger import now
 from scenewright.twin.config import Config
 from scenewright.twin.connection import BrokerError, Connection
 from scenewright.twin.reports import Reports
+from scenewright.twin.topics import subscriptions
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ class Feed:
         self.settled = threading.Event()
         """Set once the first attempt has failed or has brought the retained messages."""
         self._broker = config.broker
-        self._filters = sorted({topic.filter for kind in config.devices.values() for topic in kind.state_topic})
+        self._filters = subscriptions(topic for kind in config.devices.values() for topic in kind.state_topic)
         self._reports = reports
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, name="scenewright-feed", daemon=True)

@@ -1,6 +1,7 @@
 """Topic templates such as `plant/{name}/state`: what to subscribe to, what a topic says, and where a command goes."""
 
 import re
+from collections.abc import Iterable
 
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.limits import MAX_NAME_LENGTH
@@ -47,6 +48,18 @@ class Topic:
                     "not_allowed",
                 )
         return _PLACEHOLDER.sub(lambda match: given[match[1]], self.template)
+
+
+def subscriptions(topics: Iterable[Topic]) -> list[str]:
+    """Filters for all of these, without any that another covers: a broker sends a message once for each that fits."""
+    filters = {topic.filter for topic in topics}
+
+    def covers(wide: str, narrow: str) -> bool:
+        if narrow.endswith("#") or narrow.startswith("$") != wide.startswith("$"):
+            return False
+        return Topic(wide).read(narrow) is not None
+
+    return sorted(narrow for narrow in filters if not any(covers(wide, narrow) for wide in filters - {narrow}))
 
 
 def _level_pattern(level: str) -> str:

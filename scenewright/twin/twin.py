@@ -50,7 +50,7 @@ class Twin:
         self._overlay = Overlay(scene.ledger, directory, self._reports)
         scene.workspace.protected += self.config.broker.files
         scene.ledger.store.annotators.append(self._annotate)
-        dispatcher.query_extras.append(lambda caller: {"twin": self.status()})
+        dispatcher.query_extras.append(self._query_extra)
         dispatcher.registry.change(add=[self.tool])
         with contextlib.suppress(SceneError):  # The first call reports a damaged scene.
             scene.refresh()
@@ -93,6 +93,11 @@ class Twin:
             hint = f"Those that take commands: {listed(able)}." if able else "No object takes commands."
             raise SceneError(f"{node.name!r} is not a device in the twin's file. {hint}", "not_a_device")
         return node, devices[node.id]
+
+    def _query_extra(self, caller: Caller) -> dict[str, Any]:
+        status = self.status()
+        warning = "The broker is not connected, so the state of devices is only the last known."
+        return {"twin": status} | ({} if status["connected"] else {"note": warning})
 
     def _annotate(self, node: Node) -> dict[str, Any]:
         device = self._overlay.devices.get(node.id)
