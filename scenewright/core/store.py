@@ -82,6 +82,16 @@ class Store(Tree):
                 moved.add(node_id)
         self._announce({}, moved, {self.nodes[node_id].parent for node_id in moved})
 
+    def held_by_devices(self, change: Change) -> list[str]:
+        """The names of the nodes that `change` moved or turned to no effect, since a live pose lies over theirs."""
+        return [
+            after.name
+            for node_id, (before, after) in (change.items() if self.live else ())
+            if before and after and (live := self.live.get(node_id))
+            if (live.position and before.position != after.position)
+            or (live.rotation and before.rotation != after.rotation)
+        ]
+
     def _announce(self, change: Change, moved: set[int], parents: set[int | None]) -> None:
         pending = [node_id for node_id in moved if node_id in self.children]
         while pending:

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from scenewright.core.errors import SceneError, did_you_mean, shown
+from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.graph import SceneGraph
 from scenewright.spatial.report import problems_caused
 from scenewright.storage.audit import AuditLog
@@ -112,6 +112,8 @@ class Dispatcher:
                 if not reply.ok:
                     raise _Failed(reply)
                 transaction.summary = plain(reply.message)
+                if not in_batch and (held := ledger.store.held_by_devices(transaction.change)):
+                    reply.message += f" A device's reported pose still decides where this stands: {listed(held)}."
                 if not in_batch and "problems" not in reply.data:
                     self.report_problems(reply, transaction)
             if not in_batch:
