@@ -16,9 +16,12 @@ COLORS = ["steelblue", "#cc8844", "gray", "red"]
 def equipment(count: int, shift: float = 0.0) -> list[list[object]]:
     """Racks that stand in rows, clear of one another."""
     return [
-        [f"Rack {n}", n % 250 * 1.5 + shift, 1, n // 250 * 2.5, 0.6, 2, 1.1, COLORS[n % 4], f"{n:07}", f"maker {n % 30}", n % 977 / 8 + shift]
+        [
+            *(f"Rack {n}", n % 250 * 1.5 + shift, 1, n // 250 * 2.5, 0.6, 2, 1.1, COLORS[n % 4]),
+            *(f"{n:07}", f"maker {n % 30}", n % 977 / 8 + shift),
+        ]
         for n in range(count)
-    ]  # fmt: skip
+    ]
 
 
 def save(path: Path, rows: list[list[object]]) -> None:

@@ -7,9 +7,10 @@ import random
 import pytest
 
 TRICKY = [
-    "=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "＝1", "'=1", "''", "'", "'tis", "a;=1+1", "a;'=1", "a\n-b", "<b>", "",
-    " padded ", "007", "123", "1.10", "1,5", "1e5", "true", "[1]", "[x", "#N/A", 'say "hi", twice', "a\r\nb", "e\u0301", "桌子",
-    7, -1.5, 1.234, 1e-7, 1e20, 2**60, 0.1 + 0.2, True, ["=1", "a;=b", {"k": None}], {},
+    "=1+1", "+1", "-1", "@A1", "\t=1", " =1", "＝1", "'=1", "''", "'", "'tis", "a;=1+1", "a;'=1", "a\n-b", "<b>",
+    "", " padded ", "007", "123", "1.10", "1,5", "1e5", "true", "[1]", "[x", "#N/A", 'say "hi", twice',
+    "a\r\nb", "e\u0301", "桌子", 7, -1.5, 1.234, 1e-7, 1e20, 2**60, 0.1 + 0.2, True,
+    ["=1", "a;=b", {"k": None}], {},
 ]  # fmt: skip
 
 
@@ -18,7 +19,8 @@ def test_an_inventory_has_a_row_for_each_object(sheets, desk):
     assert sheets.inventory().startswith(b"\xef\xbb\xbfname,")
     assert sheets.inventory_rows() == [{
         "name": "desk", "primitive": "cube", "x": "0", "y": "0.95", "z": "0", "width": "2", "height": "1", "depth": "1",
-        "rotation": "[0, 0, 0]", "color": "#a52a2a", "roughness": "0.5", "tags": "furniture", "asset": "007", "price": "40",
+        "rotation": "[0, 0, 0]", "color": "#a52a2a", "roughness": "0.5", "tags": "furniture",
+        "asset": "007", "price": "40",
     }]  # fmt: skip
     assert "desk" in sheets.call("export_scene", path="inventory.csv")["warnings"][0]
 

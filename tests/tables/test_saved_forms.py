@@ -31,7 +31,7 @@ FORMS = {
     "spaces": CLEAN.replace(",", " , "),
     "bars": CLEAN.replace(",", "|"),
     "quoted": "\n".join(",".join(f'"{cell}"' for cell in line.split(",")) for line in CLEAN.splitlines()),
-    "trailing separators": CLEAN.replace("\n", ",,\n") + ",,,\n \n",
+    "trailing separators": CLEAN.replace("\n", "," * 2000 + "\n") + ",,,\n \n",
     "index column": "".join(f"{number or ''},{line}\n" for number, line in enumerate(CLEAN.splitlines())),
     "totals": f"{CLEAN}Total,,,,1349.5,\n",
     "header again": CLEAN.replace("Tank", "name,x,y,asset,price,note\nTank"),
@@ -102,8 +102,8 @@ def test_other_cells_settle_what_a_comma_or_point_means(sheets, table, expected)
 
 
 def test_text_among_numbers_and_local_dates_are_pointed_out(sheets):
-    mixed, dates = sheets.load("name,kg,bought\na,1,31/01/2024\nb,about 2,\n")["warnings"]
-    assert "'about 2' in row 3" in mixed and "31/01/2024" in dates
+    mixed, dates, amounts = sheets.load("name,kg,bought,price\na,1,31/01/2024,$5\nb,about 2,\n")["warnings"]
+    assert "'about 2' in row 3" in mixed and "31/01/2024" in dates and "$5" in amounts
 
 
 def test_a_workbook_with_notes_a_title_and_formatted_ids(sheets, clean):

@@ -184,6 +184,9 @@ def test_a_lock_covers_what_would_carry_it_or_join_it(sheets):
     sheets.call("update_object", name="safe", locked=True)
     assert sheets.refuses("name,x\nroom,5\n")["data"]["error"] == "locked"
     assert sheets.refuses("name,parent,part\ndial,safe,true\n")["data"]["error"] == "locked"
+    sheets.load("name,primitive,parent\nwing,group,\nannex,,wing\n")
+    sheets.call("update_object", name="annex", locked=True)
+    assert sheets.refuses("name,color\nwing,red\n")["data"]["row"] == 2
     assert counts(sheets.load("name,x,note\nroom,0,hi\nsafe,0,\n")) == (0, 1, 1)
 
 

@@ -22,6 +22,8 @@ def read_delimited(source: Source, header_score: Callable[[Rows], tuple[int, ...
     rows: list[list[str]] = []
     try:
         for row in _reader(text, separator):
+            while row and not row[-1]:  # A spreadsheet writes separators as far as anything was ever formatted.
+                row.pop()
             rows.append(row)
             if not len(rows) % 1024:
                 check_extent(len(rows), len(row))

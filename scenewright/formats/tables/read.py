@@ -2,8 +2,8 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from scenewright.core.errors import SceneError, counted, listed, shown
@@ -24,9 +24,11 @@ _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|summe:?|gesamt:?|合计|总
 _LOCAL_DATE = re.compile(
     r"[0-9]{1,2}([./-])[0-9]{1,2}\1[0-9]{4}|[0-9]{4}/[0-9]{1,2}/[0-9]{1,2}|[0-9]{1,2}[ -][A-Z][a-z]{2}[ -][0-9]{2,4}"
 )
+_AMOUNT = re.compile(r"[$€£¥] ?[0-9][0-9.,]*|[0-9][0-9.,]*(?: ?[$€£¥%元]| [^\W\d]{1,3})")
 _WHOLE = re.compile(r"0|[1-9][0-9]{0,14}")
 _BAD_CELLS_NAMED = 10
 _CELLS_ASKED = 5_000
+_CELLS_REMEMBERED = 65_536
 
 
 class _BadCell(NamedTuple):
@@ -48,7 +50,7 @@ def read_table(source: Source, key: str | None = None, convention: Convention = 
     for done, (column, column_cells) in enumerate(by_column.items()):
         source.progress(done / len(by_column) / 2, "Reading cells")
         read = _reader(column, column_cells, column is key_column, mark, convention, grid.separator)
-        found = list(_values(rows, column, column_cells, read, bad))
+        found = _values(rows, column, column_cells, read, bad)
         name = column.field or _property_name(column, key_column)
         for row, value in found:
             (row.fields if column.field else row.properties)[name] = value
@@ -115,9 +117,10 @@ def _body(source: Source, grid: Grid, header: Header) -> tuple[list[int], list[S
     """The numbers of the rows that hold data, and their cells column by column."""
     width = max(map(len, grid.rows))
     titles = grid.rows[header.row]
+    tidy = lru_cache(maxsize=_CELLS_REMEMBERED, typed=True)(cells.tidy)
     numbers, rows = [], []
     for number, raw in enumerate(grid.rows[header.row + 1 :], header.row + 2):
-        row = list(map(cells.tidy, raw))
+        row = list(map(tidy, raw))
         # Printed reports repeat their header, and a table copied from a chat ends in a code fence.
         if row.count("") < len(row) and raw != titles and row != ["```"]:
             numbers.append(number)
@@ -180,26 +183,25 @@ def _reader(
 
 def _values(
     rows: list[Row], column: Column, found: Sequence[Cell], read: Callable[[Cell], Any], bad: list[_BadCell]
-) -> Iterator[tuple[Row, Any]]:
+) -> list[tuple[Row, Any]]:
     """The value of each cell that is not empty. Those that cannot be read go to `bad`."""
-    known: dict[Cell, Any] = {}
-    failures = 0
+
+    @lru_cache(maxsize=_CELLS_REMEMBERED, typed=True)
+    def value_of(cell: Cell) -> Any:
+        cells.check_computed(cell)
+        return read(cell)
+
+    found_values = []
+    most_bad = len(bad) + _BAD_CELLS_NAMED + 1
     for row, cell in zip(rows, found, strict=True):
-        is_plain = type(cell) is str  # As keys of a dict, true would be 1, and marked text unmarked.
-        if is_plain and cell in known:
-            yield row, known[cell]
-        elif cell != "" or not (is_plain or column.field):
+        if cell != "" or (type(cell) is cells.Verbatim and not column.field):
             try:
-                cells.check_computed(cell)
-                value = read(cell)
+                found_values.append((row, value_of(cell)))
             except SceneError as error:
                 bad.append(_BadCell(row.number, column, error))
-                if (failures := failures + 1) > _BAD_CELLS_NAMED:
-                    return
-                continue
-            if is_plain:
-                known[cell] = value
-            yield row, value
+                if len(bad) > most_bad:
+                    break
+    return found_values
 
 
 def _warn_of_text(source: Source, column: Column, found: list[tuple[Row, Any]]) -> None:
@@ -209,6 +211,10 @@ def _warn_of_text(source: Source, column: Column, found: list[tuple[Row, Any]]) 
     example = f"such as {shown(texts[0][1])} in row {texts[0][0].number}"
     if sum(type(value) in (int, float) for _, value in found) >= len(texts):
         source.warn(f"Column {column.title!r} holds numbers, but {counted(len(texts), 'cell')} stayed text, {example}.")
+    elif _AMOUNT.fullmatch(texts[0][1]):
+        source.warn(
+            f"Column {column.title!r} has amounts that stay text, {example}. Put the unit in the title instead."
+        )
     elif _LOCAL_DATE.fullmatch(texts[0][1]):
         source.warn(f"Column {column.title!r} has dates that stay text, {example}. They sort if written as 2024-01-31.")
 

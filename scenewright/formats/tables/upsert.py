@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from scenewright.core import names, pose, update
@@ -107,6 +108,14 @@ class _Upsert:
                 raise self._table.refusal(match.row, error, field) from None
         return results
 
+    def _together(self, matches: list[Match], edit: Callable[[list[int]], None], field: str | None = None) -> None:
+        """One edit of all their objects. If it is refused, it is repeated for each, which shows the row at fault."""
+        try:
+            with self._store.recording():
+                edit([self._node(match).id for match in matches])
+        except SceneError:
+            self._each(matches, lambda match: edit([self._node(match).id]), field)
+
     def _node(self, match: Match) -> Node:
         return self._store.nodes[match.id or 0]
 
@@ -160,16 +169,12 @@ class _Upsert:
                 moves.setdefault(parent, []).append(match)
         for parent, children in moves.items():
             self._each(children, self._check_unlocked, "parent")
-            self._adopt(parent, children)
+            self._together(children, partial(self._adopt, parent), "parent")
 
-    def _adopt(self, parent: int, children: list[Match]) -> None:
-        store = self._store
-        try:
-            while waiting := [node.id for node in map(self._node, children) if node.parent != parent]:
-                with store.recording():
-                    pose.reparent(store, waiting, parent)  # It passes over one that lies below another.
-        except SceneError:  # One by one, the row at fault shows.
-            self._each(children, lambda match: pose.reparent(store, [self._node(match).id], parent), "parent")
+    def _adopt(self, parent: int, ids: list[int]) -> None:
+        """`reparent` passes over a node that lies below another of `ids`, so that one goes in a later round."""
+        while waiting := [node_id for node_id in ids if self._store.nodes[node_id].parent != parent]:
+            pose.reparent(self._store, waiting, parent)
 
     def _revise(self, matches: list[Match]) -> None:
         store = self._store
@@ -207,8 +212,7 @@ class _Upsert:
             if finish := revise.new_finish(store, self._node(match), match.row.fields):
                 by_finish.setdefault(finish, []).append(match)
         for finish, alike in by_finish.items():
-            self._each(alike, lambda match: store.check_unlocked(store.with_parts(self._node(match).id)))
-            update.paint(store, [self._node(match).id for match in alike], dict(finish))
+            self._together(alike, partial(update.paint, store, fields=dict(finish)))
 
     def _check(self, match: Match) -> None:
         store, node = self._store, self._node(match)

@@ -14,8 +14,11 @@ from scenewright.formats.source import Source
 from scenewright.formats.tables.cells import UNCOMPUTED, Cell
 from scenewright.formats.tables.grid import Grid, check_bytes, check_extent
 
+_AS_THEY_ARE = (float, str, bool)
+
 _CELL = rb"<(?:\w{1,20}:)?c(?=\s)"
 _AT = rb"""(?=[^<>]*?\sr=["']([A-Z]{1,3})([0-9]{1,9})["'])"""
+_FAR = re.compile(rb"""r=["'](?:[A-Z]{2}|[A-Z][0-9]{6})""")  # Up to Z99999, a sheet is within every limit.
 _FILLED = re.compile(_CELL + _AT + rb"[^<>]*(?<!/)>")
 _ERROR = re.compile(_CELL + rb"""(?=[^<>]*?\st=["']e["'])""" + _AT + rb"[^<>]*>(?:<f[^<>]*>[^<]*(?:</f>)?)?<v>([^<]+)<")
 _NO_RESULT = re.compile(_CELL + rb'(?![^<>]*?\st="str")' + _AT + rb"[^<>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>")
@@ -52,7 +55,7 @@ def read_sheets(source: Source) -> Iterator[Grid]:
 
 
 def _cell(value: Any) -> Cell:
-    if isinstance(value, str | float | bool):
+    if isinstance(value, _AS_THEY_ARE):
         return value
     if isinstance(value, int):
         return float(value)
@@ -65,7 +68,7 @@ def _column_index(letters: bytes) -> int:
 
 def _check_extent(xml: bytes) -> None:
     """calamine sets memory aside for the whole rectangle, so one stray cell far away would end the process."""
-    if filled := _FILLED.findall(xml):
+    if _FAR.search(xml) and (filled := _FILLED.findall(xml)):
         columns, rows = map(set, zip(*filled, strict=True))
         check_extent(max(map(int, rows)), max(map(_column_index, columns)) + 1)
 
