@@ -35,6 +35,9 @@ def _opened() -> Iterator["Approvals"]:
             Service(replace(settings, twin=None, skill_paths=())) as service,
             contextlib.closing(Approvals(settings, config.load(settings.twin), service.dispatcher)) as opened,
         ):
+            if opened.requests.path.exists():
+                with contextlib.suppress(SceneError):  # Only for the revision in the audit log.
+                    service.scene.refresh()
             opened.expire()
             yield opened
     except SceneError as error:

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from scenewright.core import names
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.twin.config import Config
-from scenewright.twin.devices import Device
+from scenewright.twin.devices import Device, Directory
 from scenewright.twin.rules import as_text
 
 
@@ -54,7 +53,7 @@ def compose(config: Config, device: Device, spelling: str, wanted: Mapping[str, 
 def is_still_allowed(config: Config, command: Command) -> bool:
     """Whether the file, which may have changed or be another process's, would give this very command."""
     kind = config.devices.get(command.device.kind)
-    if kind is None or not names.matcher(kind.names)(names.normalise(command.device.name)):
+    if kind is None or Directory(config).kind_of(command.device.name, kind.key) != command.device.kind:
         return False
     try:
         return compose(config, command.device, command.spelling, command.state) == command

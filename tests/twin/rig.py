@@ -13,6 +13,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from examples.plant.mosquitto import HOST
 
 PATIENCE = 20
+_PUBACK, _PINGRESP = 0x40, 0xD0
 RUN = {"name": "pump_3", "state": {"mode": "running"}}
 RUN_MESSAGE = ("plant/pump_3/set", '{"mode":"running"}')
 
@@ -113,10 +114,11 @@ class Field:
 
 
 class LossyLink:
-    """Passes connections on to a broker, but cuts each at the first PUBACK, as a failing network might."""
+    """A failing network before a broker: it cuts a connection at the first PUBACK and, if silent, loses pings."""
 
     def __init__(self, port):
         self._listener = socket.create_server((HOST, 0))
+        self.is_silent = False
         self.port = self._listener.getsockname()[1]
         threading.Thread(target=self._serve, args=(port,), daemon=True).start()
 
@@ -127,11 +129,10 @@ class LossyLink:
                 for ends in ((near, far), (far, near)):
                     threading.Thread(target=self._pass_on, args=ends, daemon=True).start()
 
-    @staticmethod
-    def _pass_on(source, target):
+    def _pass_on(self, source, target):
         with source, suppress(OSError):
-            while (data := source.recv(65536)) and data[0] != 0x40:
-                target.sendall(data)
+            while (data := source.recv(65536)) and data[0] != _PUBACK:
+                target.sendall(b"" if self.is_silent and data[0] == _PINGRESP else data)
             target.shutdown(socket.SHUT_RDWR)
 
     def close(self):

@@ -113,9 +113,10 @@ def test_names_cannot_disguise_a_request(plant):
     assert max(map(len, lines)) < 90
 
 
-def test_a_command_is_no_part_of_a_batch_a_transaction_a_dry_run_or_read_only_use(plant, twin_file, open_tools):
+def test_a_command_is_no_part_of_a_batch_a_skill_a_transaction_a_dry_run_or_read_only_use(plant, twin_file, open_tools):
     batch = plant.fails("run_batch", steps=[{"tool": "set_device_state", "arguments": RUN}])
     assert batch["data"]["error"] == "not_batchable"
+    assert plant.fails("run_skill", tool="set_device_state", arguments=RUN)["data"]["error"] == "not_a_skill"
     with plant.scene.transaction():
         assert plant.fails("set_device_state", **RUN)["data"]["error"] == "not_batchable"
     plant.fails("set_device_state", **RUN, dry_run=True)
@@ -229,7 +230,15 @@ def test_a_crash_while_sending_leaves_a_request_that_is_never_sent(plant, field,
     assert field.commands() == []
 
 
-@pytest.mark.parametrize(("old", "new"), [('"running", ', ""), ("{name}/set", "{name}/do/set"), ("pump_*", "pump_1")])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"running", ', ""),
+        ("{name}/set", "{name}/do/set"),
+        ("pump_*", "pump_1"),
+        ("[devices.pump]", "[devices.idle]\nnames = 'pump_3'\nstate_topic = 'idle'\n[devices.pump]"),
+    ],
+)
 def test_a_request_is_not_sent_under_a_file_that_no_longer_gives_it(
     tmp_path, plant, broker, field, open_tools, old, new
 ):

@@ -6,6 +6,7 @@ from paho.mqtt.client import topic_matches_sub
 from scenewright import SceneError
 from scenewright.twin import config
 from scenewright.twin.topics import Topic, subscriptions
+from tests.support import ROOT
 
 BROKER = '[broker]\nhost = "broker.invalid"\n'
 PUMP = '[devices.pump]\nnames = "pump_*"\nstate_topic = "plant/{name}/state"\n'
@@ -66,6 +67,13 @@ def test_files_as_windows_saves_them(tmp_path):
     assert load(tmp_path, (BROKER + PUMP).replace("\n", "\r\n"), "utf-8-sig").broker.url == "mqtt://broker.invalid:1883"
     with pytest.raises(SceneError, match="must be saved as UTF-8"):
         load(tmp_path, BROKER + PUMP, "utf-16")
+
+
+def test_the_manual_has_a_working_file_and_every_key(tmp_path):
+    manual = (ROOT / "docs" / "twin.md").read_text(encoding="utf-8")
+    assert list(load(tmp_path, manual.split("```toml")[1].split("```")[0]).devices) == ["pump", "cart"]
+    keys = [key for table in (config.Broker, config.Approval, config.Kind) for key in table.model_fields]
+    assert [key for key in keys if f"`{key}`" not in manual] == []
 
 
 def test_a_missing_file_stops_the_server(tmp_path, open_tools):

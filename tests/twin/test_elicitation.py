@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 
 import anyio
+import httpx2
 import pytest
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
@@ -156,3 +157,32 @@ def test_an_answer_counts_once_and_only_for_the_command_that_was_shown(plant, fi
             result = call(RUN, input_responses={"approval": YES}, request_state=unasked.request_state)
             assert json.loads(result.content[0].text)["data"]["status"] == "sent"
     assert field.commands() == [RUN_MESSAGE]
+
+
+def test_neither_the_read_token_nor_the_viewer_can_command_or_approve(plant, field, twin_file, open_tools):
+    shared = open_tools(SCENE_TWIN=twin_file, SCENE_TOKEN="f" * 32, SCENE_READ_TOKEN="r" * 32)
+
+    def client_with(token):
+        transport = streamable_http_client(
+            http.url, http_client=httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, trust_env=False)
+        )
+        return connect(Client(transport, mode="2026-07-28", elicitation_callback=Person(YES)))
+
+    with (
+        HttpServer(SceneServer(shared.service)) as http,
+        client_with("f" * 32) as full,
+        client_with("r" * 32) as reader,
+    ):
+        assert "set_device_state" not in reader.tool_names()
+        assert reader.envelope("set_device_state", **RUN)["data"]["error"] == "read_only"
+        form = full.portal.call(
+            partial(full.client.session.call_tool, "set_device_state", RUN, allow_input_required=True)
+        )
+        answer = {"input_responses": {"approval": YES}, "request_state": form.request_state}
+        result = reader.portal.call(partial(reader.client.call_tool, "set_device_state", RUN, **answer))
+        assert result.structured_content["data"]["error"] == "read_only"
+        route = f"{full.call('open_viewer')['url']}call"
+        assert (
+            httpx2.post(route, json={"tool": "set_device_state", "arguments": RUN}, trust_env=False).status_code == 403
+        )
+    assert field.commands() == []

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from scenewright.twin import reports
-from tests.twin.rig import Field, eventually, record, state, status, write_twin
+from tests.twin.rig import Field, LossyLink, eventually, record, state, status, write_twin
 
 
 def report(plant, field, topic, value, **options):
@@ -78,6 +78,21 @@ def test_a_message_moves_its_object_and_what_it_carries(plant, field):
     assert plant.call("check_scene")["total"] == 0
     report(plant, field, "fleet/AGV-007/pose", {"east": 8000, "north": 0})
     assert {"cart", "wall"} in [set(problem["objects"]) for problem in plant.call("check_scene")["problems"]]
+
+
+def test_an_object_made_after_its_message_stands_where_the_device_is(plant, field):
+    def overlaps():
+        return [set(problem["objects"]) for problem in plant.call("check_scene", kinds=["overlap"])["problems"]]
+
+    assert overlaps() == []
+    report(plant, field, "fleet/AGV-8/pose", {"east": 8000, "north": 0})
+    late = {"name": "late", "y": 0.5, "z": 9, "properties": {"serial": "AGV-8"}}
+    assert plant.call("add_primitive", **late, dry_run=True)["position"] == [8, 0.5, 0]
+    assert overlaps() == []
+    plant.call("add_primitive", **late)
+    assert overlaps() == [{"late", "wall"}]
+    plant.call("update_object", name="late", properties={"serial": None})
+    assert (overlaps(), record(plant, "late")["position"]) == ([], [0, 0.5, 9])
 
 
 def test_state_is_neither_history_nor_saved(tmp_path, plant, field, open_tools):
@@ -232,6 +247,22 @@ def test_a_lost_broker_is_reported_and_reconnected(plant, broker):
     with closing(Field(broker.port)) as field:
         report(plant, field, "plant/pump_3/state", {"temp": 41})
     assert record(plant, "pump_3")["state_stale"] is False
+
+
+def test_a_broker_that_falls_silent_is_lost_and_its_retained_messages_get_no_younger(
+    tmp_path, broker, field, open_tools
+):
+    field.report("plant/pump_3/state", {"temp": 40}, retain=True)
+    with closing(LossyLink(broker.port)) as link:
+        tools = open_tools(SCENE_TWIN=write_twin(tmp_path, link.port, "keepalive = 1"))
+        tools.call("add_primitive", name="pump_3")
+        link.is_silent = True
+        eventually(lambda: record(tools, "pump_3")["state_stale"])
+        link.is_silent = False
+        age = record(tools, "pump_3")["state_age"]
+        eventually(lambda: not record(tools, "pump_3")["state_stale"])
+        assert record(tools, "pump_3")["state_age"] >= age >= 1
+        tools.service.close()
 
 
 def test_the_server_starts_while_the_broker_is_down(broker, twin_file, open_tools):
