@@ -18,7 +18,7 @@ POLL_SECONDS = 0.3
 
 
 class SkillLibrary:
-    """Folders are polled: change events do not come from network shares, or from folders that are yet to be made."""
+    """Folders are polled: change events miss folders yet to be made, packages linked in later, and network shares."""
 
     def __init__(self, registry: ToolRegistry, roots: Iterable[Path], workspace: Workspace) -> None:
         self.registry = registry
@@ -55,9 +55,14 @@ class SkillLibrary:
                 package.scripts.close()
 
     def _watch(self) -> None:
+        reported = None
         while not self._closed.wait(POLL_SECONDS):
             try:
                 self.refresh()
+                if reported is not self.names:
+                    reported = self.names
+                    for problem in self.problems():
+                        logger.warning("A skill is broken: %s", problem)
             except Exception:
                 logger.exception("The skill folders could not be read")
 

@@ -38,6 +38,8 @@ class Names:
         """By qualified name: the newest version, as the registry should hold it."""
 
     def _newest(self, full: str) -> Tool:
+        if len(self._tools[full]) == 1:  # Spares start-up the import of the library that compares versions.
+            return next(iter(self._tools[full].values()))
         stable = self._versions.resolve(full)
         return self._tools[full][stable["version"] if stable else self._versions.versions(full)[-1]]
 

@@ -11,7 +11,7 @@ from scenewright.skills.manifest import Value, read_front_matter, read_yaml
 from scenewright.skills.problem import Place, Problem
 from scenewright.tools.registry import TOOL_NAME, Effect
 from scenewright.tools.validator import ToolValidator
-from scenewright.tools.versions import parse_version
+from scenewright.tools.versions import normal_version
 
 MANIFEST = "SKILL.md"
 DEFAULT_TIMEOUT = 20.0
@@ -75,7 +75,7 @@ def read_skill(folder: Path) -> Skill:
         folder=folder,
         name=_text(top, "name"),
         description=_text(top, "description"),
-        version=_version(fields.get("version"), metadata.get("version")),
+        version=_version(top.get("version"), (metadata | dcc_mcp).get("version")),
         dcc=_text(fields, "dcc") or "scene",
         tags=fields["tags"].texts("tags") if "tags" in fields else (),
         instructions=instructions,
@@ -97,10 +97,10 @@ def _text(fields: _Fields, key: str) -> str:
 
 
 def _version(stated: Value | None, in_metadata: Value | None) -> str:
-    """An Agent Skill's `metadata` is free text, so a version there that is not one does no harm."""
+    """Other programs take `metadata` as free text, so a version there that is not one does no harm."""
     value = stated or in_metadata
     try:
-        return str(parse_version(value.text("version"))) if value else "1.0.0"
+        return normal_version(value.text("version")) if value else "1.0.0"
     except SceneError as error:
         if stated is None:
             return "1.0.0"

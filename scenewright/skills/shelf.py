@@ -1,6 +1,5 @@
 """The packages in some folders, each as it last loaded."""
 
-import logging
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,8 +9,6 @@ from scenewright.skills.problem import Place, Problem
 from scenewright.skills.runner import skill_tool
 from scenewright.skills.scripts import Scripts
 from scenewright.tools.registry import Tool
-
-logger = logging.getLogger(__name__)
 
 
 class Package:
@@ -52,8 +49,6 @@ class Package:
             self.scripts.survey(skill)
         self.skill = skill
         self.tools = [skill_tool(skill, declared, self.scripts) for declared in skill.tools] if skill else []
-        for problem in self.problems():
-            logger.warning("A skill is broken: %s", problem)
 
     def problems(self) -> list[Problem]:
         return [*([self._problem] if self._problem else []), *(self.scripts.problems() if self.skill else [])]

@@ -42,13 +42,12 @@ def _list_skills(library: SkillLibrary) -> Tool:
         from your tool list. Call those with run_skill. errors gives the file and line of broken packages."""
         library.refresh()
         packages = _matching([package for package in library.packages if package.skill], query or "")
-        if name is not None:
-            packages = _named(library, packages, name)
+        found = {package: package.tools for package in packages} if name is None else _named(library, packages, name)
         first, size = int(cursor or 0), 0
         skills: list[dict[str, Any]] = []
-        for package in packages[first:]:
-            described = _described(library, package, in_full=name is not None)
-            if (size := size + len(orjson.dumps(plain(described)))) > _PAGE_BYTES and skills:
+        for package, tools in list(found.items())[first:]:
+            described = _described(library, package, tools, in_full=name is not None)
+            if (size := size + _size(described)) > _PAGE_BYTES and skills:
                 break
             skills.append(described)
         problems, end = library.problems(), first + len(skills)
@@ -56,10 +55,10 @@ def _list_skills(library: SkillLibrary) -> Tool:
         data = {
             "skills": skills,
             "errors": [problem.to_dict() for problem in problems[:_ERRORS_SHOWN]],
-            "total": len(packages),
-            "next_cursor": str(end) if end < len(packages) else None,
+            "total": len(found),
+            "next_cursor": str(end) if end < len(found) else None,
         }
-        return Reply(f"Found {counted(len(packages), 'skill')}.{broken}", data)
+        return Reply(f"Found {counted(len(found), 'skill')}.{broken}", data)
 
     return list_skills
 
@@ -80,17 +79,19 @@ def _matching(packages: list[Package], query: str) -> list[Package]:
     return [package for package, found in zip(packages, scores, strict=True) if found == best and (best or not words)]
 
 
-def _named(library: SkillLibrary, packages: list[Package], name: str) -> list[Package]:
+def _named(library: SkillLibrary, packages: list[Package], name: str) -> dict[Package, list[Tool]]:
+    """The skills of this name with all their tools, or else those that have a tool of this name, with that one."""
+
     def key(text: str) -> str:
         return text.strip().casefold().replace("_", "-")
 
     skills = {package: package.skill for package in packages if package.skill}
     meanings = library.names.meanings(name)
-    found = [package for package, skill in skills.items() if key(skill.name) == key(name)] or [
-        package
+    found = {package: package.tools for package, skill in skills.items() if key(skill.name) == key(name)} or {
+        package: tools
         for package, skill in skills.items()
-        if any(qualified(skill.name, t.name) in meanings for t in skill.tools)
-    ]
+        if (tools := [tool for tool in package.tools if qualified(skill.name, tool.name) in meanings])
+    }
     if not found:
         known = [skill.name for skill in skills.values()]
         broken = "".join(f" {problem}" for problem in library.problems() if problem.place.file.parent.name == name)
@@ -99,16 +100,20 @@ def _named(library: SkillLibrary, packages: list[Package], name: str) -> list[Pa
     return found
 
 
-def _described(library: SkillLibrary, package: Package, in_full: bool) -> dict[str, Any]:
+def _size(value: object) -> int:
+    return len(orjson.dumps(plain(value)))
+
+
+def _described(library: SkillLibrary, package: Package, chosen: list[Tool], in_full: bool) -> dict[str, Any]:
     skill, length = package.skill, None if in_full else _BRIEF_LENGTH
     assert skill is not None
+    schemas = [tool.declared and tool.declared.schema for tool in chosen] if in_full else []
+    too_long = len(schemas) > 1 and _size([schemas, skill.instructions]) > _PAGE_BYTES
     tools = []
-    for tool in package.tools:
-        published = library.names.published.get(qualified(skill.name, tool.name), tool)
-        schema = {"input_schema": tool.declared.schema} if in_full and tool.declared else {}
-        tools.append(
-            {"name": published.name, "description": tool.description[:length], "effect": tool.effect, **schema}
-        )
+    for index, tool in enumerate(chosen):
+        name = library.names.published.get(qualified(skill.name, tool.name), tool).name
+        entry: dict[str, Any] = {"name": name, "description": tool.description[:length], "effect": tool.effect}
+        tools.append(entry | ({"input_schema": schemas[index]} if in_full and not too_long else {}))
     return {
         "name": skill.name,
         "description": skill.description[:length],
@@ -116,6 +121,7 @@ def _described(library: SkillLibrary, package: Package, in_full: bool) -> dict[s
         "dcc": skill.dcc,
         "tags": skill.tags,
         "tools": tools,
+        **({"note": "The schemas are long. Send a tool's name as name to get its own."} if too_long else {}),
         **({"instructions": skill.instructions} if in_full else {}),
     }
 

@@ -77,3 +77,13 @@ def test_beyond_fifteen_tools_the_rest_are_found_and_run_through_the_two_tools(s
 def test_the_four_tools_fit_their_share_of_the_list(tools):
     four = [listed(tools)[name] for name in ("list_skills", "run_skill", "add_room", "add_furniture")]
     assert len(json.dumps([(t.name, t.description, t.input_schema) for t in four], separators=(",", ":"))) <= 4500
+
+
+def test_schemas_too_long_for_one_reply_come_tool_by_tool(serve, root):
+    schema = {"properties": {"a": {"description": "x" * 9000}}}
+    write_package(root, **{name: {"input_schema": schema} for name in ("one", "two", "three")})
+    tools = serve()
+    (skill,) = tools.call("list_skills", name="kit")["skills"]
+    assert (len(skill["tools"]), "tool's name" in skill["note"]) == (3, True)
+    (tool,) = tools.call("list_skills", name="two")["skills"][0]["tools"]
+    assert (tool["name"], tool["input_schema"]) == ("two", schema)

@@ -214,7 +214,7 @@ def test_a_script_is_imported_only_when_called(serve, root, tmp_path):
 
 
 def test_packages_with_helpers_of_one_name_each_get_their_own(serve, root):
-    uses = "import helpers\nfrom lib.deep import N\nfrom . import helpers as same\ndef main(): return [helpers.N, N, same.N]"
+    uses = "import helpers\nfrom lib.deep import N\nfrom . import helpers as h\ndef main(): return [helpers.N, N, h.N]"
     for number in (1, 2):
         scripts = {"helpers.py": f"N = {number}", "lib/deep.py": f"N = {number}0"}
         write_package(root, f"kit{number}", scripts, **{f"tool{number}": uses})
