@@ -16,6 +16,7 @@ from scenewright.geometry.transform import ONE, Matrix, Vec3
 _CONVEX = frozenset({"cube", "plane", "wedge", "sphere", "cylinder", "cone", "capsule"})
 _WEDGE_PROFILE = ((-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5))  # y, z
 _POINT_SIZE = 1e-7
+_LARGE_MESH = 4_000
 
 
 class Facets(NamedTuple):
@@ -120,8 +121,11 @@ class Piece(NamedTuple):
         return facets_of(self.shape(), transform.axes(self.matrix))
 
 
-@lru_cache(maxsize=32)
 def facets_of(mesh: Mesh, axes: tuple[Vec3, Vec3, Vec3]) -> Facets:
+    return (_large_facets if len(mesh.faces) > _LARGE_MESH else _small_facets)(mesh, axes)
+
+
+def _work_out_facets(mesh: Mesh, axes: tuple[Vec3, Vec3, Vec3]) -> Facets:
     linear = np.array(axes).T
     faces = mesh.faces.T if np.linalg.det(linear) > 0 else mesh.faces.T[::-1]
     corners = (linear @ mesh.vertices.T).take(np.ascontiguousarray(faces), axis=1)
@@ -136,3 +140,8 @@ def facets_of(mesh: Mesh, axes: tuple[Vec3, Vec3, Vec3]) -> Facets:
         if proper.all()
         else Facets(corners.compress(proper, axis=2), boxes.compress(proper, axis=1))
     )
+
+
+# Kept apart, so that memory stays bounded and one large mesh does not push out a room's worth of small ones.
+_small_facets = lru_cache(maxsize=128)(_work_out_facets)
+_large_facets = lru_cache(maxsize=4)(_work_out_facets)

@@ -64,6 +64,11 @@ def _carried(survey: Survey, body: int) -> tuple[Surroundings, Assembly]:
     return Surroundings(survey.index, body, members), shape
 
 
+def _is_supported(survey: Survey, rest: Surroundings, shape: Assembly) -> bool:
+    """On the ground, or steady on something that does not float."""
+    return shape.bounds[1] <= TOUCHING or (any(map(survey.is_held, rest.touched(shape))) and rest.is_steady(shape))
+
+
 def _part(survey: Survey, body: int, other: int) -> Call:
     """The shortest move out of `other`; if there is one, the shortest that also makes no new problem."""
     store = survey.store
@@ -89,7 +94,7 @@ def _part(survey: Survey, body: int, other: int) -> Call:
         length += rest.way_clear(whole.moved(scaled(way, length)), way, _MOST_PUSHES)
         if _cost(length, way) < best[0] and (way != DOWN or length <= own.bounds[1] + PENETRATION):
             offset = scaled(way, length)
-            if not needs_support or rest.is_supported(own.moved(offset)):
+            if not needs_support or _is_supported(survey, rest, own.moved(offset)):
                 best = (_cost(length, way), offset)
     return _as_one(store, [body], [_move(store, body, best[1])])
 
@@ -114,11 +119,19 @@ def _land(survey: Survey, body: int) -> tuple[float, Call]:
             return gap, _anchor(store, body)
         absent |= members
         falling += [piece for top in tops for piece in _carried(survey, top)[1].pieces]
-        distance, landing = Surroundings(index, body, absent).fall(Assembly(falling))
+        rest = Surroundings(index, body, absent)
+        distance, cause = rest.fall(Assembly(falling))
         gap = gap or max(distance, 0.0)
+        joined = members.intersection(survey.clusters.get(landing, [landing]))
+        if len(joined) < len((members & index.boxes.keys()) - index.volumes):
+            together = Assembly([piece for member in sorted(joined) for piece in index.shape(member).pieces])
+            if rest.fall(together)[0] > distance + CONTACT:
+                return gap, _anchor(store, body)  # A child that it does not touch would land first.
+        landing = cause
         falling = [piece.moved((0.0, -distance, 0.0)) for piece in falling]
         drops = {top: drop + distance for top, drop in {**drops, **dict.fromkeys(tops, 0.0)}.items()}
-    return gap, _drop(survey, body, drops)
+    moving = {top: drop for top, drop in drops.items() if drop > 0}
+    return gap, _drop(survey, body, moving) if moving else _anchor(store, body)
 
 
 def _floating_with(survey: Survey, body: int) -> list[int]:
@@ -139,32 +152,25 @@ def _floating_with(survey: Survey, body: int) -> list[int]:
 
 def _drop(survey: Survey, body: int, drops: dict[int, float]) -> Call:
     store = survey.store
-    cluster = set(survey.clusters.get(body, [body]))
     if list(drops) == [body]:
         rest, whole = _carried(survey, body)
-        own, drop = survey.index.shape(body), (0.0, -drops[body], 0.0)
-        riders = [member for member in store.subtree(body) if member in cluster]
-        together = Assembly([piece for member in riders for piece in survey.index.shape(member).pieces])
-        if whole is not own and rest.fall(together)[0] > drops[body] + CONTACT:
-            return _anchor(store, body)  # A child that it does not touch would land first.
-        slide = _slide_to_balance(rest, own.moved(drop), whole.moved(drop)) if len(riders) == 1 else None
-        if slide is None or slide == ZERO:
-            return _as_one(store, [body], [_call(store, "place_object", body, relation="ground")])
-        return _as_one(store, [body], [_move(store, body, add(drop, slide))])
-    if min(drops.values()) <= 0:
-        return _anchor(store, body)
+        drop = (0.0, -drops[body], 0.0)
+        if slide := _slide_to_balance(survey, rest, survey.index.shape(body).moved(drop), whole.moved(drop)):
+            if slide == ZERO and rest.obstacle(whole, solid_only=True) is None:
+                return _as_one(store, [body], [_call(store, "place_object", body, relation="ground")])
+            return _as_one(store, [body], [_move(store, body, add(drop, slide))])
     return _as_one(store, list(drops), [_move(store, top, (0.0, -drop, 0.0)) for top, drop in drops.items()])
 
 
 def _steady(survey: Survey, body: int) -> Call:
     rest, whole = _carried(survey, body)
-    slide = _slide_to_balance(rest, survey.index.shape(body), whole)
+    slide = _slide_to_balance(survey, rest, survey.index.shape(body), whole)
     if slide is None or slide == ZERO:
         return _anchor(survey.store, body)
     return _as_one(survey.store, [body], [_move(survey.store, body, slide)])
 
 
-def _slide_to_balance(rest: Surroundings, own: Assembly, whole: Assembly) -> Vec3 | None:
+def _slide_to_balance(survey: Survey, rest: Surroundings, own: Assembly, whole: Assembly) -> Vec3 | None:
     """A move that leaves it steady and overlapping nothing: further onto what it rests on, or else off it."""
     if rest.is_steady(own):
         return ZERO
@@ -172,7 +178,7 @@ def _slide_to_balance(rest: Surroundings, own: Assembly, whole: Assembly) -> Vec
         rise = rest.way_clear(whole.moved((x, 0.0, z)), UP, 1)
         if rise < math.inf:
             offset = (x, rise - rest.fall(whole.moved((x, rise, z)))[0], z)
-            if rest.obstacle(whole.moved(offset)) is None and rest.is_supported(own.moved(offset)):
+            if rest.obstacle(whole.moved(offset)) is None and _is_supported(survey, rest, own.moved(offset)):
                 return offset
     return None
 

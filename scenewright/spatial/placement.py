@@ -54,8 +54,8 @@ def place(
         if getattr(request, argument) and request.relation not in relations:
             raise SceneError(f"{argument} goes with {' or '.join(relations)}. Leave it out, or use offset.")
     tops = _movers(store, ids, request, facing)
-    absent = {member for top in tops for member in store.subtree(top)}
-    store.check_unlocked(absent)
+    absent = _Absent(store, tops, [one for one in (target, facing) if one is not None])
+    store.check_unlocked(absent.waiting)
     parts = [top for top in tops if store.nodes[top].part]
     with store.recording():
         update.set_part(store, parts, False)  # While it is placed, a part is a body of its own.
@@ -65,13 +65,32 @@ def place(
             found = _solve_facing(move, neighbour, number, len(tops), facing)
             store.put([pose.moved_by(store, store.nodes[top], found)])
             members = store.subtree(top)
-            absent.difference_update(members)
+            absent.arrive(members)
             pose.check_in_range(store, members)
             neighbour = bodies.shape_of(store, top)
             if attach and target is not None:
                 pose.reparent(store, [top], store.owner(target))
         update.set_part(store, parts, True)
     return tops
+
+
+class _Absent:
+    """What is in nobody's way: the objects that this call, or a later step of its batch, has yet to place."""
+
+    def __init__(self, store: Store, tops: Sequence[int], referred_to: Sequence[int]) -> None:
+        self.waiting = {member for top in tops for member in store.subtree(top)}
+        self._leaving = store.leaving
+        self._staying: set[int] = set()
+        for one in referred_to:
+            # A room's contents may be leaving it. Those of a target that is itself leaving go with it, so they stay.
+            self._staying.update(store.subtree(one) if one in self._leaving else (), store.ancestors(one))
+
+    def arrive(self, ids: Sequence[int]) -> None:
+        self.waiting.difference_update(ids)
+        self._staying.update(ids)
+
+    def __contains__(self, node_id: object) -> bool:
+        return node_id in self.waiting or (node_id not in self._staying and node_id in self._leaving)
 
 
 def _choice(value: object, label: str, choices: Sequence[str]) -> str:
@@ -109,6 +128,8 @@ def _movers(store: Store, ids: Sequence[int], request: Request, facing: int | No
             "Narrow the name, or lay out copies with duplicate_object.",
             "limit_exceeded",
         )
+    if request.relation == "ground":  # From the bottom up, so that a stack lands as a stack.
+        tops.sort(key=lambda top: bodies.shape_of(store, top).bounds[1])
     return tops
 
 

@@ -69,8 +69,8 @@ def inside(move: Move) -> Vec3:
         found = _from_above(move, shape, carriers) if floors else _on_floor(move, outer)
         if found and move.own.bounds[1] + found[1] < outer[4] - CONTACT:
             return found
-    if not floors and move.in_the_way == [move.target]:
-        raise move.refusal("the target is solid, with no inner floor", "Use on, or hollow it with combine_objects.")
+    if move.in_the_way == [move.target]:
+        raise move.refusal("the target is solid, or too small inside", "Use on, or hollow it with combine_objects.")
     raise move.no_room("Make room, or make it smaller.")
 
 
@@ -124,7 +124,9 @@ def _on_surface(move: Move, surface: Surface, carriers: set[int], step: float = 
         return None
 
     def carries(centres: Floats) -> Mask:
-        return surface.carries(centres, (extent(move.box)[0] / 2, extent(move.box)[2] / 2))
+        width, _, depth = extent(move.box)
+        # A side over a gap between slats has more of the surface beyond it; one over an edge has not.
+        return surface.carries(centres, (width / 2, depth / 2)) | surface.carries(centres, (width, depth))
 
     region = between_heights(surface.bounds, low + step, high)
     found = _search(move, region, carriers, attempt, carries)
@@ -133,7 +135,7 @@ def _on_surface(move: Move, surface: Surface, carriers: set[int], step: float = 
     # Nowhere is it carried all round, as on a ring or a rail, but it may still balance.
     wanted = move.lined_up(region)
     samples = sorted(map(tuple, surface.samples.tolist()), key=lambda sample: math.dist(sample, wanted))
-    return next(filter(None, (attempt(*spot) for spot in (wanted, *samples))), None)
+    return next(filter(None, (attempt(*spot) for spot in (wanted, *samples) if _holds(region, spot))), None)
 
 
 def _on_floor(move: Move, outer: Bounds) -> Vec3 | None:
@@ -164,7 +166,9 @@ def _search(
         wanted, space, (width / 2, depth / 2), lambda window: move.taken(window, region, carriers), allowed
     )
     tried = set()
-    as_asked = any(move.request.offset) or allowed is None or allowed(np.array([wanted]))[0]
+    as_asked = _holds(region, wanted) and (
+        any(move.request.offset) or allowed is None or allowed(np.array([wanted]))[0]
+    )
     for spot in chain([wanted] if as_asked and not move.gap else [], spots.candidates(search)):
         if spot not in tried and (found := attempt(*spot)):
             return found
@@ -200,6 +204,10 @@ def _leaning(heading: Frame, up: Vec3) -> Vec3:
     right = transform.unit(transform.cross(up, heading.front))
     rows = zip(right, up, transform.cross(right, up), transform.ZERO, strict=True)
     return transform.decompose(tuple(chain.from_iterable(rows))).rotation
+
+
+def _holds(region: Bounds, spot: spots.Spot) -> bool:
+    return region[0] <= spot[0] <= region[3] and region[2] <= spot[1] <= region[5]
 
 
 def _centred_in(outer: Bounds, box: Bounds) -> Bounds:

@@ -77,10 +77,6 @@ class Surroundings:
     def touched(self, shape: Assembly) -> Iterator[int]:
         return (other for other in self.solids(grown(shape.bounds, TOUCHING)) if shape.touches(self.index.shape(other)))
 
-    def is_supported(self, shape: Assembly) -> bool:
-        """On the ground, or steady on something."""
-        return shape.bounds[1] <= TOUCHING or (next(self.touched(shape), None) is not None and self.is_steady(shape))
-
     def seat(self, shape: Assembly) -> int | None:
         """The body that it plainly sits on, where a quick look finds one."""
         underside = between_heights(shape.bounds, shape.bounds[1] - TOUCHING, shape.bounds[1] + PENETRATION)

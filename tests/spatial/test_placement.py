@@ -185,6 +185,13 @@ def test_ground_drops_onto_what_is_below_and_lifts_what_is_sunk(tools, y, x, res
     assert place(tools, "cup", "ground")["position"] == near([x, rests_at + 0.05, 0])
 
 
+def test_a_stack_lands_as_a_stack(tools):
+    cup(tools, x=0, y=4)
+    table(tools, at=(0, 2, 0))
+    place(tools, "*", "ground")
+    assert tools.scene.get("cup").position == near((0, 0.8, 0))
+
+
 def test_ground_slides_past_a_neighbour_and_finds_a_cellar_floor(tools):
     box(tools, "wall", (1, 3, 1), rotation=[0, 30, 0])
     box(tools, "crate", (1, 1, 1), (math.cos(math.pi / 6), 4, -0.5), rotation=[0, 30, 0])
@@ -266,6 +273,9 @@ def test_inside_a_room_steps_on_a_rug_and_keeps_the_door_clear(tools):
     assert low(place(tools, "table", "inside", "room")) == near([-0.8, 0.01, -0.45])
     box(tools, "plant", (0.5, 1, 0.5), (9, 0, 0))
     assert abs(place(tools, "plant", "inside", "room", offset=[0, 0, 2.2])["position"][0]) == near(0.7)
+    assert place(tools, "plant", "inside", "room", align="right", offset=[0, 0, -9])["position"] == near(
+        [1.75, 0.5, -2.25]
+    )
 
 
 @pytest.mark.parametrize(
@@ -404,3 +414,26 @@ def test_after_any_successful_placement_the_object_has_no_problem(scene, seed):
         assert all((as_manifold(scene, name) ^ as_manifold(scene, other)).volume() < 1e-5 for other in standing)
         standing.append(name)
     assert len(standing) > 4
+
+
+def test_in_a_batch_what_is_still_to_be_placed_is_in_nobodys_way(tools):
+    box(tools, "sofa", (2, 1, 1), (0, 0, -1))
+    table(tools)
+    box(tools, "crate", (1, 1, 1))
+    steps = [
+        {"tool": "place_object", "arguments": {"name": name, "relation": relation, "target": "sofa"}}
+        for name, relation in (("table", "in_front_of"), ("crate", "behind"))
+    ]
+    assert "'crate' is in the way" in tools.fails("run_batch", steps=steps[:1])["message"]
+    assert tools.call("run_batch", steps=steps)["problems"] == []
+
+
+def test_the_middle_of_a_slatted_top_is_used_and_that_of_an_l_shaped_one_is_not(tools):
+    tools.call("add_primitive", name="pallet", primitive="group")
+    for z in range(-2, 3):
+        box(tools, "slat", (1, 0.02, 0.1), (0, 0, 0.15 * z), parent="pallet", part=True)
+    assert box(tools, "crate", (0.15, 0.15, 0.15), on="pallet")["position"] == near([0, 0.095, 0])
+    outline = [[0, 0], [2, 0], [2, 0.6], [0.6, 0.6], [0.6, 2], [0, 2]]
+    tools.call("add_primitive", name="counter", primitive="prism", outline=outline, x=3, y=0.5)
+    corner = high(cup(tools, on="counter"))
+    assert corner[0] <= 3.6 + 1e-3 or corner[2] <= 0.6 + 1e-3

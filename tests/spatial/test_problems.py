@@ -73,6 +73,16 @@ def test_taking_the_table_away_leaves_all_that_was_on_it_floating(tools):
     assert kinds_and_names(tools.call("undo_last")) == kinds_and_names(deleted)
 
 
+def test_a_lifted_room_comes_down_as_a_group_and_a_long_row_one_by_one(tools):
+    room(tools)
+    lifted = tools.call("transform_object", name="room", dy=3)["problems"][0]
+    assert lifted["fix"] == {"tool": "transform_object", "arguments": {"name": "room", "dy": -2.9}}
+    assert_fixed(tools, lifted)
+    box(tools, "book", (0.1, 0.3, 0.2), (9, 1, 0))
+    first = tools.call("duplicate_object", name="book", count=30, offset=[0.1, 0, 0])["problems"][0]
+    assert first["fix"] == {"tool": "place_object", "arguments": {"name": "book_2", "relation": "ground"}}
+
+
 def test_removing_a_part_or_a_tag_is_noticed(tools):
     shelf(tools)
     box(tools, "cup", at=(0, 0.6, 0), **CUP)
