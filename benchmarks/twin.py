@@ -78,7 +78,7 @@ def run(quick: bool) -> list[Row]:
     with tempfile.TemporaryDirectory() as name, Mosquitto(folder := Path(name)) as broker:
         with SceneGraph(folder / "scene.json") as scene, scene.transaction():
             for device in range(DEVICES):
-                scene.add_primitive(f"pump_{device}", "cube", (device * 2, 0.5, 0))
+                scene.add_primitive(f"pump_{device}", "cube", (device * 2, 0.5, 0), properties={"temperature": 20})
         (folder / "twin.toml").write_text(_TWIN.format(host=HOST, port=broker.port), encoding="utf-8")
         with launch(folder / "scene.json", {"SCENE_TWIN": str(folder / "twin.toml")}) as server:
             _query_while_publishing(server, broker.port, 0, warm_up)

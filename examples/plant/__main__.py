@@ -4,6 +4,7 @@ import contextlib
 import json
 import signal
 import sys
+import tempfile
 from pathlib import Path
 
 import click
@@ -42,7 +43,11 @@ def main(folder: Path) -> None:
     with SceneGraph(scene_file) as scene:
         if not scene.nodes:
             layout.build(scene)
-    with Mosquitto(folder) as broker, contextlib.suppress(KeyboardInterrupt):
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Mosquitto(Path(scratch)) as broker,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
         devices = Path(__file__).with_name("devices.toml").read_text(encoding="utf-8")
         twin_file.write_text(f'[broker]\nhost = "{HOST}"\nport = {broker.port}\n\n{devices}', encoding="utf-8")
         plant = Plant(HOST, broker.port)

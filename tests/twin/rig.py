@@ -92,6 +92,7 @@ class Field:
         client.on_message = lambda _, __, message: self._arrived.put(message)
         prepare(client)
         client.connect(HOST, port)
+        client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         client.subscribe("#", 1)
         client.loop_start()
         assert subscribed.wait(PATIENCE)

@@ -76,6 +76,9 @@ def test_a_message_moves_its_object_and_what_it_carries(plant, field):
     assert (cart["position"], cart["rotation"], cart["bounds"]["min"]) == ([3, 0.5, -7], [0, 90, 0], [2.5, 0, -7.5])
     assert record(plant, "load")["position"] == [3, 1.5, -7]
     assert plant.call("check_scene")["total"] == 0
+    moved = plant.envelope("transform_object", name="cart", dx=1)
+    assert moved["data"]["position"] == [3, 0.5, -7]
+    assert "reported pose" in moved["message"]
     report(plant, field, "fleet/AGV-007/pose", {"east": 8000, "north": 0})
     assert {"cart", "wall"} in [set(problem["objects"]) for problem in plant.call("check_scene")["problems"]]
 
