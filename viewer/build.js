@@ -1,5 +1,5 @@
 // Bundles the page into one file with its code and styles inline. The argument, if any, is where to write it.
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile, rename, writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -21,4 +21,7 @@ const page = template
   .replace("<!--style-->", () => `<style>${style}</style>`)
   .replace("<!--script-->", () => `<script>${script}</script>`)
   .replaceAll("\r\n", "\n"); // A browser hashes the script, for the page's policy, with its line ends changed so.
-await writeFile(process.argv[2] ?? path("../scenewright/formats/viewer.html"), page);
+// Replaced in one step, since a server may be reading it.
+const target = process.argv[2] ?? path("../scenewright/formats/viewer.html");
+await writeFile(`${target}.${process.pid}`, page);
+await rename(`${target}.${process.pid}`, target);

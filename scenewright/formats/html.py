@@ -12,6 +12,7 @@ from scenewright.core.errors import SceneError
 from scenewright.core.material import Image
 from scenewright.core.record import record
 from scenewright.formats import page_data
+from scenewright.formats.conventions import NATIVE
 from scenewright.formats.job import Job
 from scenewright.formats.limits import check_limit
 from scenewright.geometry.mesh import Mesh
@@ -30,8 +31,8 @@ def bundle() -> bytes:
         return _BUNDLE.read_bytes()
     except FileNotFoundError:
         raise SceneError(
-            f"The viewer's page is not built in this checkout. Run `{BUILD_COMMAND}` there, or install the project "
-            "with `pip install -e .`, which builds it and needs no Node.js.",
+            f"The viewer's page has not been built. In a checkout, run `{BUILD_COMMAND}`. Installing the project "
+            "builds it too, without Node.js, as long as the npm registry can be reached.",
             "viewer_not_built",
         ) from None
 
@@ -54,6 +55,8 @@ def page(source: Mapping[str, Any]) -> bytes:
 
 def write(job: Job) -> bytes:
     bundle()  # Its absence is reported before the long work.
+    if job.convention != NATIVE:
+        job.warn("A web page always shows metres with Y up, so units and up were not used.")
     assets: dict[str, Mesh | Image] = {}
     records = {}
     for node in job.each(job.nodes):

@@ -35,12 +35,13 @@ def changes(web, cursor=""):
     return web.get("changes", params={"cursor": cursor}).json()["data"]
 
 
-def test_nothing_listens_or_follows_until_asked_and_the_address_then_stays(tools, viewer):
+def test_nothing_listens_or_follows_until_asked_and_the_address_then_stays(tools, viewer, tmp_path):
     assert viewer._listener is None
     url = tools.call("open_viewer")["url"]
     assert url.startswith("http://127.0.0.1:")
     assert tools.call("open_viewer")["url"] == url
     assert not tools.scene.ledger.listeners
+    assert url.split("/")[-2] not in (tmp_path / "audit.log").read_text(encoding="utf-8")
 
 
 def test_it_needs_the_key_its_own_host_and_its_own_origin(tools, web):
@@ -211,3 +212,4 @@ def test_the_view_command_shares_its_selection_with_a_server_and_stops_on_ctrl_c
         finally:
             process.send_signal(signal.SIGINT)
     assert process.returncode == 0
+    assert "selected" not in tools.call("query_scene")

@@ -2,12 +2,13 @@ import { byId } from "./panels/dom";
 import { VIEWS } from "./stage/rig";
 import type { Viewer } from "./viewer";
 
-const NARROWEST_WITH_SIDEBAR = 860;
+const NARROW = matchMedia("(width < 860px)");
 
 /** The toolbar, the tabs and the keys. */
 export function wireControls(viewer: Viewer): void {
   const [sidebar, cutaway] = [byId("sidebar"), byId("cutaway")];
-  sidebar.hidden = innerWidth < NARROWEST_WITH_SIDEBAR;
+  sidebar.hidden = NARROW.matches;
+  NARROW.onchange = () => sidebar.toggleAttribute("hidden", NARROW.matches);
   byId("toggle-sidebar").onclick = () => sidebar.toggleAttribute("hidden");
   byId("undo").onclick = () => viewer.editor.undo();
   byId("redo").onclick = () => viewer.editor.redo();

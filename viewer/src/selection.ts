@@ -9,7 +9,7 @@ export class Selection {
 
   /** Those that exist now. One that is deleted and brought back by an undo is selected again. */
   get nodes(): SceneNode[] {
-    return [...this.ids].flatMap((id) => this.model.nodes.get(id) ?? []);
+    return this.model.existing(this.ids);
   }
 
   has(id: number): boolean {

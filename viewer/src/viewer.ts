@@ -12,6 +12,7 @@ import { Problems } from "./panels/problems";
 import type { Changes } from "./protocol";
 import type { Assets } from "./scene/assets";
 import { boundsOf, Model, type SceneNode } from "./scene/model";
+import { shapesRooms } from "./scene/rooms";
 import { Selection } from "./selection";
 import { watchPointer } from "./stage/pointer";
 
@@ -48,8 +49,9 @@ export class Viewer implements Follower {
     const idsOf = (names: string[]) => names.flatMap((name) => model.named(name)?.id ?? []);
     this.problems = new Problems(link, this.editor, {
       mark: (names) => {
-        this.troubled = idsOf(names);
-        this.showMarks();
+        const before = this.troubled;
+        this.troubled = names.flatMap((objects) => culprits(model.existing(idsOf(objects))));
+        if (this.troubled.join() !== before.join()) this.showMarks();
       },
       show: (names) => {
         this.selection.set(idsOf(names));
@@ -65,6 +67,8 @@ export class Viewer implements Follower {
     });
     this.selection.onchange = () => this.selectionChanged();
     this.stage.ondraw = () => this.drawn();
+    // On the way to the chat: of several pages, "this" is in the one last used, however long ago it was picked.
+    addEventListener("blur", () => this.selection.nodes.length && this.tellSelection());
     document.body.classList.toggle("live", link.live);
   }
 
@@ -80,10 +84,13 @@ export class Viewer implements Follower {
     const { touched, restructured } = this.model.apply(pieces);
     const isNewRevision = latest.revision !== this.latest?.revision || pieces.some((piece) => piece.fresh);
     this.latest = latest;
-    this.stage.update(touched);
-    this.dragging.sceneChanged(touched);
-    if (restructured || !this.model.nodes.size) this.outline.rebuild();
-    this.showMarks();
+    // A device's report often changes only a record, which needs no new picture.
+    if (touched.size || isNewRevision) {
+      this.stage.update(touched);
+      this.dragging.sceneChanged(touched);
+      if (restructured) this.outline.rebuild();
+      this.showMarks();
+    }
     this.refreshInspector();
     if (isNewRevision && this.link.live) this.refreshReports();
 
@@ -124,18 +131,20 @@ export class Viewer implements Follower {
   }
 
   private selectionChanged(): void {
-    const { nodes } = this.selection;
-    const last = nodes.at(-1);
+    const last = this.selection.nodes.at(-1);
     if (last) this.outline.reveal(last);
     this.showMarks();
     this.refreshInspector();
-    this.link.select(nodes).catch(() => {}); // A lost connection is on show already.
+    this.tellSelection();
+  }
+
+  private tellSelection(): void {
+    this.link.select(this.selection.nodes).catch(() => {}); // A lost connection is on show already.
   }
 
   private showMarks(): void {
     const troubled = new Set(this.troubled);
-    this.stage.markSelected(this.selection.nodes);
-    this.stage.markProblems([...troubled].flatMap((id): SceneNode | [] => this.model.nodes.get(id) ?? []));
+    this.stage.mark(this.selection.nodes, this.model.existing(troubled));
     this.outline.troubled = troubled;
     this.outline.draw();
   }
@@ -164,6 +173,12 @@ export class Viewer implements Follower {
     if (this.canDrag) return "Drag the selection to move it · with Shift, up and down";
     return "Drag to orbit · right-drag to pan · scroll to zoom · click to select";
   }
+}
+
+/** Of a chair in a wall, the chair: a marked wall would fill the view. */
+function culprits(objects: SceneNode[]): number[] {
+  const loose = objects.filter((node) => !shapesRooms(node));
+  return (loose.length ? loose : objects).map((node) => node.id);
 }
 
 export function notice(text: string): void {

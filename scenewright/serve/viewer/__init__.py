@@ -54,6 +54,7 @@ class Viewer:
 
     def close(self) -> None:
         self._feed.close()
+        self._selections.close()
         if self._listener:
             self._listener.stop()
 
@@ -73,6 +74,7 @@ class Viewer:
             It follows every edit, so call it once. query_scene's `selected` then names what they mean by "this". To
             see the scene yourself, use render_scene."""
             url = self.open(call.caller)
+            # Messages go in the audit log, and the address holds a key.
             return Reply("The viewer is ready. Give the user data.url, to open in a browser.", {"url": url})
 
         return open_viewer

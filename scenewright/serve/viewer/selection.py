@@ -1,8 +1,10 @@
 """What people have selected in their viewers, so that "move this" means something to the model."""
 
+import contextlib
 import time
 from typing import Any
 
+from scenewright.core.errors import SceneError
 from scenewright.storage.ledger import Ledger
 from scenewright.tools.registry import Caller
 
@@ -18,18 +20,28 @@ class Selections:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self._pages: dict[Caller, str] = {}
+        """Those of this process that hold a selection."""
 
     def set(self, caller: Caller, page: str, ids: list[int]) -> None:
         """A page can replace any selection of its client, but clear only its own."""
         with self._ledger.reading():
             kept, key = self._current(), _key(caller)
             if ids:
+                self._pages[caller] = page
                 kept[key] = {"page": page, "ids": ids, "time": time.time()}
             elif key in kept and kept[key]["page"] == page:
                 del kept[key]
+                self._pages.pop(caller, None)
             else:
                 return
             self._ledger.save_note(_NOTE, kept)
+
+    def close(self) -> None:
+        """Our pages are about to lose their server, and could then no longer take their selections back."""
+        with self._ledger.lock, contextlib.suppress(SceneError):
+            while self._pages:
+                self.set(*self._pages.popitem(), [])
 
     def names(self, caller: Caller) -> list[str]:
         """What is selected in the caller's own viewer, or else in one opened on the server's machine."""

@@ -20,7 +20,7 @@ export async function follow(link: Link, assets: Assets, follower: Follower): Pr
   do {
     try {
       // The server holds a request until something changes, so after trouble one that it answers at once comes first.
-      if (retry) await link.assets([]);
+      if (retry) await link.record(0);
       follower.trouble(null);
       const { pieces, latest } = await readAll(link, cursor, follower);
       if (latest.cursor !== cursor) {

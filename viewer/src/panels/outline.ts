@@ -1,3 +1,4 @@
+import { Vector3 } from "three";
 import { LOCKED, PART } from "../protocol";
 import type { Model, SceneNode } from "../scene/model";
 import type { Selection } from "../selection";
@@ -51,7 +52,7 @@ export class Outline {
     else this.addBranch(null, 0);
     let objects = 0;
     for (const { flags } of this.model.nodes.values()) if (!(flags & PART)) objects++;
-    byId("object-count").textContent = objects.toLocaleString("en");
+    byId("object-count").textContent = objects ? objects.toLocaleString("en") : "";
     this.draw();
   }
 
@@ -126,11 +127,15 @@ export class Outline {
     return row;
   }
 
-  /** A model has no shape of its own, so its first part speaks for it. */
+  /** That of its largest part, as in its record. */
   private colorOf(node: SceneNode): string | undefined {
-    const [first = -1] = node.primitive === "model" ? this.model.children(node.id) : [];
-    const part = this.model.nodes.get(first);
-    return node.look?.color ?? (part && this.colorOf(part));
+    let [color, largest] = [node.look?.color, -1];
+    for (const { box, look } of node.primitive === "group" ? [] : this.model.covered(node)) {
+      const { x, y, z } = box.getSize(new Vector3());
+      const surface = x * y + y * z + z * x;
+      if (surface > largest) [color, largest] = [look.color, surface];
+    }
+    return color;
   }
 
   private newRow(id: number): HTMLElement {

@@ -15,7 +15,8 @@ interface Found {
 }
 
 export interface ProblemsHost {
-  mark(names: string[]): void;
+  /** With the objects of each problem. */
+  mark(names: string[][]): void;
   show(names: string[]): void;
 }
 
@@ -55,7 +56,7 @@ export class Problems {
   private list(problems: Problem[], total: number, remark: HTMLElement): void {
     this.count.textContent = total ? total.toLocaleString("en") : "";
     this.panel.replaceChildren(...problems.map((problem) => this.entry(problem)), remark);
-    this.host.mark(problems.flatMap((problem) => problem.objects));
+    this.host.mark(problems.map((problem) => problem.objects));
   }
 
   private entry({ kind, objects, fix, depth, gap }: Problem): HTMLElement {

@@ -72,6 +72,10 @@ export class Model {
     return update;
   }
 
+  existing(ids: Iterable<number>): SceneNode[] {
+    return [...ids].flatMap((id) => this.nodes.get(id) ?? []);
+  }
+
   named(name: string): SceneNode | undefined {
     return this.nodes.get(this.idsByName.get(name) ?? -1);
   }
@@ -107,7 +111,7 @@ export class Model {
 
   /** The nodes with all below them, or with `keep` only what it accepts below them. Each comes once. */
   subtrees(ids: Iterable<number>, keep: (child: SceneNode) => unknown = () => true): SceneNode[] {
-    const found = new Set([...ids].flatMap((id) => this.nodes.get(id) ?? []));
+    const found = new Set(this.existing(ids));
     for (const node of found) {
       for (const id of this.children(node.id)) {
         const child = this.nodes.get(id) as SceneNode;

@@ -1,6 +1,26 @@
-import { DoubleSide, Group, Mesh, PlaneGeometry, ShaderMaterial, ShadowMaterial, Vector2, type Vector3 } from "three";
+import {
+  type Box3,
+  CircleGeometry,
+  DoubleSide,
+  Group,
+  Mesh,
+  PlaneGeometry,
+  ShaderMaterial,
+  ShadowMaterial,
+  Vector2,
+  Vector3,
+} from "three";
+import { TO_SUN } from "./studio";
 
 const REACH = 1.7; // of the distance to what is looked at
+/** Pushed back, so that a floor whose top is at 0 covers it. */
+const BEHIND = {
+  transparent: true,
+  depthWrite: false,
+  polygonOffset: true,
+  polygonOffsetFactor: 2,
+  polygonOffsetUnits: 8,
+};
 
 const vertexShader = `
   varying vec2 offset;
@@ -26,7 +46,8 @@ const fragmentShader = `
 
   void main() {
     vec2 at = offset * cells;
-    vec4 color = vec4(0.5, 0.53, 0.58, max(lines(at + phase) * mix(0.12, 0.26, fineness), lines((at + phase) / 10.0) * 0.4));
+    float ink = max(lines(at + phase) * mix(0.12, 0.26, fineness), lines((at + phase) / 10.0) * 0.4);
+    vec4 color = vec4(0.5, 0.53, 0.58, ink);
     vec2 onAxis = 1.0 - min(abs(at - axes) / fwidth(at) / 1.3, 1.0);
     color = mix(color, vec4(0.9, 0.33, 0.33, 0.75), onAxis.y);
     color = mix(color, vec4(0.27, 0.51, 0.95, 0.75), onAxis.x);
@@ -43,34 +64,40 @@ export class Ground {
     axes: { value: new Vector2() },
   };
 
+  private readonly grid = new Mesh(
+    new CircleGeometry(1, 16).rotateX(-Math.PI / 2),
+    new ShaderMaterial({ ...BEHIND, uniforms: this.uniforms, vertexShader, fragmentShader, side: DoubleSide }),
+  );
+  private readonly shadows = new Mesh(
+    new PlaneGeometry().rotateX(-Math.PI / 2),
+    new ShadowMaterial({ ...BEHIND, opacity: 0.16 }),
+  );
+
   constructor() {
-    const plane = new PlaneGeometry(2, 2, 8, 8).rotateX(-Math.PI / 2);
-    // Pushed back, so that a floor whose top is at 0 covers it.
-    const behind = { depthWrite: false, polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 8 };
-    const shadows = new Mesh(plane, new ShadowMaterial({ ...behind, opacity: 0.16 }));
-    const { uniforms } = this;
-    const lines = {
-      uniforms,
-      vertexShader,
-      fragmentShader,
-      transparent: true,
-      side: DoubleSide,
-      forceSinglePass: true,
-    };
-    const grid = new Mesh(plane, new ShaderMaterial({ ...behind, ...lines }));
-    shadows.receiveShadow = true;
-    shadows.renderOrder = grid.renderOrder = -1;
-    this.group.add(shadows, grid);
+    this.shadows.receiveShadow = true;
+    this.shadows.renderOrder = this.grid.renderOrder = -1;
+    this.group.add(this.shadows, this.grid);
   }
 
-  /** Lays it under what is looked at, and returns the side of a cell in metres. */
+  /** Looks for shadows only where those of `bounds` can fall, since each pixel of looking is costly. */
+  catchShadowsOf(bounds: Box3): void {
+    const area = bounds
+      .clone()
+      .translate(TO_SUN.clone().multiplyScalar(-bounds.max.y / TO_SUN.y))
+      .union(bounds);
+    this.shadows.visible = bounds.max.y > 0;
+    this.shadows.position.copy(area.getCenter(new Vector3())).setY(0);
+    this.shadows.scale.copy(area.getSize(new Vector3())).multiplyScalar(1.1).setY(1);
+  }
+
+  /** Lays the grid under what is looked at, and returns the side of a cell in metres. */
   follow(target: Vector3, distance: number, origin: Vector3): number {
     const reach = REACH * Math.max(distance, Math.abs(target.y));
     const level = Math.log10(reach / 12);
     const cell = 10 ** Math.floor(level);
     const [x, z] = [(target.x + origin.x) / cell, (target.z + origin.z) / cell];
-    this.group.position.copy(target).setY(0);
-    this.group.scale.setScalar(reach);
+    this.grid.position.copy(target).setY(0);
+    this.grid.scale.setScalar(reach);
     this.uniforms.cells.value = reach / cell;
     this.uniforms.fineness.value = Math.ceil(level) - level;
     this.uniforms.phase.value.set(x % 10, z % 10);

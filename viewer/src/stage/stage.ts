@@ -11,7 +11,7 @@ import { Rig } from "./rig";
 import { Studio } from "./studio";
 
 /** Shadows draw everything a second time. */
-const MOST_TRIANGLES_WITH_SHADOWS = 2_000_000;
+const MOST_TRIANGLES_WITH_SHADOWS = 1_000_000;
 const FAINTEST_WITH_SHADOW = 0.7;
 const BLUE = "#2f7df6";
 const RED = "#f0282d";
@@ -30,7 +30,6 @@ export class Stage {
   private readonly studio = new Studio(this.scene);
   private readonly ground = new Ground();
   private readonly solids: Layer;
-  private readonly ghosts = coat("#8a93a3", 0.07);
   private readonly selection = new Marks(BLUE, coat(BLUE, 0.16));
   private readonly problems = new Marks(RED, coat(RED, 0.8, true));
   private readonly drawn = new Map<number, ShapedNode>();
@@ -59,7 +58,7 @@ export class Stage {
       castsShadow: (node) => this.castsShadow(node),
       lifelike: true,
     });
-    const parts = [this.ground, this.solids, this.ghosts, this.problems, this.selection];
+    const parts = [this.ground, this.solids, this.problems, this.selection];
     this.scene.add(...parts.map((part) => part.group));
     new ResizeObserver(() => this.resize()).observe(canvas);
     canvas.addEventListener("webglcontextrestored", () => this.redraw(true));
@@ -73,7 +72,7 @@ export class Stage {
   update(touched: Iterable<number>): void {
     for (const id of touched) {
       const node = this.model.nodes.get(id);
-      const isRoomPiece = node !== undefined && shapesRooms(this.model.owner(node));
+      const isRoomPiece = node !== undefined && (shapesRooms(node) || shapesRooms(this.model.owner(node)));
       if (this.roomPieces.delete(id) || isRoomPiece) this.rooms = null;
       if (isRoomPiece) this.roomPieces.set(id, node);
       if (node && this.model.isDrawn(node)) this.drawn.set(id, node);
@@ -86,13 +85,9 @@ export class Stage {
     this.redraw(true);
   }
 
-  markSelected(objects: SceneNode[]): void {
-    this.selection.show(this.model, objects);
-    this.redraw();
-  }
-
-  markProblems(objects: SceneNode[]): void {
-    this.problems.show(this.model, objects);
+  mark(selected: SceneNode[], troubled: SceneNode[]): void {
+    this.selection.show(this.model, selected);
+    this.problems.show(this.model, troubled);
     this.redraw();
   }
 
@@ -140,10 +135,11 @@ export class Stage {
     rig.advance(this.bounds);
     this.cutRooms();
     this.solids.commit();
-    this.ghosts.commit();
     this.cell = this.ground.follow(rig.target, rig.distance, this.model.origin);
     studio.sun.castShadow = this.solids.triangles <= MOST_TRIANGLES_WITH_SHADOWS;
-    studio.aim(this.bounds, rig.target, rig.distance, this.shadowsStale);
+    const casters = this.bounds.clone().translate(this.selection.group.position).union(this.bounds);
+    this.ground.catchShadowsOf(casters);
+    studio.aim(casters, rig.target, rig.distance, this.shadowsStale);
     this.shadowsStale = false;
     this.renderer.render(this.scene, rig.camera);
     this.ondraw();
@@ -159,14 +155,10 @@ export class Stage {
     }
   }
 
-  /** Puts a node in the layer where it belongs, if any. */
   private place(id: number): void {
     const node = this.drawn.get(id);
-    const home = node && (this.cutAway.has(id) ? this.ghosts : this.solids);
-    for (const layer of [this.solids, this.ghosts]) {
-      if (node && layer === home) layer.set(node, this.shifted.get(id));
-      else layer.delete(id);
-    }
+    if (node && !this.cutAway.has(id)) this.solids.set(node, this.shifted.get(id));
+    else this.solids.delete(id);
   }
 
   /** A room lets the sun in. */

@@ -1,11 +1,11 @@
 import { type Box3, DirectionalLight, type Material, type Scene, Sphere, Vector3 } from "three";
 
-const TO_SUN = new Vector3(-0.42, 1, 0.58).normalize();
+export const TO_SUN = new Vector3(-0.42, 1, 0.58).normalize();
 const SHADOW_PIXELS = 2048;
 
 /** The light that every scene is seen in: a sun that casts shadows, and a sky for metal to mirror. */
 export class Studio {
-  readonly sun = new DirectionalLight(0xfff6ea, 1.55);
+  readonly sun = new DirectionalLight(0xfff6ea, 1.45);
   private readonly lit = new Sphere();
 
   constructor(scene: Scene) {
@@ -46,9 +46,9 @@ const SKY = `
   vec3 sky(vec3 inView, float roughness) {
     vec3 direction = (vec4(inView, 0.0) * viewMatrix).xyz;
     float blur = roughness * roughness;
-    float light = mix(0.33, 0.6, smoothstep(-0.06 - blur, 0.06 + blur, direction.y));
+    float light = mix(0.44, 0.62, smoothstep(-0.06 - blur, 0.06 + blur, direction.y));
     light += 1.7 * softBox(direction, vec3(-0.5, 0.75, 0.45), blur);
-    light += 1.2 * softBox(direction, vec3(0.9, 0.35, 0.2), blur);
+    light += 1.6 * softBox(direction, vec3(0.9, 0.35, 0.2), blur);
     light += 0.8 * softBox(direction, vec3(0.1, 0.4, -0.9), blur);
     return light * vec3(0.98, 1.0, 1.04);
   }`;
