@@ -59,13 +59,14 @@ class Commit:
 
 
 def describe(change: Change) -> dict[str, Any]:
-    """The names that a change adds, removes and alters, without the parts that come or go with their object."""
+    """The names that a change adds, removes and alters, without the parts whose object is named anyway."""
     added: list[str] = []
     removed: list[str] = []
     changed = []
     for _, (before, after) in sorted(change.items()):
         if before is not None and after is not None:
-            changed.append((before, after))
+            if not (after.part and after.parent in change):
+                changed.append((before, after))
         elif (node := before or after) and not (node.part and node.parent in change and None in change[node.parent]):
             (added if after else removed).append(node.name)
     return {

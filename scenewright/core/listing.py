@@ -9,7 +9,15 @@ from typing import Any
 import orjson
 
 from scenewright.core.errors import SceneError, did_you_mean, shown
-from scenewright.core.record import FIELDS, OPTIONAL_FIELDS, main_material, property_reader, record
+from scenewright.core.record import (
+    FIELDS,
+    OPTIONAL_FIELDS,
+    main_material,
+    property_keys,
+    property_reader,
+    record,
+    stored_key,
+)
 from scenewright.core.store import Store
 
 _COORDINATES = ("x", "y", "z")
@@ -32,15 +40,13 @@ def field_reader(store: Store, field: str, label: str) -> Callable[[int], Any]:
         return lambda node_id: round(max(world.dimensions(node_id)), 6)
     if field in FIELDS:
         return lambda node_id: record(store, node_id).get(field, OPTIONAL_FIELDS.get(field))
-    key = field.removeprefix("properties.").removeprefix("state.")
-    holders = [*(node.properties for node in nodes.values()), *(live.state for live in store.live.values())]
-    if any(key in holder for holder in holders):
+    if key := stored_key(store, field.removeprefix("properties.").removeprefix("state.")):
         return property_reader(store, key)
     if field in _COORDINATES:
         return lambda node_id: round(world.position(node_id)[_COORDINATES.index(field)], 6)
     if field in _SIDES:
         return lambda node_id: round(world.dimensions(node_id)[_SIDES.index(field)], 6)
-    known = [*FIELDS, *_COORDINATES, *_SIDES, *sorted({key for holder in holders for key in holder})[:1000]]
+    known = [*FIELDS, *_COORDINATES, *_SIDES, *property_keys(store)[:1000]]
     hint = did_you_mean(field, known) or f" Choose from {', '.join(known[:60])}."
     raise SceneError(f"{label}: {shown(field)} is neither a field nor a property of any object.{hint}")
 

@@ -89,6 +89,20 @@ def record(store: Store, node_id: int) -> dict[str, Any]:
     return described
 
 
+def property_keys(store: Store) -> list[str]:
+    """Every key that some object's properties or live state has."""
+    holders = (*(node.properties for node in store.nodes.values()), *(live.state for live in store.live.values()))
+    return sorted(set().union(*holders))
+
+
+def stored_key(store: Store, key: str) -> str | None:
+    """`key` as the scene spells it, perhaps in another case, or None if no object has it."""
+    if any(key in node.properties for node in store.nodes.values()):
+        return key
+    keys = property_keys(store)
+    return key if key in keys else next((known for known in keys if known.casefold() == key.casefold()), None)
+
+
 def property_reader(store: Store, key: str) -> Callable[[int], Any]:
     """Reads one property, or None, by node id. Live state wins over what is stored."""
     nodes, live = store.nodes, store.live

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from scenewright.core import color, names
-from scenewright.core.errors import SceneError, did_you_mean, shown
+from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.core.node import KINDS
-from scenewright.core.record import main_material, property_reader
+from scenewright.core.record import main_material, property_keys, property_reader, stored_key
 from scenewright.core.store import Store
 
 Where = Mapping[str, Any]
@@ -62,11 +62,22 @@ def filtered(store: Store, ids: list[int], where: Where) -> list[int]:
         below = set(store.subtree(store.require(where["under"], "where.under").id)[1:])
         ids = [node_id for node_id in ids if node_id in below]
     for condition in where.get("property") or ():
-        passes, read = _comparison(condition), property_reader(store, condition["key"])
+        passes = _comparison(condition)
+        read = property_reader(store, stored_key(store, condition["key"]) or condition["key"])
         ids = [node_id for node_id in ids if (value := read(node_id)) is not None and passes(value)]
     if where.get("color") is not None:
         ids = _colored(store, ids, where["color"])
     return ids
+
+
+def unknown_property(store: Store, where: Where) -> str:
+    """A sentence about a property in `where` that no object has, so that an empty answer is not taken for a no."""
+    for condition in where.get("property") or ():
+        if stored_key(store, key := condition["key"]) is None:
+            keys = property_keys(store)
+            hint = did_you_mean(key, keys[:1000]) or f" The properties are: {listed(keys, 20) or 'none yet'}."
+            return f" No object has the property {shown(key)}.{hint}"
+    return ""
 
 
 def _kind(value: object) -> str:

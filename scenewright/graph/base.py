@@ -130,6 +130,8 @@ class GraphBase:
 
     def _explain_no_match(self, store: Store, pattern: str, where: Mapping[str, Any] | None, parts: bool) -> str:
         nothing = f"Nothing matches {shown(pattern)}" + (f" where {shown(dict(where), 200)}." if where else ".")
+        if where and (unknown := select.unknown_property(store, where)):
+            return nothing + unknown
         if not parts and store.parts and (hidden := self._select(store, pattern, where, parts=True)):
             return f"{nothing} {counted(len(hidden), 'part')} would: send parts=true to include parts."
         if where and (unfiltered := select.matching(store, pattern, parts)):

@@ -16,7 +16,7 @@ from scenewright.tools.reply import Reply, plain
 
 MAX_STEPS = 10_000
 _RESULT_BYTES = 14_000  # Leaves room in a reply for the problems and their fixes.
-_BRIEF_FIELDS = ("name", "count", "total")
+_MOST_RESULTS = 200
 
 
 class Step(TypedDict, total=False):
@@ -100,13 +100,22 @@ def _run_steps(call: Call, steps: list[Step]) -> list[Reply]:
 
 
 def _results(steps: list[Step], replies: list[Reply]) -> list[dict[str, Any]]:
-    """Each step's whole answer if they all fit. Otherwise edits give only names, and the envelope cuts what is left."""
-    results = [
-        {"tool": step["tool"], "ok": True, "message": reply.message, "data": reply.data}
-        for step, reply in zip(steps[:500], replies, strict=False)
+    """Each step's answer. A record shrinks to its name where a later step outdates it, or where they do not all fit."""
+    last_about = {reply.data["id"]: reply for reply in replies if _is_record(reply)}
+    shown = replies[:_MOST_RESULTS]
+    all_fit = len(shown) <= 100 and len(orjson.dumps(plain([reply.data for reply in shown]))) <= _RESULT_BYTES
+    return [
+        {
+            "tool": step["tool"],
+            "ok": True,
+            "message": reply.message,
+            "data": reply.data
+            if not _is_record(reply) or (all_fit and last_about[reply.data["id"]] is reply)
+            else {"id": reply.data["id"], "name": reply.data["name"]},
+        }
+        for step, reply in zip(steps, shown, strict=False)
     ]
-    if len(results) > 100 or len(orjson.dumps(plain(results))) > _RESULT_BYTES:
-        for result, reply in zip(results, replies, strict=False):
-            if "bounds" in reply.data and "name" in reply.data:
-                result["data"] = {field: reply.data[field] for field in _BRIEF_FIELDS if field in reply.data}
-    return results
+
+
+def _is_record(reply: Reply) -> bool:
+    return "bounds" in reply.data and "name" in reply.data and isinstance(reply.data.get("id"), str)

@@ -7,6 +7,7 @@ from pydantic import WithJsonSchema
 from scenewright.core import limits, names
 from scenewright.core.create import PRIMITIVES
 from scenewright.core.errors import SceneError, counted
+from scenewright.core.record import bounds_record
 from scenewright.graph.objects import MAX_PAGE
 from scenewright.graph.results import Edited, SceneObject, Selection
 from scenewright.tools.arguments import Filters, Fraction, Parts, Points, Target, Triple, Where, doc
@@ -110,7 +111,9 @@ def transform_object(
     position: Annotated[Triple | None, doc("Absolute [x, y, z] of its centre or origin.")] = None,
     rotation: Annotated[Triple | None, doc("Absolute [x, y, z] degrees, applied Z, X, then Y.")] = None,
     rotate: Annotated[Triple | None, doc("Turn further by [x, y, z] degrees; +y is anticlockwise from above.")] = None,
-    dimensions: Annotated[Triple | None, doc("New [width, height, depth] in metres, along its own axes.")] = None,
+    dimensions: Annotated[
+        Triple | None, doc("New [width, height, depth] in metres on its own axes. Grows about its position.")
+    ] = None,
     scale: Annotated[
         list[float] | None, doc("Absolute factor, [s] or [x, y, z]; children inherit it.", min_length=1, max_length=3)
     ] = None,
@@ -237,4 +240,6 @@ def duplicate_object(
         name, count, offset, center=center, grid=grid, spacing=spacing, mirror=mirror, where=where, parts=parts
     )
     span = f", {copies.names[0]!r} to {copies.names[-1]!r}" if copies.count > 1 else ""
-    return Reply(f"Copied to {copies}{span}.", copies.to_dict())
+    store = call.scene.ledger.store
+    bounds = bounds_record(store.world.bounds_of(store.ids_by_name[name] for name in copies.names))
+    return Reply(f"Copied to {copies}{span}.", copies.to_dict() | {"bounds": bounds})

@@ -62,6 +62,12 @@ def test_fields_sorting_and_counts(stocked):
     assert "cursor" in stocked.fails("query_scene", cursor="nonsense")["message"]
 
 
+def test_a_property_key_is_found_in_any_case_and_a_wrong_one_is_pointed_out(stocked):
+    assert stocked.call("query_scene", where={"property": [{"key": "KG", "op": "gt", "value": 1}]})["total"] == 1
+    envelope = stocked.envelope("query_scene", where={"property": [{"key": "kgs", "op": "gt", "value": 1}]})
+    assert (envelope["data"]["total"], "Did you mean 'kg'" in envelope["message"]) == (0, True)
+
+
 def test_properties_merge_and_null_removes(stocked):
     data = stocked.call("update_object", name="apple", properties={"kg": None, "new": 1}, remove_tags=["fruit"])
     assert (data["properties"], "tags" in data) == ({"code": "007", "ripe": True, "new": 1}, False)
