@@ -100,7 +100,8 @@ def _read(file: Path) -> str:
 class _Reader:
     def __init__(self, file: Path, text: str) -> None:
         self._file = file
-        self._text = text
+        # Text copied from a web page is indented with no-break spaces, which YAML would take into the keys.
+        self._text = re.sub(r"(?m)^[- \xa0]+|:\xa0", lambda found: found[0].replace("\xa0", " "), text)
         self._lines = [*text.splitlines(), "", ""]
         self._anchors: dict[str, Value] = {}
 

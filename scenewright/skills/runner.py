@@ -143,6 +143,7 @@ class _Run:
             problem = problem_from(error, self.entry.file, self.scripts.folder)
             raise SceneError(f"{name} failed. {problem}", "script_error", where=problem.to_dict()) from None
         if stale:
+            logger.warning("A skill is broken: %s", stale)
             reply.message += f" This ran the last version of the script that loaded, because of {stale}"
         if not reply.ok:
             raise as_error(reply)

@@ -20,6 +20,7 @@ from scenewright.tools.reply import Reply, plain
 
 _PAGE_BYTES = 16_000  # Leaves room in a reply for the errors.
 _ERRORS_SHOWN = 15
+_MOST_WORDS = 50
 _BRIEF_LENGTH = 300
 
 
@@ -34,8 +35,8 @@ def _list_skills(library: SkillLibrary) -> Tool:
     @define.tool(Effect.READ)
     def list_skills(
         call: Call,
-        query: Annotated[str | None, doc("Words to find in names, descriptions and tags.", max_length=500)] = None,
-        name: Annotated[str | None, doc("A skill or tool: gives its instructions and schemas.", max_length=500)] = None,
+        query: Annotated[str | None, doc("Words to find in names, descriptions and tags.")] = None,
+        name: Annotated[str | None, doc("A skill or tool: gives its instructions and schemas.")] = None,
         cursor: Annotated[str | None, doc("The previous reply's next_cursor.", pattern=r"^[0-9]{1,9}$")] = None,
     ) -> Reply:
         """Find the skills that this team has installed: instructions and further tools, some of which may be missing
@@ -65,7 +66,7 @@ def _list_skills(library: SkillLibrary) -> Tool:
 
 def _matching(packages: list[Package], query: str) -> list[Package]:
     """Those with every word of the query or, if there are none, with the most of them."""
-    words = query.casefold().split()
+    words = query.casefold().split()[:_MOST_WORDS]
 
     def score(package: Package) -> int:
         skill = package.skill
@@ -130,11 +131,11 @@ def _run_skill(library: SkillLibrary) -> Tool:
     @define.tool(Effect.EDIT, destructive=True, open_world=True)
     def run_skill(
         call: Call,
-        tool: Annotated[str, doc("A tool's name from list_skills.", max_length=500)],
+        tool: Annotated[str, doc("A tool's name from list_skills.")],
         arguments: Annotated[dict[str, Any] | None, doc("Its arguments.")] = None,
-        version: Annotated[str | None, doc("A range such as '^1.2'. Default: the newest.", max_length=200)] = None,
+        version: Annotated[str | None, doc("A range such as '^1.2'. Default: the newest.")] = None,
     ) -> Reply:
-        """Call a skill's tool by name, even one that is missing from your tool list. list_skills with name gives its
+        """Call a skill's tool by name, even one missing from your tool list. list_skills with name gives its
         arguments."""
         return cast(Tool, tool).run(call, arguments or {})
 

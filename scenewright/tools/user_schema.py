@@ -74,11 +74,14 @@ def allows_more(schema: Schema) -> bool:
 
 def plain_form(root: Schema) -> dict[str, Any]:
     """A schema with one type a value and no references or unions. It is a guide: the whole schema is what counts."""
-    budget = iter(range(_MOST_PUBLISHED))
-    plain = _plain({"type": "object", **root}, root, ("#",), budget)
+    plain = plain_value({"type": "object", **root}, root)
     if plain["type"] != "object":
         raise SceneError(f"type must be 'object' at the top, not {shown(plain['type'])}.", "invalid_schema")
     return flatten({"type": "object", "properties": plain.get("properties", {}), "required": plain.get("required")})
+
+
+def plain_value(schema: Schema, root: Schema) -> dict[str, Any]:
+    return _plain(schema, root, ("#",), iter(range(_MOST_PUBLISHED)))
 
 
 def _plain(given: object, root: Schema, trail: tuple[object, ...], budget: Iterator[int]) -> dict[str, Any]:

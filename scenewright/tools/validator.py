@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.tools import user_schema
-from scenewright.tools.schema import Schema, mend
+from scenewright.tools.schema import Schema, expected, mend
 
 if TYPE_CHECKING:
     from jsonschema.exceptions import ValidationError
@@ -73,8 +73,10 @@ class ToolValidator:
             raise SceneError(f"dry_run must be true or false, not {shown(dry_run)}.")
         params = {key: value for key, value in arguments.items() if key != "dry_run" or key in known}
         if (self._is_closed and not params.keys() <= known.keys()) or self._errors(params):
-            guide = known if self._is_closed else {key: {} for key in params} | known
-            params = self.checked(mend(params, {"type": "object", "properties": _opened(guide)}))
+            guide = _opened(self.published)
+            if self._is_closed:
+                guide["properties"] = dict(guide["properties"])
+            params = self.checked(mend(params, guide))
         else:
             params = self._completed(params)
         return {"params": params, "dry_run": dry_run in (True, "true")}
@@ -132,7 +134,9 @@ class ToolValidator:
             self._built_in(params)
             return []
         try:
-            return [_sentence(error) for error in islice(self._validator.iter_errors(params), _MOST_ERRORS)]
+            return [
+                _sentence(error, self.schema) for error in islice(self._validator.iter_errors(params), _MOST_ERRORS)
+            ]
         except Unresolvable as error:
             raise _unresolved(error.ref) from None
         except RecursionError:
@@ -146,14 +150,24 @@ def parse_json(text: str, label: str = "The arguments") -> object:
         raise SceneError(f"{label} must be valid JSON text: {error}.") from error
 
 
-def _opened(properties: Schema) -> dict[str, Any]:
-    """A guide for `mend` that leaves unknown keys below the top to the schema, which may well allow them."""
+class _AnyKeys(dict[str, Schema]):
+    """Properties among which `mend` finds every key."""
 
-    def opened(schema: Schema) -> dict[str, Any]:
-        kept = {key: value for key, value in schema.items() if key != "properties"}
-        return kept | ({"items": opened(kept["items"])} if "items" in kept else {})
+    def __contains__(self, key: object) -> bool:
+        return True
 
-    return {name: opened(inner) for name, inner in properties.items()}
+    def __missing__(self, key: str) -> Schema:
+        return {}
+
+
+def _opened(schema: Schema) -> dict[str, Any]:
+    """A guide for `mend` that leaves unknown keys to the whole schema, which may well allow them."""
+    guide = dict(schema)
+    if "items" in guide:
+        guide["items"] = _opened(guide["items"])
+    if "properties" in guide:
+        guide["properties"] = _AnyKeys({name: _opened(inner) for name, inner in guide["properties"].items()})
+    return guide
 
 
 def _unresolved(reference: str) -> SceneError:
@@ -177,9 +191,14 @@ def _label(path: Iterable[str | int], top: str = "The arguments") -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".") or top
 
 
-def _sentence(error: "ValidationError") -> str:
-    message = error.message.replace(repr(error.instance), shown(error.instance), 1)[:400]
+def _sentence(error: "ValidationError", root: Schema) -> str:
     schema: Any = error.schema
+    if error.validator == "required":
+        name = next(name for name in schema["required"] if error.message.startswith(repr(name)))
+        described = user_schema.merged(schema.get("properties", {}).get(name), root)
+        form = f" Send {expected(user_schema.plain_value(described, root))}." if described else ""
+        return f"{_label((*error.absolute_path, name))} is required, and missing.{form}"
+    message = error.message.replace(repr(error.instance), shown(error.instance), 1)[:400]
     hint = ""
     if error.validator == "enum" and isinstance(error.instance, str):
         hint = did_you_mean(error.instance, map(str, schema["enum"]))

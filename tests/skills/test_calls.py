@@ -157,6 +157,14 @@ def test_a_tool_that_claims_to_read_is_held_to_it(serve, root, tmp_path, use):
     assert not list(tmp_path.glob("*.json"))
 
 
+def test_a_tool_that_reads_can_check_measure_and_render(serve, root):
+    code = "def main(scene): scene.check(); scene.render(width=64, height=64); return scene.history()['total']"
+    write_package(root, looks={"code": code, "effect": "read"})
+    tools = serve()
+    tools.call("add_primitive")
+    assert tools.call("looks") == {"result": 1}
+
+
 def test_an_outside_tool_with_a_scene_still_makes_one_commit(serve, root):
     write_package(root, both={"code": after_an_edit("scene.move('made', dy=5)"), "effect": "outside"})
     data = serve().call("both")
@@ -225,6 +233,7 @@ SCHEMA = {
         ({"count": None}, {}),
         ({"count": 2.0, "at": "[1, 2, 3]"}, {"count": 2, "at": [1, 2, 3]}),
         ({"count": 2, "at": {"x": 1, "y": 2, "z": 3}}, {"count": 2, "at": [1, 2, 3]}),
+        ({"legs": '[{"size": null, "more": 1}]'}, {"legs": [{"more": 1, "size": 1}]}),
         ({"legs": [{"more": 1}]}, {"legs": [{"more": 1, "size": 1}]}),
     ],
 )

@@ -75,6 +75,7 @@ def test_other_dimensions_rebuild_it(tools):
 
 
 def test_mistakes_are_named(tools):
+    assert "kind is required, and missing. Send one of table, desk" in tools.fails("add_furniture")["message"]
     assert "Did you mean 'sofa'" in tools.fails("add_furniture", kind="sofas")["message"]
     assert "color" in tools.fails("add_furniture", kind="Sofa", color="#GGGGGG")["message"]
     assert "dimensions" in tools.fails("add_furniture", kind="sofa", dimensions=[1, 0, 1])["message"]

@@ -43,6 +43,12 @@ def test_a_manifest_loads_however_it_was_saved(serve, root, encoding, newline):
     assert tools.call("hello")["answer"] == 1
 
 
+def test_a_manifest_copied_from_a_web_page_keeps_its_tools(serve, root):
+    write(root / "paint" / "hello.py", answering(1))
+    write(root / "paint" / "SKILL.md", MANIFEST.replace(" ", "\xa0"))
+    assert serve().call("hello")["answer"] == 1
+
+
 def test_a_linked_package_loads_once_and_no_tool_writes_in_it(serve, root, tmp_path):
     real = write_package(tmp_path / "elsewhere", hello=answering(1))
     try:
