@@ -80,8 +80,10 @@ async def edit_during_export(url: str, token: str, side: int) -> tuple[float, li
         await exporter.call_tool("add_primitive", {"name": "ball", "primitive": "sphere", "y": 0.5})
         await exporter.call_tool("duplicate_object", {"name": "ball", "grid": [side, 1, side]})
 
+        exported = anyio.Event()
+
         async def keep_editing() -> None:
-            while True:
+            while not exported.is_set():
                 sent = time.perf_counter()
                 await editor.call_tool("transform_object", {"name": "ball", "dx": -1})
                 waits.append(time.perf_counter() - sent)
@@ -91,7 +93,7 @@ async def edit_during_export(url: str, token: str, side: int) -> tuple[float, li
             started = time.perf_counter()
             if (result := await exporter.call_tool("export_scene", {"path": "balls.obj"})).is_error:
                 raise RuntimeError(result.content)
-            team.cancel_scope.cancel()
+            exported.set()
         return time.perf_counter() - started, waits
 
 

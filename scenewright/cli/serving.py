@@ -58,5 +58,5 @@ def _serve_http(server: "SceneServer", host: str, port: int, allowed_hosts: list
         if not (settings.token or settings.read_token):
             who = "whoever reaches the allowed hosts" if allowed_hosts else "every program on this machine"
             lines.append(f"SCENE_TOKEN is not set, so {who} can use it.")
-        click.echo("\n  ".join([f"Serving {settings.scene_file}. Ctrl+C stops.", *lines]), err=True)
+        click.echo("\n  ".join([f"Serving {settings.scene_file} on {host}. Ctrl+C stops.", *lines]), err=True)
         http.wait()

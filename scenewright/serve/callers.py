@@ -65,7 +65,7 @@ def _sender_of(context: ServerRequestContext[Any, Any]) -> _Sender:
     )
     # The port is left out, since one client comes over many connections.
     address = request.client.host if request.client else ""
-    traits = session or (address, request.headers.get("user-agent"), info and (info.name, info.version))
+    traits = session or (address, read_only, request.headers.get("user-agent"), info and (info.name, info.version))
     # Hashed, since whoever knows a session's id can act in it, and all clients see the history.
     mark = hashlib.sha256(ascii(traits).encode()).hexdigest()[:8]
     return _Sender(Caller(f"{_label(info.name if info else '') or 'client'}@{mark}", read_only), not session, base_url)
