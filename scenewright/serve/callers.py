@@ -32,11 +32,11 @@ _LOCAL = _Sender(Caller())
 _sender: ContextVar[_Sender] = ContextVar("sender", default=_LOCAL)
 
 
-async def identify(context: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
+async def identify(ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
     """MCP middleware. The SDK gives `list_tools` no context, so the sender is kept in a context variable."""
-    reset = _sender.set(_sender_of(context))
+    reset = _sender.set(_sender_of(ctx))
     try:
-        return await call_next(context)
+        return await call_next(ctx)
     finally:
         _sender.reset(reset)
 

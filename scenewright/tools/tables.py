@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from scenewright.core.errors import SceneError, counted
+from scenewright.core.errors import SceneError, counted, listed, shown
 from scenewright.formats.tables.table import TableImport
 from scenewright.tools.arguments import doc
 from scenewright.tools.reply import Reply
@@ -31,4 +31,6 @@ def table_reply(imported: TableImport) -> Reply:
     told = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items() if count) or "nothing to do"
     names = [*imported.created[:_NAMES_SHOWN], *imported.updated[:_NAMES_SHOWN]][:_NAMES_SHOWN]
     message = f"Imported {counted(sum(counts.values()), 'row')}: {told}."
-    return Reply(message, {**counts, "names": names, "warnings": imported.warnings})
+    if imported.properties:
+        message += f" Columns kept as properties: {listed(list(map(shown, imported.properties)), 10)}."
+    return Reply(message, {**counts, "names": names, "properties": imported.properties, "warnings": imported.warnings})

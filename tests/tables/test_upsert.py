@@ -86,8 +86,9 @@ def test_properties_are_typed_and_codes_stay_text(sheets):
 
 def test_a_column_goes_to_the_property_that_the_scene_has(sheets):
     sheets.call("add_primitive", name="a", properties={"serial_no": "x", "SKU": 1})
-    sheets.load("Name,Serial No,sku,Maker,power_kW\na,y,2,acme,3\n")
-    assert sheets.record("a")["properties"] == {"serial_no": "y", "SKU": 2, "maker": "acme", "power_kW": 3}
+    data = sheets.load("Name,Serial No,sku,Temp (°C),power_kW\na,y,2,20,3\n")
+    assert sheets.record("a")["properties"] == {"serial_no": "y", "SKU": 2, "temp (°C)": 20, "power_kW": 3}
+    assert data["properties"] == ["serial_no", "SKU", "temp (°C)", "power_kW"]
 
 
 def test_rows_match_by_key(sheets):

@@ -44,12 +44,13 @@ def match_rows(store: Store, table: Table) -> list[Match]:
 
 def _use_known_spellings(store: Store, table: Table) -> None:
     """A column `Serial No` goes to the property `serial_no` that the scene has, and does not start a second one."""
-    titles = {title for row in table.rows for title in row.properties}
+    titles = set(table.properties)
     known = {key for node in store.nodes.values() for key in node.properties} if titles else set()
     spellings = {folded(key): key for key in sorted(known - titles)}
     for title in sorted(titles - known):
         if key := spellings.pop(folded(title), None):
             table.key_property = key if table.key_property == title else table.key_property
+            table.properties[table.properties.index(title)] = key
             for row in table.rows:
                 if title in row.properties:
                     row.properties[key] = row.properties.pop(title)

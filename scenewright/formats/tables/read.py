@@ -66,7 +66,8 @@ def read_table(source: Source, key: str | None = None, convention: Convention = 
         row_to_scene(row.fields, convention.up)
     titles = {column.field: column.title for column in header.columns if column.field}
     key_property = None if key_column.field else _property_name(key_column, key_column)
-    return Table(grid.label, rows, key_column.title, key_property, titles)
+    properties = [_property_name(column, key_column) for column in header.columns if not column.field]
+    return Table(grid.label, rows, key_column.title, key_property, titles, properties)
 
 
 def _find_table(source: Source, key: str) -> tuple[Grid, Header]:
@@ -110,7 +111,10 @@ def _key_column(grid: Grid, header: Header, key: str) -> Column:
 
 def _property_name(column: Column, key_column: Column) -> str:
     """Where even the key's title has a capital, capitals are the header's style and not part of a name."""
-    return column.title.lower() if key_column.title[0].isupper() and column.title[0].isupper() else column.title
+    if not (key_column.title[0].isupper() and column.title[0].isupper()):
+        return column.title
+    words, bracket, unit = column.title.partition("(")  # The case of a unit has meaning: mW is not MW.
+    return words.lower() + bracket + unit
 
 
 def _body(source: Source, grid: Grid, header: Header) -> tuple[list[int], list[Sequence[Cell]]]:

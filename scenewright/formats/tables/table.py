@@ -26,6 +26,8 @@ class Table:
     """The property that rows are matched by. None matches them by name."""
     titles: Mapping[str, str] = field(default_factory=dict)
     """The file's spelling of each field."""
+    properties: list[str] = field(default_factory=list)
+    """The property that each of the other columns goes to."""
 
     def refusal(self, row: Row, error: SceneError, field: str | None = None) -> SceneError:
         """`error` with the cell that caused it: the `column` in its details, or `field`, or else the row's key."""
@@ -42,6 +44,8 @@ class TableImport:
     unchanged: list[str]
     skipped: list[str]
     """The keys of rows that matched nothing, where nothing was to be created."""
+    properties: list[str]
+    """The names under which the other columns are stored."""
     warnings: list[str]
 
 

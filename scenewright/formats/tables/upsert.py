@@ -48,6 +48,7 @@ def upsert(store: Store, table: Table, create: bool, warnings: Warnings) -> Tabl
         updated=[match.given_name for match in matches if match.id in changed],
         unchanged=[match.given_name for match in matches if not match.is_new and match.id not in changed],
         skipped=skipped,
+        properties=table.properties,
         warnings=warnings.to_list(),
     )
 
