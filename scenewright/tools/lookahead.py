@@ -49,7 +49,13 @@ class Lookahead:
         An author who spells out the numbered name did foresee it, and so means the older object by the plain one.
         """
         store = self._store
-        for wanted, given in self._claims.items():
+        claims = dict(self._claims)
+        renumbered = next(((wanted, given) for wanted, given in claims.items() if wanted != given), None)
+        if renumbered:  # What the step named after that object, such as a room's walls, was renumbered with it.
+            plain, numbered = renumbered
+            members = [name for name in claims if name.startswith(f"{numbered}_")]
+            claims |= {plain + name.removeprefix(numbered): claims[name] for name in members}
+        for wanted, given in claims.items():
             if given != wanted and given not in self._spelled and given in store.ids_by_name:
                 store.aliases[wanted] = given
             else:

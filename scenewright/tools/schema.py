@@ -1,6 +1,7 @@
 """Plain JSON Schemas that every client accepts, and the mending of arguments that clients send a little wrong."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ Schema = Mapping[str, Any]
 BRIEF = "x-brief"
 """Marks an object whose properties are enforced but, to keep the tool list small, described elsewhere."""
 
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 _PUBLISHED = ("type", "description", "enum", "default", "minimum", "maximum", "minItems", "maxItems", "maxLength")
 
 
@@ -49,7 +51,7 @@ def published(schema: Schema) -> dict[str, Any]:
 def mend(value: Any, schema: Schema, label: str = "") -> Any:
     """Undo what clients and models commonly do to arguments, and refuse unknown keys by name.
 
-    Arrays and objects arrive as JSON text, points as {"x", "y", "z"}, a single item without its list, and omitted
+    Numbers, arrays and objects arrive as JSON text, points as {"x", "y", "z"}, a single item without its list, and omitted
     arguments as null.
     """
     kind = schema.get("type")
@@ -60,6 +62,8 @@ def mend(value: Any, schema: Schema, label: str = "") -> Any:
             raise SceneError(f"{label} must be {expected(schema)}; {shown(value)} is not valid JSON.") from None
     if kind in ("number", "integer") and isinstance(value, bool):
         raise SceneError(f"{label} must be {expected(schema)}, not {str(value).lower()}.")
+    if kind in ("number", "integer") and isinstance(value, str) and _NUMBER.fullmatch(value):
+        return json.loads(value)
     if kind == "string" and "enum" in schema and isinstance(value, str) and value not in schema["enum"]:
         spelled = value.strip().lower().replace(" ", "_").replace("-", "_")
         return spelled if spelled in schema["enum"] else value

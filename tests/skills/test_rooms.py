@@ -106,3 +106,21 @@ def test_a_bedroom_is_furnished_in_one_batch_without_a_coordinate(tools):
     tools.call("undo_last")
     with pytest.raises(SceneError):
         tools.scene.get("room")
+
+
+def test_a_doorway_can_be_seen_through_and_is_kept_clear(tools):
+    tools.call("add_room", width="4", openings=[{"kind": "doorway"}])
+    assert tools.call("measure_scene", kind="ray", origin=[0, 1, 0], direction=[0, 0, 1])["clear"]
+    problems = tools.call("add_furniture", kind="chair", position=[0, 0, 1.6])["problems"]
+    assert [problem["kind"] for problem in problems] == ["blocked"]
+
+
+def test_in_a_batch_the_walls_of_a_renumbered_room_are_meant(tools):
+    tools.call("add_room", name="bedroom")
+    steps = [
+        {"tool": "add_room", "arguments": {"name": "bedroom", "position": [10, 0, 0]}},
+        {"tool": "add_furniture", "arguments": {"kind": "bed"}},
+        {"tool": "place_object", "arguments": {"name": "bed", "relation": "against", "target": "bedroom_wall_back"}},
+    ]
+    tools.call("run_batch", steps=steps)
+    assert tools.scene.get("bed").position[0] == pytest.approx(10)

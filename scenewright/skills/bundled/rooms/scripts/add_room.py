@@ -26,6 +26,11 @@ BRASS: dict[str, Any] = {"color": "#d4b668", "metallic": 1, "roughness": 0.35}
 GLASS: dict[str, Any] = {"color": "#a9d3ea", "opacity": 0.35, "roughness": 0.1}
 
 
+def _within_frame(kind: str, hole: Span) -> Span:
+    clear = hole.inset(FRAME)
+    return clear._replace(bottom=hole.bottom) if kind == "door" else clear
+
+
 @dataclass(frozen=True)
 class Side:
     """Builds in one wall's plane. Everything in a wall stays within its thickness, so furniture can stand flush."""
@@ -68,27 +73,30 @@ class Side:
             self.add(f"block_{number}", block, parent=wall, part=True, **PLASTER)
         return wall
 
-    def framed(self, name: str, kind: str, hole: Span) -> tuple[SceneObject, Span]:
-        """An object that lines the hole, and the space left inside the lining."""
+    def framed(self, name: str, kind: str, hole: Span) -> SceneObject:
+        """An object that lines the hole."""
         model = self.add(name, hole, primitive="model", tags=[kind])
-        clear = hole.inset(FRAME)
-        clear = clear._replace(bottom=hole.bottom) if kind == "door" else clear
-        for number, block in enumerate(blocks(hole, [clear]), 1):
+        for number, block in enumerate(blocks(hole, [_within_frame(kind, hole)]), 1):
             self.add(f"frame_{number}", block, parent=model, part=True, **TRIM)
-        return model, clear
+        return model
+
+    def doorway(self, name: str, hole: Span) -> SceneObject:
+        """A door without its leaf."""
+        doorway = self.framed(name, "door", hole)
+        swing = min(hole.right - hole.left, 2 * self.reach)
+        self.add("swing", hole, swing, (WALL + swing) / 2, parent=doorway, tags=["keep_clear"])
+        return doorway
 
     def door(self, name: str, hole: Span) -> SceneObject:
-        door, clear = self.framed(name, "door", hole)
+        door, clear = self.doorway(name, hole), _within_frame("door", hole)
         self.add("leaf", clear, 0.04, parent=door, part=True, **LEAF)
         width, level = clear.right - clear.left, clear.bottom + (clear.top - clear.bottom) / 2
         handle = Span(clear.right - 0.22 * width, clear.right - 0.06 * width, level - 0.012, level + 0.012)
         self.add("handle", handle, WALL - 0.01, parent=door, part=True, **BRASS)
-        swing = min(hole.right - hole.left, 2 * self.reach)
-        self.add("swing", hole, swing, (WALL + swing) / 2, parent=door, tags=["keep_clear"])
         return door
 
     def window(self, name: str, hole: Span) -> SceneObject:
-        window, clear = self.framed(name, "window", hole)
+        window, clear = self.framed(name, "window", hole), _within_frame("window", hole)
         self.add("glass", clear, 0.01, parent=window, part=True, **GLASS)
         width = clear.right - clear.left
         panes = min(max(1, round(width / 0.65)), 12)
@@ -133,7 +141,7 @@ def add_room(
     counts: Counter[str] = Counter()
     for hole, (kind, wall, _) in zip(holes, laid_out, strict=True):
         counts[kind] += 1
-        build = sides[wall].door if kind == "door" else sides[wall].window
+        build = {"door": sides[wall].door, "doorway": sides[wall].doorway, "window": sides[wall].window}[kind]
         members.append(build(f"{kind}_{counts[kind]}", hole))
     message = f"Added room {room}, {width:g} × {depth:g} m inside and {height:g} m high.{name_note(name, room.name)}"
     names = ", ".join(member.name for member in members)

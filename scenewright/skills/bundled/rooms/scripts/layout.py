@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from scenewright import SceneError
 
-_USUAL = {"door": ("front", 0.9, 2.1, 0.0), "window": ("back", 1.2, 1.2, 0.9)}
+_USUAL = {"door": ("front", 0.9, 2.1, 0.0), "doorway": ("front", 0.9, 2.1, 0.0), "window": ("back", 1.2, 1.2, 0.9)}
 _LINTEL = 0.1
 _SLACK = 1e-6
 
