@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.store import Store
 from scenewright.formats.conventions import NATIVE, Convention
@@ -32,10 +34,10 @@ FORMATS = {
     ".json": Format("native:read_json", "native:write_json"),
     ".glb": Format("gltf.read:read", "gltf.write:write_glb"),
     ".gltf": Format("gltf.read:read", "gltf.write:write_gltf"),
-    ".usdz": Format("usd.read:read", "usd.package:write_usdz"),
-    ".usd": Format("usd.read:read", "usd.write:write"),
-    ".usdc": Format("usd.read:read", "usd.package:write_usdc"),
-    ".usda": Format("usd.read:read", "usd.write:write"),
+    ".usdz": Format("usd.isolation:read", "usd.package:write_usdz"),
+    ".usd": Format("usd.isolation:read", "usd.write:write"),
+    ".usdc": Format("usd.isolation:read", "usd.package:write_usdc"),
+    ".usda": Format("usd.isolation:read", "usd.write:write"),
     ".obj": Format("obj.read:read", "obj.write:write"),
     ".ply": Format("ply.read:read", "ply.write:write"),
     ".stl": Format("stl:read", "stl:write", Convention(0.001, "z")),
@@ -107,7 +109,8 @@ def read(source: Source) -> Forest:
     if source.data.startswith(b"version https://git-lfs"):
         raise SceneError(f"{source.name} is only a Git LFS pointer. Fetch the file with `git lfs pull`.", "bad_file")
     try:
-        forest: Forest = _function(source.name, entry.read)(source)
+        with np.errstate(all="ignore"):  # Any number may be in a file; those that matter are checked.
+            forest: Forest = function(source.name, entry.read)(source)
     except SceneError as error:
         if error.code == "bad_file":
             _check_ending(source)
@@ -129,16 +132,17 @@ def write(
     """The file called `name`, and those that go beside it. `options` go to the format's own function."""
     entry = format_of(name, "write")
     job = Job(store, PurePath(name).stem, entry.convention.overridden(units, up), progress)
-    data = _function(name, entry.write)(job, **options)
+    data = function(name, entry.write)(job, **options)
     return Exported({**job.side_files, name: data}, job.warnings.to_list())
 
 
-def _function(name: str, reference: str | None) -> Any:
-    module, _, function = str(reference).partition(":")
+def function(name: str, reference: str | None) -> Any:
+    """The function that an entry names, for the file called `name`."""
+    module, _, attribute = str(reference).partition(":")
     try:
-        return getattr(importlib.import_module(f"{__package__}.{module}"), function)
-    except ImportError as error:
-        if not str(error.name).startswith("pxr"):
+        return getattr(importlib.import_module(f"{__package__}.{module}"), attribute)
+    except ImportError:
+        if not module.startswith("usd."):
             raise
         raise missing_extra(name, "usd", "usd-core") from None
 

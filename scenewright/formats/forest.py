@@ -1,7 +1,6 @@
 """What a reader returns: nodes built apart from any scene, in the file's own units and axes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from scenewright.core.node import EMPTY, Node
 from scenewright.formats.conventions import Convention
 from scenewright.formats.limits import MAX_NODES, check_limit
 from scenewright.formats.source import Source
+from scenewright.formats.stamp import Stamped, restored
 from scenewright.formats.surfaces import Surface
 from scenewright.geometry import transform
 from scenewright.geometry.transform import ONE, ZERO, Matrix, Pose
@@ -43,6 +43,7 @@ class Forest:
         pose: Pose = AT_ORIGIN,
         surfaces: Sequence[Surface] = (),
         primitive: str = "group",
+        stamped: Stamped | None = None,
         **fields: Any,
     ) -> Node:
         """Add what the file calls `name`. A node has one material, so several surfaces become its parts."""
@@ -51,9 +52,10 @@ class Forest:
         depth = self._depths[node_id] = self._depths[parent] + 1
         check_limit(depth, scene_limits.MAX_DEPTH, "levels of nodes within nodes", "Flatten the hierarchy first.")
         if len(surfaces) == 1:
+            stretch = stamped.stretch if stamped else ONE
             mesh, material = surfaces[0]
             primitive = "mesh"
-            fields.update(mesh=mesh, material=material, dimensions=mesh.extent)
+            fields.update(mesh=mesh, material=material, dimensions=transform.times(mesh.extent, stretch))
         elif surfaces:
             primitive = "model"
         name = names.usable_name(name, primitive)
@@ -62,8 +64,13 @@ class Forest:
             self._warn_flat(name)
             x, y, z = (factor if abs(factor) >= scene_limits.MIN_SCALE else _FLATTEST for factor in scale)
             scale = (x, y, z)
-        node = Node(node_id, name, primitive, parent, position=position, rotation=rotation, scale=scale, **fields)
-        self.nodes[node_id] = node
+        fields.update(primitive=primitive, parent=parent, position=position, rotation=rotation, scale=scale)
+        if stamped:
+            try:
+                fields |= restored(fields, stamped)
+            except SceneError as error:
+                self.source.warn(f"The Scenewright data of {shown(name)} is damaged and was ignored: {error}")
+        node = self.nodes[node_id] = Node(node_id, name, **fields)
         if len(surfaces) > 1:
             for number, surface in enumerate(surfaces, 1):
                 self.add(f"{name}_{surface.material.name or f'part_{number}'}", node_id, surfaces=[surface], part=True)
@@ -89,9 +96,6 @@ class Forest:
             except SceneError as error:
                 self.source.warn(f"The properties of {shown(name)} were dropped: {error}")
         return EMPTY
-
-    def update(self, node: Node, **fields: Any) -> None:
-        self.nodes[node.id] = replace(node, **fields)
 
     def _warn_flat(self, name: str) -> None:
         self.source.warn(f"{shown(name)} has a scale of zero, which became {_FLATTEST:g}.")

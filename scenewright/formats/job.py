@@ -17,7 +17,7 @@ from scenewright.formats.surfaces import Array
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import SEGMENTS
-from scenewright.geometry.transform import Matrix, Pose
+from scenewright.geometry.transform import Matrix, Vec3
 
 _NODES_A_REPORT = 2048
 
@@ -82,10 +82,10 @@ class Job:
     def _from_scene(self) -> Matrix | None:
         return None if self.convention == NATIVE else self.convention.from_scene
 
-    def pose(self, node: Node) -> Pose:
-        """The node's pose in the file. Those at the top carry the change of units and axes."""
-        pose = Pose(node.position, node.rotation, node.scale)
-        if node.parent is not None or self._from_scene is None:
+    def pose(self, node: Node) -> tuple[Vec3, Vec3, Vec3]:
+        """The node's position, rotation and scale in the file. Those at the top carry the change of units and axes."""
+        pose = (node.position, node.rotation, node.scale)
+        if self._from_scene is None or node.parent is not None:
             return pose
         return transform.decompose(transform.multiply(self._from_scene, transform.compose(*pose)), node.scale)
 
@@ -103,7 +103,7 @@ class Job:
 
     def material_for(self, mesh: Mesh, material: Material) -> Material:
         """`material` without the textures that `mesh` has no coordinates for, which formats forbid."""
-        if not material.textures or all(texture.uv_set < len(mesh.uvs) for texture in material.textures):
+        if all(texture.uv_set < len(mesh.uvs) for texture in material.textures):
             return material
         self.warn("Textures were left off meshes that have no coordinates for them.")
         return replace(material, textures=tuple(t for t in material.textures if t.uv_set < len(mesh.uvs)))

@@ -14,6 +14,8 @@ MAX_IMAGE_PIXELS = 8192 * 8192
 MAX_POLYGON_CORNERS = 100_000
 MAX_ZIP_ENTRIES = 100_000
 MAX_LAYER_DEPTH = 32
+USD_PATIENCE_SECONDS = 10.0
+"""How long usd-core may go without progress. Each megabyte of the files adds a fifth."""
 
 
 def check_limit(count: int, limit: int, noun: str, advice: str = "Simplify or split the model first.") -> None:

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from scenewright.core import values
-from scenewright.core.errors import SceneError, shown
+from scenewright.core.errors import SceneError
 from scenewright.core.node import MESH_KINDS, Node
-from scenewright.formats.forest import Forest
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import PROPORTIONS, primitive_mesh
@@ -42,28 +41,34 @@ def stamp_of(node: Node, stretched: bool = True) -> dict[str, Any]:
     return stamp
 
 
-def restore(forest: Forest, node: Node, stamp: object, stretch: Vec3 = ONE, has_children: bool = False) -> None:
-    """Make `node`, as read from a file, what its stamp says. `stretch` is a scaling that its mesh alone has there.
+class Stamped(NamedTuple):
+    """A stamp as a file holds it, which may be anything, and what the file says of its node besides."""
+
+    stamp: object
+    has_children: bool
+    stretch: Vec3 = ONE
+    """A scaling that the node's mesh alone has in the file."""
+
+
+def restored(read: Mapping[str, Any], found: Stamped) -> dict[str, Any]:
+    """The fields by which a node differs from those `read` from a file. Raises SceneError for a damaged stamp.
 
     Other programs carry a stamp along while they edit the node, so the file's geometry and pose overrule it.
     """
-    if not isinstance(stamp, dict):
-        return
-    try:
-        fields = _shape(node, stamp, stretch, has_children) | _marks(node, stamp)
-    except SceneError as error:
-        forest.source.warn(f"The Scenewright data of {shown(node.name)} is damaged and was ignored: {error}")
-        fields = {"dimensions": transform.times(node.dimensions, stretch)}
-    forest.update(node, **fields)
+    if not isinstance(found.stamp, dict):
+        raise SceneError("it must be an object.")
+    return _shape(read, found.stamp, found.stretch, found.has_children) | _marks(read, found.stamp)
 
 
-def _marks(node: Node, stamp: Mapping[str, Any]) -> dict[str, Any]:
+def _marks(read: Mapping[str, Any], stamp: Mapping[str, Any]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     if "rotation" in stamp:
         typed = values.angles(stamp["rotation"])
-        if np.allclose(transform.rotation_matrix(typed), transform.rotation_matrix(node.rotation), rtol=0, atol=1e-6):
+        if np.allclose(
+            transform.rotation_matrix(typed), transform.rotation_matrix(read["rotation"]), rtol=0, atol=1e-6
+        ):
             fields["rotation"] = typed
-    if stamp.get("part") is True and node.parent is not None:
+    if stamp.get("part") is True and read["parent"] is not None:
         fields["part"] = True
     if isinstance(stamp.get("tags"), list):
         fields["tags"] = values.tags(stamp["tags"])
@@ -72,38 +77,39 @@ def _marks(node: Node, stamp: Mapping[str, Any]) -> dict[str, Any]:
     if stamp.get("locked") is True:
         fields["locked"] = True
     if isinstance(stamp.get("copyright"), str):
-        fields["details"] = {**node.details, "copyright": stamp["copyright"]}
+        fields["details"] = {**read.get("details", {}), "copyright": stamp["copyright"]}
     if "properties" in stamp:
-        fields["properties"] = values.properties({**values.properties(stamp["properties"]), **node.properties})
+        fields["properties"] = values.properties(
+            {**values.properties(stamp["properties"]), **read.get("properties", {})}
+        )
     return fields
 
 
-def _shape(node: Node, stamp: Mapping[str, Any], stretch: Vec3, has_children: bool) -> dict[str, Any]:
+def _shape(read: Mapping[str, Any], stamp: Mapping[str, Any], stretch: Vec3, has_children: bool) -> dict[str, Any]:
     kind = str(stamp.get("primitive"))
-    if node.mesh is None:
-        return {"primitive": "model"} if kind == "model" and node.primitive == "group" else {}
-    as_read: dict[str, Any] = {"dimensions": transform.times(node.dimensions, stretch)}
+    if "mesh" not in read:
+        return {"primitive": "model"} if kind == "model" and read["primitive"] == "group" else {}
     if kind in PROPORTIONS:
         dimensions = values.lengths(stamp.get("dimensions"))
         if not all(dimensions[::2] if kind == "plane" else dimensions):
             raise SceneError("dimensions must not be zero.")
-        baked = _stretch_between(primitive_mesh(kind, dimensions), node.mesh)
+        baked = _stretch_between(primitive_mesh(kind, dimensions), read["mesh"])
         if baked is None:
-            return as_read
+            return {}
         found, wanted = transform.times(baked, stretch), (dimensions[0], dimensions[1] or 1.0, dimensions[2])
         fields = {"primitive": kind, "dimensions": dimensions, "mesh": None}
     elif kind in MESH_KINDS:
         found, wanted = stretch, values.factors(stamp.get("stretch", ONE), "stretch")
-        fields = {"primitive": kind, "dimensions": transform.times(node.dimensions, wanted)}
+        fields = {"primitive": kind, "dimensions": transform.times(read["mesh"].extent, wanted)}
     else:
-        return as_read
-    if found == wanted or all(abs(a / b - 1) < 1e-6 for a, b in zip(found, wanted, strict=True)):
+        return {}
+    if not has_children and transform.times(read["scale"], found) == wanted:
+        return fields | {"scale": ONE}
+    if all(abs(a / b - 1) < 1e-6 for a, b in zip(found, wanted, strict=True)):
         return fields
     if has_children:  # They inherit the scale, which therefore has to stay.
-        return as_read
-    if transform.times(node.scale, found) == wanted:
-        return fields | {"scale": ONE}
-    x, y, z = (float(f"{s * a / b:.12g}") for s, a, b in zip(node.scale, found, wanted, strict=True))
+        return {}
+    x, y, z = (float(f"{s * a / b:.10g}") for s, a, b in zip(read["scale"], found, wanted, strict=True))
     return fields | {"scale": (x, y, z)}
 
 

@@ -48,8 +48,7 @@ def _solids(source: Source) -> list[tuple[str, Array]]:
         records = np.frombuffer(data, _RECORD, count, _HEADER.size)
         if records["spare"].any():
             source.warn("The colours of single triangles, which STL has no standard for, were dropped.")
-        with np.errstate(invalid="ignore"):
-            return [("", records["corners"].reshape(-1, 3) + np.float32(0))]
+        return [("", records["corners"].reshape(-1, 3))]
     text = as_text(data).replace("\r", "\n")
     marks = list(_SOLID.finditer(text))
     if not marks or "\0" in text:

@@ -55,15 +55,16 @@ class MeshMaker:
             used, faces = np.unique(faces, return_inverse=True)
             vertices, uvs = vertices[used], [uv[used] for uv in uvs]
             normals, colors = (None if values is None else values[used] for values in (normals, colors))
-        with np.errstate(all="ignore"):
-            if normals is not None:
-                normals = _unit_normals(normals, vertices, faces.reshape(-1, 3))
-            if colors is not None:
-                colors = np.pad(colors, ((0, 0), (0, 4 - colors.shape[1])), constant_values=1).clip(0, 1)
-            try:
-                return Mesh(vertices, faces, normals, colors, uvs)
-            except ValueError as error:
-                raise self._source.damaged(f"in {label}, {error}") from None
+        if normals is not None:
+            normals = _unit_normals(normals, vertices, faces.reshape(-1, 3))
+        if colors is not None:
+            colors = np.pad(colors, ((0, 0), (0, 4 - colors.shape[1])), constant_values=1).clip(0, 1)
+        # Blender, for one, leaves NaN in the UVs of objects that have none.
+        uvs = [uv if np.isfinite(uv).all() else np.nan_to_num(uv, posinf=0, neginf=0) for uv in uvs]
+        try:
+            return Mesh(vertices, faces, normals, colors, uvs)
+        except ValueError as error:
+            raise self._source.damaged(f"in {label}, {error}") from None
 
     def polygons(
         self,
@@ -82,11 +83,10 @@ class MeshMaker:
         check_limit(int(sizes.max()), MAX_POLYGON_CORNERS, "corners in one face")
         check_limit(int((sizes - 2).sum()), MAX_TRIANGLES, "triangles")
         attributes = [values for values in (normals, colors, *uvs) if values is not None]
-        with np.errstate(all="ignore"):
-            triangles = _triangulate(points, sizes, corners)
-            if not attributes:
-                return self.mesh(label, points, corners[triangles])
-            bits = [values.astype("<f4").view("<u4") for values in attributes]
+        triangles = _triangulate(points, sizes, corners)
+        if not attributes:
+            return self.mesh(label, points, corners[triangles])
+        bits = [values.astype("<f4").view("<u4") for values in attributes]
         first, vertex_of = distinct_rows(np.column_stack([corners.astype("<u4"), *bits]))
         normals, colors = (None if values is None else values[first] for values in (normals, colors))
         return self.mesh(label, points[corners[first]], vertex_of[triangles], normals, colors, [v[first] for v in uvs])

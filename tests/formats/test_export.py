@@ -184,7 +184,12 @@ def test_obj_keeps_names_materials_and_textures_beside_it(room, tmp_path):
         "#808080",
     )
     assert (back.nodes["box"].roughness, back.nodes["box"]["metallic"]) == (0.2, 1)
-    assert node(back, "painted").material.texture("normal").image == node(room, "painted").material.textures[0].image
+    painted = node(back, "painted")
+    assert painted.material.texture("color").image == node(room, "painted").material.texture("color").image
+    placed = np.array([[0, 0], [2 * np.cos(0.5), -2 * np.sin(0.5)], [4 * np.sin(0.5), 4 * np.cos(0.5)]]) + np.array(
+        [0.25, 0.5]
+    )
+    assert np.allclose(painted.mesh.uvs[0][painted.mesh.faces[0]], placed, atol=1e-5)
     assert node(back, "cube").mesh.is_watertight
 
 

@@ -30,7 +30,16 @@ v 0 1 1
 f 4 5 6 7
 """
 MTL = "newmtl Red Paint\nKd 1 0.2159 0\nNs 40\nd 0.5\nmap_Kd -s 2 2 1 -clamp on C:\\Users\\me\\old wood.bmp\n"
-STL = "solid a b\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1.0e0 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid a b\n"
+STL = """solid a b
+facet normal 0 0 1
+outer loop
+vertex 0 0 0
+vertex 1.0e0 0 0
+vertex 0 1 0
+endloop
+endfacet
+endsolid a b
+"""
 PLY_HEADER = """ply
 format {} 1.0
 comment made by hand

@@ -1,3 +1,4 @@
+import random
 import sys
 
 import numpy as np
@@ -50,7 +51,8 @@ def test_the_stage_gives_units_and_up_axis_and_arguments_overrule_it(stage):
 
 
 def test_solids_become_primitives_along_their_axes(stage):
-    body = 'def Cube "A" {}\ndef Cylinder "B" {\ndouble height = 5\n}\ndef Capsule "C" {\ntoken axis = "X"\n}\ndef Points "D" {}'
+    body = 'def Cube "A" {}\ndef Cylinder "B" {\ndouble height = 5\n}\n'
+    body += 'def Capsule "C" {\ntoken axis = "X"\n}\ndef Points "D" {}'
     scene, warnings = imported(stage(body), mode="scene")
     assert [(item.primitive, item.bounds[1]) for item in scene.query("*")] == [
         ("cube", (1, 1, 1)),
@@ -125,7 +127,8 @@ def test_references_instances_and_point_instancers_share_one_mesh(stage, tmp_pat
         ("", 'def "A" (payload = @{}@</Face>) {{}}'),
         (
             "",
-            'def "A" (variants = {{string v = "x"}}\nvariantSets = "v") {{\nvariantSet "v" = {{\n"x" (references = @{}@</Face>) {{}}\n}}\n}}',
+            'def "A" (variants = {{string v = "x"}}\nvariantSets = "v") {{\n'
+            'variantSet "v" = {{\n"x" (references = @{}@</Face>) {{}}\n}}\n}}',
         ),
     ],
 )
@@ -165,13 +168,43 @@ def test_value_clips_are_not_opened(stage):
         ('def "A" (references = @gone.usda@) {}', "gone.usda"),
         ('def Sphere "A" {\nstring radius = "big"\n}', "wrong type"),
         (
-            'def PointInstancer "A" {\nrel prototypes = </A>\nint[] protoIndices = [0]\npoint3f[] positions = [(0, 0, 0)]\n}',
+            'def PointInstancer "A" {\nrel prototypes = </A>\nint[] protoIndices = [0]\n'
+            "point3f[] positions = [(0, 0, 0)]\n}",
             "levels",
         ),
     ],
 )
 def test_a_bad_stage_is_refused_with_its_cause(stage, body, cause):
     assert cause in str(refusal(stage(body)))
+
+
+def test_a_damaged_binary_file_never_takes_the_server_down(scene, tmp_path):
+    scene.add_primitive("block")
+    scene.export(path := tmp_path / "block.usdc")
+    whole, rng = path.read_bytes(), random.Random(4)
+    refused = 0
+    for _ in range(60):
+        damaged = bytearray(whole)
+        damaged[rng.randrange(len(whole))] = rng.randrange(256)
+        path.write_bytes(damaged)
+        try:
+            imported(path)
+        except SceneError:
+            refused += 1
+    assert refused > 5
+    path.write_bytes(whole)
+    assert len(triangles(imported(path)[0])) == 12
+
+
+def test_a_stage_that_multiplies_without_end_is_given_up(stage, monkeypatch):
+    levels = [
+        f'class "L{n}" {{\ndef "A" (references = </L{n + 1}>) {{}}\ndef "B" (references = </L{n + 1}>) {{}}\n}}\n'
+        for n in range(40)
+    ]
+    with monkeypatch.context() as patch:
+        patch.setattr("scenewright.formats.limits.USD_PATIENCE_SECONDS", 0.5)
+        assert "too complex" in str(refusal(stage("".join(levels))))
+    assert len(triangles(imported(stage(MESH))[0])) == 1
 
 
 def test_without_the_extra_text_is_written_and_all_else_says_how_to_install_it(scene, tmp_path, monkeypatch):

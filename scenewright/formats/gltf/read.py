@@ -12,7 +12,7 @@ from scenewright.core.node import EMPTY
 from scenewright.formats import stamp
 from scenewright.formats.forest import AT_ORIGIN, Forest
 from scenewright.formats.gear import spot_cone
-from scenewright.formats.gltf import quaternion, schema
+from scenewright.formats.gltf import poses, schema
 from scenewright.formats.gltf.document import File
 from scenewright.formats.gltf.read_meshes import Meshes
 from scenewright.formats.limits import MAX_NODES, check_limit
@@ -35,6 +35,7 @@ class _Reader:
         self._forest = Forest(file.source)
         self._meshes = Meshes(file)
         self._parents = self._find_parents()
+        self._poses = _node_poses(file.document.nodes)
 
     def read(self) -> Forest:
         document, forest = self._document, self._forest
@@ -104,9 +105,7 @@ class _Reader:
             if given.skin is not None:
                 surfaces = self._skinned(index, given.skin, surfaces)
         name = name or (self._source.stem if surfaces else "")
-        if given.matrix is None:
-            pose = Pose(given.translation, quaternion.to_angles(given.rotation), given.scale)
-        else:
+        if (pose := self._poses[index]) is None:
             parent, pose = forest.placement(name, parent, self._local_matrix(index))
 
         fields: dict[str, Any] = {"properties": forest.checked_properties(name, extras), "visible": given.visible}
@@ -115,9 +114,8 @@ class _Reader:
         if len(gear) == 1 and not surfaces:
             fields |= {"primitive": next(iter(gear)), "details": gear}
             gear = {}
-        node = forest.add(name, parent, pose, () if instanced else surfaces, **fields)
-        if marks is not None:
-            stamp.restore(forest, node, marks, has_children=bool(given.children or gear))
+        stamped = None if marks is None else stamp.Stamped(marks, bool(given.children or gear))
+        node = forest.add(name, parent, pose, () if instanced else surfaces, stamped=stamped, **fields)
         for kind, details in gear.items():  # A node is one thing, so what else the file hangs on it goes below.
             forest.add(f"{node.name}_{kind}", node.id, primitive=kind, details={kind: details})
         if instanced:
@@ -126,10 +124,9 @@ class _Reader:
         return node.id
 
     def _local_matrix(self, index: int) -> Matrix:
-        given = self._document.nodes[index]
-        if given.matrix is None:
-            return transform.compose(given.translation, quaternion.to_angles(given.rotation), given.scale)
-        return self._affine(given.matrix, f"the matrix of node {index}")
+        if (pose := self._poses[index]) is not None:
+            return transform.compose(*pose)
+        return self._affine(self._document.nodes[index].matrix or (), f"the matrix of node {index}")
 
     def _affine(self, columns: Sequence[float], label: str) -> Matrix:
         if not all(abs(value - expected) < 1e-4 for value, expected in zip(columns[3::4], (0, 0, 0, 1), strict=True)):
@@ -172,11 +169,8 @@ class _Reader:
         check_limit(len(self._forest.nodes) + count, MAX_NODES, "nodes and instances in one file")
         if not all(len(array) == count and np.isfinite(array).all() for array in arrays.values()):
             raise self._source.damaged("the transforms of its instances differ in count or are not finite")
-        positions, turns, scales = (
-            map(tuple, arrays[name].astype(float).tolist()) if name in arrays else [default] * count
-            for name, (_, default) in _INSTANCE_PARTS.items()
-        )
-        return [Pose(p, quaternion.to_angles(q), s) for p, q, s in zip(positions, turns, scales, strict=True)]
+        parts = (arrays.get(name, np.tile(default, (count, 1))) for name, (_, default) in _INSTANCE_PARTS.items())
+        return poses.from_parts(*(part.astype(float) for part in parts))
 
     def _gear(self, given: schema.Node) -> dict[str, Any]:
         """The node's camera and light, with the values that exporters get wrong made valid."""
@@ -204,6 +198,15 @@ class _Reader:
                 spot = light.spot or schema.Spot.model_construct()
                 gear["light"]["spot"] = spot_cone(spot.inner_cone_angle, spot.outer_cone_angle)
         return gear
+
+
+def _node_poses(nodes: Sequence[schema.Node]) -> list[Pose | None]:
+    parts = np.array([node.translation + node.rotation + node.scale for node in nodes if not node.matrix]).reshape(
+        -1, 10
+    )
+    by_parts = iter(poses.from_parts(parts[:, :3], parts[:, 3:7], parts[:, 7:]))
+    by_matrix = iter(poses.from_matrices(np.array([node.matrix for node in nodes if node.matrix])))
+    return [next(by_matrix) if node.matrix else next(by_parts) for node in nodes]
 
 
 def _as_object(extras: object) -> dict[str, Any]:

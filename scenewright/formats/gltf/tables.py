@@ -27,9 +27,9 @@ class Tables:
         self.chunks: list[bytes] = []
         self.size = 0
         self._warn = warn
-        self._materials: dict[Material, int] = {}
-        self._meshes: dict[tuple[Mesh, int], int] = {}
+        self._meshes: dict[tuple[Mesh, Material], int] = {}
         self._geometry = cache(self._add_geometry)
+        self._material = cache(self._add_material)
         self._image = cache(self._add_image)
         self._sampler = cache(self._add_sampler)
         self._texture = cache(lambda image, sampler: self.add("textures", {"source": image, "sampler": sampler}))
@@ -40,13 +40,10 @@ class Tables:
         return len(entries) - 1
 
     def mesh(self, name: str, mesh: Mesh, material: Material) -> int:
-        look = self._materials.setdefault(material, len(self._materials))
-        if look == len(self.tables.get("materials", ())):
-            self.add("materials", self._material(material))
-        index = self._meshes.get((mesh, look))
+        index = self._meshes.get((mesh, material))
         if index is None:
-            entry = {"name": name, "primitives": [{**self._geometry(mesh), "material": look}]}
-            index = self._meshes[mesh, look] = self.add("meshes", entry)
+            entry = {"name": name, "primitives": [{**self._geometry(mesh), "material": self._material(material)}]}
+            index = self._meshes[mesh, material] = self.add("meshes", entry)
         return index
 
     def _view(self, data: bytes, **fields: int) -> int:
@@ -78,7 +75,7 @@ class Tables:
         order = mesh.faces.astype("<u2" if len(points) < 2**16 else "<u4").reshape(-1, 1)  # 65535 itself is reserved.
         return {"attributes": attributes, "indices": self._accessor(order, _INDEX_BUFFER)}
 
-    def _material(self, material: Material) -> Json:
+    def _add_material(self, material: Material) -> int:
         pbr = {
             "baseColorFactor": (*to_linear(material.color), material.opacity),
             "metallicFactor": material.metallic,
@@ -100,7 +97,7 @@ class Tables:
         for texture in material.textures:
             holder: Json = pbr if texture.slot in ("color", "metallic_roughness") else entry
             holder[codes.TEXTURE_KEYS[texture.slot]] = self._texture_use(texture)
-        return entry
+        return self.add("materials", entry)
 
     def extend(self, entry: Json, extension: str, content: Json) -> None:
         self.extensions.add(extension)

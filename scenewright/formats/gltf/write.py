@@ -9,7 +9,7 @@ from scenewright.core.errors import listed
 from scenewright.core.node import Node
 from scenewright.formats import stamp
 from scenewright.formats.conventions import NATIVE
-from scenewright.formats.gltf import codes, quaternion
+from scenewright.formats.gltf import codes, poses
 from scenewright.formats.gltf.tables import Json, Tables
 from scenewright.formats.job import Job
 from scenewright.formats.limits import check_limit
@@ -46,7 +46,12 @@ class _Writer:
 
     def build(self) -> tuple[Json, Tables]:
         job, tables = self._job, self._tables
-        nodes = [self._node(node) for node in job.each(job.nodes)]
+        # Encoded at once, a node leaves nothing for the garbage collector to walk.
+        lines = bytearray()
+        for node in job.each(job.nodes):
+            lines += b",\n"
+            lines += orjson.dumps(self._node(node))
+        nodes = orjson.Fragment(b"[%s\n]" % lines[1:]) if lines else None
         roots = [place for place, node in enumerate(job.nodes) if node.parent is None]
         asset = {"version": "2.0", "generator": stamp.GENERATOR} | (
             {"copyright": job.copyright} if job.copyright else {}
@@ -54,7 +59,7 @@ class _Writer:
         document: Json = {"asset": asset, "scene": 0, "scenes": [{"nodes": roots} if roots else {}]}
         if self._lights:
             tables.extend(document, codes.LIGHTS, {"lights": self._lights})
-        optional = {"extensionsUsed": sorted(tables.extensions), "nodes": nodes, **tables.tables}
+        optional: Json = {"extensionsUsed": sorted(tables.extensions), "nodes": nodes, **tables.tables}
         optional["buffers"] = [{"byteLength": tables.size}] if tables.size else []
         if job.convention != NATIVE:
             job.warn(
@@ -78,13 +83,14 @@ class _Writer:
                 scale = stretch if scale == ONE else transform.times(scale, stretch)
             # Not every program can hide a node, but none draws one without a mesh.
             holder = marks if node.id in job.undrawn else entry
-            holder["mesh"] = self._tables.mesh(node.name, mesh, job.material_for(mesh, node.material))
+            material = job.material_for(mesh, node.material) if node.material.textures else node.material
+            holder["mesh"] = self._tables.mesh(node.name, mesh, material)
         elif node.details:
             self._add_gear(node, entry)
         if position != ZERO:
             entry["translation"] = position
         if rotation != ZERO:
-            entry["rotation"] = quaternion.from_angles(rotation)
+            entry["rotation"] = poses.quaternion(rotation)
         if scale != ONE:
             entry["scale"] = scale
         if children:

@@ -17,15 +17,16 @@ from scenewright.formats.surfaces import TWO_SIDED
 
 _SLOTS: dict[str, TextureSlot] = {"map_kd": "color", "map_ke": "emissive", "norm": "normal"}
 _MAPS: dict[TextureSlot, str] = {"color": "map_Kd", "emissive": "map_Ke", "normal": "norm"}
+_RUN = re.compile(r"(\S+) ?(.*(?:\n\1 .*)*+)")  # Long runs of vertices or faces then cost no Python for each line.
 _OPTION = re.compile(r"-(?:(o|s|t|mm|bm|boost|texres)((?:\s+[-+.0-9eE]+(?=\s)){1,3})|([a-z]+)\s+(\S+))\s+")
 
 
-def statements(text: str) -> Iterator[tuple[str, str]]:
-    """The keyword, in lower case, and the rest of each line of an OBJ or MTL file."""
+def statements(text: str) -> Iterator[tuple[str, list[str]]]:
+    """Each keyword of an OBJ or MTL file, in lower case, with the rest of every line in a run that begins with it."""
     joined = text.replace("\r\n", "\n").replace("\r", "\n").replace("\\\n", " ").replace("\t", " ")
-    for line in joined.split("\n"):
-        keyword, _, rest = line.strip().partition(" ")
-        yield keyword.lower(), rest.lstrip()
+    for match in _RUN.finditer(joined):
+        keyword = match[1]
+        yield keyword.lower(), match[2].split(f"\n{keyword} ")
 
 
 class Library:
@@ -59,7 +60,8 @@ class Library:
             self._source.warn(f"The materials in {shown(reference)} were left out. {error}")
             return
         entry: dict[str, str] = {}
-        for keyword, rest in statements(as_text(data)):
+        for keyword, lines in statements(as_text(data)):
+            rest = lines[-1].strip()
             if keyword == "newmtl":
                 entry = {}
                 self._entries[rest] = (posixpath.dirname(reference), entry)
@@ -130,6 +132,13 @@ def _numbers(text: str) -> list[float]:
     return found if all(abs(number) < 1e9 for number in found) else []
 
 
+def kept_textures(material: Material) -> list[Texture]:
+    """OBJ has one set of UVs, so it holds the first texture that MTL has a name for, and those that lie like it."""
+    named = [texture for slot in _MAPS if (texture := material.texture(slot))]
+    placements = [(texture.uv_set, texture.offset, texture.rotation, texture.scale) for texture in named]
+    return [texture for texture, placement in zip(named, placements, strict=True) if placement == placements[0]]
+
+
 def material_text(job: Job, name: str, material: Material) -> str:
     """One entry of an MTL file. Its images join the job's side files."""
     glow = [channel * material.emissive_strength for channel in to_linear(material.emissive)]
@@ -144,15 +153,11 @@ def material_text(job: Job, name: str, material: Material) -> str:
         f"d {material.opacity:.6g}",
         "illum 2",
     ]
-    for texture in material.textures:
-        if texture.slot not in _MAPS or texture.uv_set:
-            job.warn("OBJ holds only colour, glow and normal textures on the first UV set; the others were dropped.")
-            continue
-        if texture.rotation or "mirror" in texture.wrap:
-            job.warn("OBJ cannot turn or mirror a texture, so those that are will lie differently.")
-        (u, v), (width, height) = texture.offset, texture.scale
+    for texture in kept_textures(material):
         options = "-clamp on " if texture.wrap == ("clamp", "clamp") else ""
-        if (u, v, width, height) != (0, 0, 1, 1):
-            options += f"-o {u:.7g} {1 - height - v:.7g} 0 -s {width:.7g} {height:.7g} 1 "
         lines.append(f"{_MAPS[texture.slot]} {options}{job.attach(texture.image)}")
+        if "mirror" in texture.wrap:
+            job.warn("OBJ cannot mirror a texture, so those that do will repeat instead.")
+    if len(kept_textures(material)) < len(material.textures):
+        job.warn("OBJ holds only colour, glow and normal textures that share their UVs; the others were dropped.")
     return "\n".join(lines) + "\n"

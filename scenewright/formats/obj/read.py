@@ -33,17 +33,17 @@ def read(source: Source) -> Forest:
     pieces: dict[tuple[int, str, str], dict[str, _Faces]] = {}
     objects, name, group, material = 0, "", "", ""
     faces: _Faces | None = None
-    for keyword, rest in statements(text):
+    for keyword, lines in statements(text):
         if keyword == "f":
             if faces is None:
                 by_material = pieces.setdefault((objects, name, "" if objects else group), {})
                 faces = by_material.setdefault(material, _Faces())
                 faces.marks.append((len(faces.lines), len(v), len(vt), len(vn)))
-            faces.lines.append(rest)
+            faces.lines += lines
             continue
-        faces = None
+        faces, rest = None, lines[-1].strip()
         if keyword in lists:
-            lists[keyword].append(rest)
+            lists[keyword] += lines
         elif keyword == "o":
             objects, name = objects + 1, rest
         elif keyword == "g":
@@ -51,7 +51,8 @@ def read(source: Source) -> Forest:
         elif keyword == "usemtl":
             material = rest
         elif keyword == "mtllib":
-            library.load(rest)
+            for line in lines:
+                library.load(line)
         elif keyword in _UNSUPPORTED:
             source.warn(f"{_UNSUPPORTED[keyword]} were dropped: only faces are imported.")
     if not pieces:
@@ -86,10 +87,10 @@ class _Pool:
         if not rows:
             return np.zeros((0, full))
         with suppress(ValueError):  # Rows of one length, as nearly all files have, are read far faster.
-            table = np.loadtxt(rows, comments=None, ndmin=2) if all(rows) else np.zeros((0, 0))
-            if table.shape[1] >= full:
+            table = np.loadtxt(rows, comments=None, ndmin=2) if rows[0].strip() else np.zeros((0, 0))
+            if len(table) == len(rows) and table.shape[1] >= full:
                 return table[:, :full]
-            if table.shape[1] >= least:
+            if len(table) == len(rows) and table.shape[1] >= least:
                 return np.column_stack([table[:, :least], np.full((len(table), len(defaults)), defaults)])
         parsed = []
         for row in rows:
@@ -128,15 +129,7 @@ class _Pool:
 
     def _indices(self, faces: _Faces) -> tuple[Array, Array]:
         """Each face's size, and each corner's v, vt and vn counted from 1, with 0 for none."""
-        lines = [line.partition("#")[0].split() for line in faces.lines]
-        sizes = np.fromiter(map(len, lines), np.int64, len(lines))
-        corners = [corner for line in lines for corner in line]
-        if sizes.min() < 3:
-            raise self._source.damaged(f"the line {shown(f'f {faces.lines[sizes.argmin()]}')} needs 3 corners")
-        try:
-            table = np.loadtxt(" ".join(corners).replace("//", "/0/").split(), np.int64, delimiter="/", ndmin=2)
-        except ValueError:
-            table = np.array([self._corner(corner) for corner in corners])
+        sizes, table = _alike_faces(faces.lines) or self._mixed_faces(faces.lines)
         indices = np.zeros((len(table), 3), np.int64)
         indices[:, : table.shape[1]] = table[:, :3]
         if indices.min() < 0:  # These count back from the last vertex before the face.
@@ -145,8 +138,35 @@ class _Pool:
             indices = np.where(indices < 0, np.where(-indices > before, -1, before + indices + 1), indices)
         return sizes, indices
 
+    def _mixed_faces(self, lines: list[str]) -> tuple[Array, Array]:
+        bare = [line.partition("#")[0] for line in lines]
+        sizes = np.array([len(line.split()) for line in bare])
+        if sizes.min() < 3:
+            raise self._source.damaged(f"the line {shown(f'f {lines[sizes.argmin()]}')} needs 3 corners")
+        corners = " ".join(bare).replace("//", "/0/").split()
+        try:
+            return sizes, np.loadtxt(corners, np.int64, delimiter="/", ndmin=2)
+        except ValueError:
+            return sizes, np.array([self._corner(corner) for corner in corners])
+
     def _corner(self, corner: str) -> list[int]:
         try:
             return [int(np.int64(word or 0)) for word in [*corner.split("/"), "", ""][:3]]
         except (ValueError, OverflowError):
             raise self._source.damaged(f"a face has the corner {shown(corner)}, not indices like 1/2/3") from None
+
+
+def _alike_faces(lines: list[str]) -> tuple[Array, Array] | None:
+    """Sizes and corners, read as one table, if all faces have the first one's form."""
+    text, first = "\n".join(lines), lines[0].split()
+    size, slashes = len(first), lines[0].count("/")
+    if size < 3 or slashes % size or text.count("/") != slashes * len(lines):
+        return None
+    try:
+        rows = text.replace("//", "/0/").replace("/", " ").split("\n") if slashes else lines
+        table = np.loadtxt(rows, np.int64, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    if table.shape != (len(lines), size + slashes):
+        return None
+    return np.full(len(lines), size), table.reshape(-1, 1 + slashes // size)

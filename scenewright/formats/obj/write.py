@@ -9,9 +9,9 @@ import numpy as np
 from scenewright.core import names
 from scenewright.core.material import Material
 from scenewright.formats.job import Job, one_line
-from scenewright.formats.obj.mtl import material_text
+from scenewright.formats.obj.mtl import kept_textures, material_text
 from scenewright.formats.stamp import GENERATOR
-from scenewright.formats.surfaces import Array, distinct_rows, encode_srgb, flip_v, rows_text
+from scenewright.formats.surfaces import Array, distinct_rows, encode_srgb, face_normals, flip_v, rows_text
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 
@@ -25,6 +25,7 @@ class _Shared(NamedTuple):
     place_of: Array
     normals: Array
     normal_of: Array
+    """By vertex, or for a flat-shaded mesh by corner."""
 
 
 def write(job: Job) -> bytes:
@@ -37,14 +38,16 @@ def write(job: Job) -> bytes:
     shared = cache(_shared)
     v = vt = vn = 1
     for node in job.each(shapes):
-        if node.material not in materials:
-            name = names.usable_name(node.material.name, f"color_{node.material.color[1:]}")
+        mesh = node.shape()
+        material = job.material_for(mesh, node.material)
+        if material not in materials:
+            name = names.usable_name(material.name, f"color_{material.color[1:]}")
             while name in taken:
                 name = f"{name}_{len(materials) + 1}"
             taken.add(name)
-            materials[node.material] = name
-        mesh = node.shape()
+            materials[material] = name
         places, place_of, normals, normal_of = shared(mesh)
+        matrix = job.shape_matrix(node)
         vertices, faces = job.placed(node, mesh)
         chunks.append(f"o {node.name}\n")
         if mesh.colors is None:
@@ -52,19 +55,17 @@ def write(job: Job) -> bytes:
         else:
             colored = np.column_stack([vertices[places].round(12), encode_srgb(mesh.colors[places])[:, :3]])
             chunks.append(rows_text("v %.10g %.10g %.10g %.4g %.4g %.4g\n", colored))
-        columns, corner = [place_of[faces] + v], "%d"
-        v += len(places)
+        turned = normals @ np.array(transform.invert(matrix)).reshape(3, 4)[:, :3]
+        turned /= np.linalg.norm(turned, axis=1, keepdims=True).clip(1e-300)
+        chunks.append(rows_text("vn %.5g %.5g %.5g\n", turned.round(9)))
+        columns = [place_of[faces] + v, (normal_of if mesh.normals is None else normal_of[faces]) + vn]
+        v, vn = v + len(places), vn + len(normals)
         if mesh.uvs:
-            chunks.append(rows_text("vt %.7g %.7g\n", flip_v(mesh.uvs[0])))
-            columns, corner = [*columns, faces + vt], "%d/%d"
+            chunks.append(rows_text("vt %.7g %.7g\n", flip_v(_uv(mesh, material))))
+            columns.insert(1, faces + vt)
             vt += len(mesh.vertices)
-        if len(normals):
-            turned = normals @ np.array(transform.invert(job.shape_matrix(node))).reshape(3, 4)[:, :3]
-            turned /= np.linalg.norm(turned, axis=1, keepdims=True)
-            chunks.append(rows_text("vn %.5g %.5g %.5g\n", turned.round(9)))
-            columns, corner = [*columns, normal_of[faces] + vn], "%d/%d/%d" if mesh.uvs else "%d//%d"
-            vn += len(normals)
-        chunks.append(f"usemtl {materials[node.material]}\ns {'1' if len(normals) else 'off'}\n")
+        corner = "%d/%d/%d" if mesh.uvs else "%d//%d"
+        chunks.append(f"usemtl {materials[material]}\n")
         chunks.append(rows_text(f"f {corner} {corner} {corner}\n", np.stack(columns, axis=-1)))
     entries = [material_text(job, name, material) for material, name in materials.items()]
     job.side_files[library] = "\n".join([heading, *entries]).encode()
@@ -74,7 +75,18 @@ def write(job: Job) -> bytes:
 def _shared(mesh: Mesh) -> _Shared:
     key = mesh.vertices if mesh.colors is None else np.column_stack([mesh.vertices, mesh.colors])
     places, place_of = distinct_rows((key + 0.0).view("u8"))
-    if mesh.normals is None:
-        return _Shared(places, place_of, np.zeros((0, 3)), np.zeros(0, int))
-    first, normal_of = distinct_rows(mesh.normals.view("u4"))
-    return _Shared(places, place_of, mesh.normals[first], normal_of)
+    if mesh.normals is not None:
+        first, normal_of = distinct_rows(mesh.normals.view("u4"))
+        return _Shared(places, place_of, mesh.normals[first], normal_of)
+    flat = face_normals(mesh.vertices[mesh.faces]).astype(np.float32)  # Without any, Blender would shade it smooth.
+    first, normal_of = distinct_rows(flat.view("u4"))
+    return _Shared(places, place_of, flat[first], np.repeat(normal_of[:, None], 3, axis=1))
+
+
+def _uv(mesh: Mesh, material: Material) -> Array:
+    """The UVs with the textures' placement baked in, since programs differ in what they make of MTL's options."""
+    for texture in kept_textures(material):
+        sine, cosine = np.sin(texture.rotation), np.cos(texture.rotation)
+        moved: Array = mesh.uvs[texture.uv_set] * texture.scale @ ((cosine, -sine), (sine, cosine)) + texture.offset
+        return moved
+    return mesh.uvs[0]

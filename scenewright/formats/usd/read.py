@@ -1,6 +1,7 @@
 """A composed USD stage as a forest, at the start of its time."""
 
 import math
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -27,6 +28,7 @@ from scenewright.geometry.transform import IDENTITY, ONE, Matrix, Vec3
 
 _SOLIDS = ("Cube", "Sphere", "Cylinder", "Cone", "Capsule", "Plane")
 _AXIS_TURNS = {"X": (0.0, 0.0, -90.0), "Y": (0.0, 0.0, 0.0), "Z": (90.0, 0.0, 0.0)}  # Our shapes stand along Y.
+_SECONDS_BETWEEN_REPORTS = 0.2
 _CHILDREN = Usd.TraverseInstanceProxies()
 
 
@@ -44,6 +46,7 @@ def read(source: Source) -> Forest:
 class _Reader:
     def __init__(self, source: Source) -> None:
         self._source, self._forest = source, Forest(source)
+        self._share = self._next_report = 0.0
         self._layers = Layers(source)
         self._stage = stage = self._layers.stage
         self._time = Usd.TimeCode(stage.GetStartTimeCode())
@@ -64,7 +67,7 @@ class _Reader:
         if forest.own and [top.GetName() for top in tops] == [ROOT] and self._matrix(tops[0]) == IDENTITY:
             tops = tops[0].GetFilteredChildren(_CHILDREN)
         for done, prim in enumerate(tops):
-            self._source.progress(done / len(tops), "Reading objects")
+            self._share = done / len(tops)
             self._add(prim, None)
         return forest
 
@@ -72,6 +75,9 @@ class _Reader:
         """`above` comes between the parent and the prim's own transform."""
         if not self._is_wanted(prim):
             return
+        if time.monotonic() > self._next_report:
+            self._next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+            self._source.progress(self._share, "Reading objects")
         forest, kind = self._forest, prim.GetTypeName()
         name = prim.GetMetadata("displayName") or prim.GetName()
         marks = _stamp(prim)
@@ -84,7 +90,7 @@ class _Reader:
         fields: dict[str, Any] = {}
         if kind == "Mesh":
             surfaces = self._meshes.surfaces(prim)
-        elif kind == "Xform" and (found := self._own_mesh(children, marks is not None)):
+        elif kind == "Xform" and (found := self._own_mesh(prim, children, marks is not None)):
             shape, stretch = found
             children.remove(shape)
             surfaces = self._meshes.surfaces(shape)
@@ -106,9 +112,9 @@ class _Reader:
         if kind in _SOLIDS and not children:
             self._add_solid(prim, name, parent, matrix, fields)
             return
-        node = forest.add(name, *forest.placement(name, parent, matrix), surfaces, **fields)
-        if marks is not None:
-            stamp.restore(forest, node, marks, stretch, has_children=bool(children))
+        parent, pose = forest.placement(name, parent, matrix)
+        stamped = None if marks is None else stamp.Stamped(marks, bool(children), stretch)
+        node = forest.add(name, parent, pose, surfaces, stamped=stamped, **fields)
         if kind in _SOLIDS:  # Its children must not turn with its axis.
             self._add_solid(prim, f"{name}_shape", node.id, IDENTITY, {"part": True})
         elif kind == "PointInstancer":
@@ -119,20 +125,23 @@ class _Reader:
     def _is_wanted(self, prim: Any) -> bool:
         if not prim.IsA(UsdGeom.Xformable):  # Materials, and the scopes that hold them.
             return any(below.IsA(UsdGeom.Xformable) for below in Usd.PrimRange(prim, _CHILDREN))
-        if (purpose := prim.GetAttribute("purpose").Get()) in ("guide", "proxy"):
+        if (purpose := prim.GetAttribute("purpose").Get()) in ("guide", "proxy") and _stamp(prim) is None:
             self._source.warn(f"Prims with the purpose {purpose} were dropped.")
             return False
         return True
 
-    def _own_mesh(self, children: list[Any], stamped: bool) -> tuple[Any, Vec3] | None:
+    def _own_mesh(self, prim: Any, children: list[Any], stamped: bool) -> tuple[Any, Vec3] | None:
         """The child that is no more than an Xform's mesh, and the scaling that it adds."""
-        candidates = [child for child in children if child.GetName() == SHAPE] if stamped else children
+        named = [child for child in children if child.GetName() == (SHAPE if stamped else prim.GetName())]
+        candidates = named if stamped else named or children
         if len(candidates) != 1 or (shape := candidates[0]).GetTypeName() != "Mesh":
             return None
         if any(below.IsA(UsdGeom.Xformable) for below in shape.GetFilteredChildren(_CHILDREN)):
             return None
         if shape.GetAttribute("visibility").Get(self._time) == "invisible":
             return None
+        if stamped and UsdGeom.Subset.GetAllGeomSubsets(UsdGeom.Imageable(shape)):
+            return None  # Another program has split it among materials, and one stretch cannot follow several parts.
         matrix = self._matrix(shape)
         stretch = (matrix[0], matrix[5], matrix[10])
         if stamped and min(stretch) > 0 and matrix == transform.compose(scale=stretch):

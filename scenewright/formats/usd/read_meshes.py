@@ -79,6 +79,8 @@ class Meshes:
         normals = self._primvar(prim, "normals", 3)
         if normals is None and len(values := self._array(given.GetNormalsAttr(), np.float32)):
             normals = (given.GetNormalsInterpolation(), values)
+        if normals and normals[0] == "uniform":  # One for each face is flat shading, which needs none.
+            normals = None
         color_name = look.color_name if look else "displayColor"
         colors, alphas = (self._primvar(prim, *wanted) for wanted in ((color_name, 3), ("displayOpacity", 1)))
         colors, alphas = (found if found and len(found[1]) > 1 else None for found in (colors, alphas))

@@ -8,7 +8,7 @@ from scenewright.formats.surfaces import Array, rows_text
 
 ROOT = "Scene"
 SHAPE = "Shape"
-"""The child that holds a node's mesh and dimensions. Our names have no capitals, so none can clash with it."""
+"""The prim that holds the mesh of a node with children. Our names have no capitals, so none clashes with it."""
 USER_PROPERTIES = "userProperties"
 
 LUMENS_A_WATT = 683.0

@@ -1,4 +1,4 @@
-"""The scene as .usda text: an Xform for each node, and each distinct mesh once, as a class that they refer to."""
+"""The scene as .usda text: a prim for each node, and each distinct mesh once, as a class that they refer to."""
 
 import math
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from scenewright.core.material import Material
 from scenewright.core.node import Node
 from scenewright.formats import stamp
 from scenewright.formats.job import Job
-from scenewright.formats.surfaces import flip_v
+from scenewright.formats.surfaces import face_normals, flip_v
 from scenewright.formats.usd.syntax import (
     LUMENS_A_WATT,
     ROOT,
@@ -26,7 +26,7 @@ from scenewright.formats.usd.syntax import (
 )
 from scenewright.formats.usd.write_materials import material_text
 from scenewright.geometry.mesh import Mesh
-from scenewright.geometry.transform import ONE, ZERO, Pose
+from scenewright.geometry.transform import ONE, ZERO, Vec3, times
 
 _FILM_HEIGHT = 0.24  # 24 mm: lenses are measured in tenths of a unit.
 _LAMP_RADIUS = 0.05
@@ -59,7 +59,12 @@ class _Writer:
 
     def _prim(self, node: Node) -> str:
         job, marks = self._job, stamp.stamp_of(node)
-        lines = _pose_lines(job.pose(node))
+        position, rotation, scale = job.pose(node)
+        children = sorted(job.store.children.get(node.id, ()))
+        is_mesh = (
+            node.has_shape and not children
+        )  # USD forbids a mesh below a mesh, and children would stretch with it.
+        lines = _pose_lines(position, rotation, times(scale, node.stretch) if is_mesh else scale)
         if not node.visible:
             lines.append('token visibility = "invisible"')
         for key, value in node.properties.items():
@@ -67,9 +72,14 @@ class _Writer:
                 lines.append(attribute)
             else:
                 marks.setdefault("properties", {})[key] = value
-        kind, metadata = "Xform", []
-        if node.has_shape:
-            lines.append(self._shape(node))
+        kind = "Xform"
+        metadata: list[str] = []
+        if is_mesh:
+            kind, (own_lines, metadata) = "Mesh", self._shape(node)
+            lines += own_lines
+        elif node.has_shape:
+            own_lines, references = self._shape(node)
+            lines.append(block(f'def Mesh "{SHAPE}"', [*_pose_lines(ZERO, ZERO, node.stretch), *own_lines], references))
         elif "camera" in node.details:
             kind = "Camera"
             lines += _camera_lines(node.details["camera"])
@@ -79,14 +89,15 @@ class _Writer:
             metadata += ['prepend apiSchemas = ["ShapingAPI"]'] if light["type"] == "spot" else []
             if "range" in light:
                 job.warn("USD's lights have no range, so they reach any distance.")
-        lines += [self._prim(job.store.nodes[child]) for child in sorted(job.store.children.get(node.id, ()))]
+        lines += [self._prim(job.store.nodes[child]) for child in children]
         name = _identifier(node.name)
         if name != node.name:
             metadata.append(f"displayName = {quoted(node.name)}")
         metadata.append(f"customData = {{ string {stamp.KEY} = {quoted(orjson.dumps(marks).decode())} }}")
         return block(f'def {kind} "{name}"', lines, metadata)
 
-    def _shape(self, node: Node) -> str:
+    def _shape(self, node: Node) -> tuple[list[str], list[str]]:
+        """The lines and the metadata of the Mesh prim that draws the node."""
         mesh = node.shape()
         material = self._job.material_for(mesh, node.material)
         shape = self._meshes.setdefault(mesh, f"{node.primitive}_{len(self._meshes) + 1}")
@@ -94,7 +105,7 @@ class _Writer:
         if key not in self._materials:
             label = material.name if material.name.isascii() and material.name.isidentifier() else "material"
             self._materials[key] = f"/{ROOT}/Materials/{label}_{len(self._materials) + 1}"
-        lines = [*_pose_lines(Pose(ZERO, ZERO, node.stretch)), f"rel material:binding = <{self._materials[key]}>"]
+        lines = [f"rel material:binding = <{self._materials[key]}>"]
         if mesh.colors is None:
             lines.append(f"color3f[] primvars:displayColor = [{vector(to_linear(material.color))}]")
         if material.double_sided:
@@ -102,7 +113,7 @@ class _Writer:
         if node.id in self._job.undrawn and self._job.store.is_visible(node.id):
             lines.append('uniform token purpose = "guide"')
         metadata = ['prepend apiSchemas = ["MaterialBindingAPI"]', f"prepend references = </Shapes/{shape}>"]
-        return block(f'def Mesh "{SHAPE}"', lines, metadata)
+        return lines, metadata
 
 
 def _identifier(name: str) -> str:
@@ -112,8 +123,8 @@ def _identifier(name: str) -> str:
     return "_" + "".join(c if f"_{c}".isidentifier() else f"U{ord(c):06x}" for c in name)
 
 
-def _pose_lines(pose: Pose) -> list[str]:
-    steps = {"translate": (pose.position, ZERO), "rotateZXY": (pose.rotation, ZERO), "scale": (pose.scale, ONE)}
+def _pose_lines(position: Vec3, rotation: Vec3, scale: Vec3) -> list[str]:
+    steps = {"translate": (position, ZERO), "rotateZXY": (rotation, ZERO), "scale": (scale, ONE)}
     used = {f"xformOp:{step}": value for step, (value, plain) in steps.items() if value != plain}
     order = [f"uniform token[] xformOpOrder = [{', '.join(map(quoted, used))}]"] if used else []
     return [*(f"double3 {name} = {vector(value)}" for name, value in used.items()), *order]
@@ -146,6 +157,9 @@ def _mesh_text(entry: tuple[Mesh, str]) -> str:
     ]
     if mesh.normals is not None:
         lines.append(f"normal3f[] normals = {array(mesh.normals, '%.7g')}{by_vertex}")
+    else:  # Without normals, Blender would shade it smooth.
+        flat = face_normals(mesh.vertices[mesh.faces])
+        lines.append(f'normal3f[] normals = {array(flat, "%.5g")} (interpolation = "uniform")')
     if mesh.colors is not None:
         lines.append(f"color3f[] primvars:displayColor = {array(mesh.colors[:, :3], '%.7g')}{by_vertex}")
         if mesh.colors[:, 3].min() < 1:
