@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.harness import Row, at_most, print_rows
 from scenewright.service import Service
-from scenewright.settings import Settings
+from scenewright.settings import Settings, tune_collector
 
 HEADER = ["name", "x", "y", "z", "width", "height", "depth", "color", "asset", "maker", "power_kw"]
 COLORS = ["steelblue", "#cc8844", "gray", "red"]
@@ -39,6 +39,7 @@ def save(path: Path, rows: list[list[object]]) -> None:
 
 
 def run(quick: bool) -> list[Row]:
+    tune_collector()  # As the server does.
     count = 2_000 if quick else 50_000
     with tempfile.TemporaryDirectory() as folder:
         for name, shift in (("new.csv", 0.0), ("moved.csv", 0.25), ("moved.xlsx", 0.5)):
