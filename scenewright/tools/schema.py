@@ -51,7 +51,7 @@ def published(schema: Schema) -> dict[str, Any]:
 def mend(value: Any, schema: Schema, label: str = "") -> Any:
     """Undo what clients and models commonly do to arguments, and refuse unknown keys by name.
 
-    Numbers, arrays and objects arrive as JSON text, points as {"x", "y", "z"}, a single item without its list, and omitted
+    Numbers, arrays and objects arrive as text, points as {"x", "y", "z"}, a single item without its list, and omitted
     arguments as null.
     """
     kind = schema.get("type")
