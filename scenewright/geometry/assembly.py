@@ -24,13 +24,22 @@ class Assembly:
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self.pieces = pieces
-        bounds = union(piece.bounds for piece in pieces)
+        bounds = pieces[0].bounds if len(pieces) == 1 else union(piece.bounds for piece in pieces)
         assert bounds is not None
         self.bounds: Bounds = bounds
 
     @cached_property
     def table(self) -> Floats:
         return as_table([piece.bounds for piece in self.pieces])
+
+    @property
+    def is_convex(self) -> bool:
+        """Whether it is a single convex primitive."""
+        return len(self.pieces) == 1 and self.pieces[0].is_convex
+
+    @property
+    def fills_bounds(self) -> bool:
+        return len(self.pieces) == 1 and self.pieces[0].fills_bounds
 
     def moved(self, offset: Vec3) -> "Assembly":
         return Assembly([piece.moved(offset) for piece in self.pieces])
@@ -39,6 +48,11 @@ class Assembly:
         return Assembly([piece.transformed(m) for piece in self.pieces])
 
     def span(self, direction: Vec3) -> tuple[float, float]:
+        """The least and greatest product of a unit `direction` with one of its points."""
+        if direction.count(0.0) == 2:
+            axis = 0 if direction[0] else 1 if direction[1] else 2
+            low, high = self.bounds[axis::3]
+            return (low, high) if direction[axis] > 0 else (-high, -low)
         lows, highs = zip(*(piece.span(direction) for piece in self.pieces), strict=True)
         return min(lows), max(highs)
 
@@ -81,6 +95,8 @@ class Assembly:
             yield from (pair for pair in self.pairs(other, lambda: NOISE) if contact.overlaps(*pair))
 
     def overlaps(self, other: "Assembly") -> bool:
+        if len(self.pieces) == len(other.pieces) == 1:
+            return contact.overlaps(self.pieces[0], other.pieces[0])
         return any(self._overlapping(other))
 
     def contains(self, other: "Assembly") -> bool:
@@ -95,6 +111,8 @@ class Assembly:
 
     def travel(self, other: "Assembly", direction: Vec3, limit: float = _FAR) -> float:
         """How far this can move along a unit `direction` before `other` stops it, or `limit`."""
+        if len(self.pieces) == len(other.pieces) == 1:
+            return contact.travel(self.pieces[0], other.pieces[0], direction, limit)
         heading = np.array([value or 1e-100 for value in direction])
 
         def earliest(moving: Floats, fixed: Floats) -> Floats:
@@ -105,8 +123,6 @@ class Assembly:
         def cutoff() -> float:
             return limit - 1e-10
 
-        if len(self.pieces) == len(other.pieces) == 1:
-            return contact.travel(self.pieces[0], other.pieces[0], direction, limit)
         for i, j in boxtree.pairs(self.table, other.table, earliest, cutoff):
             starts = earliest(self.table[:, i], other.table[:, j])
             for start, a, b in sorted(zip(starts.tolist(), i.tolist(), j.tolist(), strict=True)):
@@ -137,8 +153,10 @@ class Assembly:
         It tries longer and longer jumps, and from the first that is free comes back as far as it can.
         """
         past = self.clearance(other, direction)
+        if self.fills_bounds and other.fills_bounds and direction.count(0.0) == 2:
+            return past if past <= limit else math.inf
         longest = min(past, limit)
-        convex = len(self.pieces) == len(other.pieces) == 1 and self.pieces[0].is_convex and other.pieces[0].is_convex
+        convex = self.is_convex and other.is_convex
         for jump in (*(() if convex else (longest * share for share in _ESCAPE_SHARES)), longest):
             there = self.moved(scaled(direction, jump))
             if jump == past or not there.overlaps(other):

@@ -29,7 +29,7 @@ def distance(a: Piece, b: Piece, limit: float = math.inf, enough: float = 0.0) -
     if (gap := _gap_over_a_face(a, b)) is not None:
         return max(gap, 0.0)
     if a.is_convex and b.is_convex:
-        return math.hypot(*convex.nearest_point(convex.difference(a.farthest, b.farthest)))
+        return math.hypot(*convex.nearest_point(convex.difference(a.farthest, b.farthest), _between(a, b)))
     return _faceted_distance(*_from_origin(a, b), limit, enough)
 
 
@@ -62,15 +62,35 @@ def depth(a: Piece, b: Piece, threshold: float | None = None) -> float | None:
         return -separation(a.bounds, b.bounds)
     if (gap := _gap_over_a_face(a, b)) is not None:
         return -gap
-    return way_out(a, b, threshold)[0] if a.is_convex and b.is_convex else None
-
-
-def way_out(a: Piece, b: Piece, threshold: float | None = None) -> tuple[float, Vec3]:
-    """The length and direction of the shortest move of one convex piece out of another."""
+    if not (a.is_convex and b.is_convex):
+        return None
+    if (gap := _gap_to_a_ball(a, b)) is not None:
+        return -gap
     guesses = faceted.likely_directions(a, b)
-    if any(outward := subtract(centre(a.bounds), centre(b.bounds))):
+    if any(outward := _between(b, a)):
         guesses.append(transform.unit(outward))
-    return convex.way_out(convex.difference(a.farthest, b.farthest), guesses, threshold)
+    return convex.depth(convex.difference(a.farthest, b.farthest), guesses, threshold)
+
+
+def _between(a: Piece, b: Piece) -> Vec3:
+    return subtract(centre(b.bounds), centre(a.bounds))
+
+
+def _gap_to_a_ball(a: Piece, b: Piece) -> float | None:
+    """The gap, negative if sunk in, from a true sphere to a convex piece that its centre is not in."""
+    for ball, other in ((a, b), (b, a)):
+        if ball.kind == "sphere" and (radius := _radius(ball)):
+            if other.kind == "sphere" and (other_radius := _radius(other)):
+                return math.hypot(*_between(a, b)) - radius - other_radius
+            to_centre = math.hypot(*convex.nearest_point(other.farthest, centre(other.bounds), centre(ball.bounds)))
+            return to_centre - radius if to_centre > 1e-6 else None
+    return None
+
+
+def _radius(sphere: Piece) -> float | None:
+    lengths = transform.axis_lengths(sphere.matrix)
+    is_round = max(lengths) - min(lengths) <= NOISE and not transform.is_sheared(sphere.matrix)
+    return lengths[0] / 2 if is_round else None
 
 
 def _gap_over_a_face(a: Piece, b: Piece) -> float | None:
@@ -107,7 +127,7 @@ def travel(a: Piece, b: Piece, direction: Vec3, limit: float) -> float:
                 return limit
         reach = b.bounds[axis] - a.bounds[axis + 3] if direction[axis] > 0 else a.bounds[axis] - b.bounds[axis + 3]
     elif a.is_convex and b.is_convex:
-        hit = convex.first_hit(convex.difference(_shrunk(a).farthest, _shrunk(b).farthest), direction)
+        hit = convex.first_hit(convex.difference(_shrunk(a).farthest, _shrunk(b).farthest), _between(a, b), direction)
         if hit is None:
             return limit
         normal = hit[1]
@@ -128,9 +148,9 @@ def ray_hit(piece: Piece, origin: Vec3, direction: Vec3) -> tuple[float, Vec3] |
     """The distance along a ray to the piece's surface, and the normal there on the ray's side."""
     if piece.kind not in _ROUND:
         return faceted.ray_hit(piece, origin, direction)
-    around_origin = piece.moved(convex.scaled(origin, -1)).farthest
-    entry = convex.first_hit(around_origin, direction)
+    seen = piece.moved(convex.scaled(origin, -1))
+    entry = convex.first_hit(seen.farthest, centre(seen.bounds), direction)
     if entry is None or entry[0] >= -NOISE:
         return entry
-    leaving = convex.first_hit(around_origin, convex.scaled(direction, -1))
+    leaving = convex.first_hit(seen.farthest, centre(seen.bounds), convex.scaled(direction, -1))
     return (-leaving[0], convex.scaled(leaving[1], -1)) if leaving and leaving[0] < -1e-6 else None

@@ -7,7 +7,7 @@ import numpy as np
 from manifold3d import Manifold
 
 from scenewright.geometry import triangles
-from scenewright.geometry.transform import Vec3, add, cross, dot, subtract, unit
+from scenewright.geometry.transform import ZERO, Vec3, add, cross, dot, subtract, unit
 
 Support = Callable[[Vec3], Vec3]
 """Gives a shape's farthest point along a direction."""
@@ -26,9 +26,12 @@ def difference(a: Support, b: Support) -> Support:
     return lambda direction: subtract(b(direction), a((-direction[0], -direction[1], -direction[2])))
 
 
-def nearest_point(shape: Support, to: Vec3 = (0.0, 0.0, 0.0)) -> Vec3:
-    """From `to` to the nearest point of the shape, by Gilbert, Johnson and Keerthi's method. Zero from inside."""
-    nearest = subtract(shape((0.3, 0.9, 0.2)), to)
+def nearest_point(shape: Support, middle: Vec3, to: Vec3 = ZERO) -> Vec3:
+    """From `to` to the nearest point of the shape, by Gilbert, Johnson and Keerthi's method. Zero from inside.
+
+    The search starts on the line to the shape's rough `middle`, which for a ball is the answer.
+    """
+    nearest = subtract(shape(subtract(to, middle)), to)
     simplex = [nearest]
     for _ in range(_MOST_STEPS):
         squared = dot(nearest, nearest)
@@ -53,7 +56,7 @@ def _nearest_in_simplex(newest: Vec3, older: Sequence[Vec3]) -> tuple[Vec3, list
         if abs(volume) > 1e-13 * math.hypot(*u) * math.hypot(*v) * math.hypot(*w):
             shares = [-dot(newest, cross(p, q)) / volume for p, q in ((v, w), (w, u), (u, v))]
             if min(shares) >= 0 and sum(shares) <= 1:
-                return (0.0, 0.0, 0.0), [newest]
+                return ZERO, [newest]
     options = [(newest, [newest])]
     for i, edge in enumerate(edges):
         along, length = -dot(newest, edge), dot(edge, edge)
@@ -69,20 +72,19 @@ def _nearest_in_simplex(newest: Vec3, older: Sequence[Vec3]) -> tuple[Vec3, list
     return min(options, key=lambda option: dot(option[0], option[0]))
 
 
-def way_out(shape: Support, guesses: Sequence[Vec3], threshold: float | None = None) -> tuple[float, Vec3]:
-    """How far it is from the origin to the outside of the shape, and which way.
+def depth(shape: Support, guesses: Sequence[Vec3], threshold: float | None = None) -> float:
+    """How far it is from the origin to the outside of the shape.
 
     The hull of the points seen so far bounds the depth from below, and every direction tried bounds it from above.
     With a `threshold`, the search ends once it is known on which side of that the depth lies.
     """
     points: list[Vec3] = []
-    best = (math.inf, guesses[0])
+    best = math.inf
     for _ in range(_MOST_HULLS):
         for direction in guesses:
             points.append(shape(direction))
-            if (reach := dot(points[-1], direction)) < best[0] - 1e-12:
-                best = (reach, direction)
-        if best[0] <= (threshold or 0.0):
+            best = min(best, dot(points[-1], direction))
+        if best <= (threshold or 0.0):
             break
         hull = Manifold.hull_points(np.array(points)).to_mesh64()
         if not len(hull.tri_verts):
@@ -90,18 +92,18 @@ def way_out(shape: Support, guesses: Sequence[Vec3], threshold: float | None = N
         faces = np.asarray(hull.vert_properties)[hull.tri_verts].transpose(2, 1, 0)
         normals = triangles.normalised(triangles.area_normals(faces))
         depths = np.where(normals.any(axis=0), triangles.dots(normals, faces[:, 0]), np.inf)
-        if depths.min() > min(best[0] - 1e-7, math.inf if threshold is None else threshold):
+        if depths.min() > min(best - 1e-7, math.inf if threshold is None else threshold):
             break
         guesses = [(x, y, z) for x, y, z in normals[:, np.argsort(depths)[:4]].T.tolist() if x or y or z]
     return best
 
 
-def first_hit(shape: Support, direction: Vec3) -> tuple[float, Vec3] | None:
+def first_hit(shape: Support, middle: Vec3, direction: Vec3) -> tuple[float, Vec3] | None:
     """Where the line through the origin along a unit `direction` enters the shape, and the outward normal there."""
     normal = scaled(direction, -1)
     reached = dot(shape(normal), direction)
     for _ in range(_MOST_STEPS):
-        toward = nearest_point(shape, scaled(direction, reached))
+        toward = nearest_point(shape, middle, scaled(direction, reached))
         gap = math.hypot(*toward)
         if gap < 10 * _PRECISION:
             break

@@ -34,14 +34,10 @@ def _is_upright(piece: Piece) -> bool:
     return x + y <= z * NOISE
 
 
-def is_one_primitive(shape: Assembly) -> bool:
-    return len(shape.pieces) == 1 and shape.pieces[0].is_convex
-
-
 def plainly_sits_on(shape: Assembly, support: Assembly) -> bool:
     """A quick test for the commonest case: something upright, well within a flat top."""
     carried = shape
-    if is_one_primitive(shape):
+    if shape.is_convex:
         if not _is_upright(shape.pieces[0]) or shape.pieces[0].kind in ("wedge", "cone"):
             return False
         carried = Assembly([Piece.point(centre(shape.bounds))])

@@ -6,8 +6,8 @@ from scenewright.core.errors import SceneError
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import centre, extent
 from scenewright.geometry.convex import scaled
-from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract
-from scenewright.spatial import balance, bodies
+from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract, unit
+from scenewright.spatial import bodies
 from scenewright.spatial.frame import UP, Frame
 from scenewright.spatial.move import ALIGNMENTS, Move
 
@@ -58,7 +58,7 @@ def at_gap(move: Move, offset: Vec3, neighbour: Assembly, outward: Vec3) -> Vec3
     if shape.is_within(move.gap + 1e-7, neighbour):
         return outline
     low, high = shape.span(outward)
-    limit = 1e9 if balance.is_one_primitive(neighbour) else move.gap + (high - low) / 2
+    limit = 1e9 if neighbour.is_convex else move.gap + (high - low) / 2
     far, near = 0.0, shape.travel(neighbour, inward, limit)
     if near >= limit and not shape.moved(scaled(inward, limit)).is_within(move.gap, neighbour):
         return outline
@@ -99,7 +99,9 @@ def around(move: Move, place: int, count: int) -> Vec3:
     middle = move.frame.to_world(centre(outer))
     target = target.moved(scaled(middle, -1))
     # Chairs along a long table stand square to its sides, with one at its head.
-    in_rows = count > 4 and max(width, depth) > 1.25 * min(width, depth) and _has_corners(move, target, width, depth)
+    in_rows = (
+        count > 4 and max(width, depth) > 1.25 * min(width, depth) > 0 and _has_corners(move, target, width, depth)
+    )
     angle = 2 * math.pi * place / count + (math.pi / 2 if in_rows and width > depth else 0.0)
     x, z = round(math.sin(angle), 12), round(math.cos(angle), 12)
     outward = move.frame.to_world((x, 0.0, z))
@@ -124,4 +126,5 @@ def around(move: Move, place: int, count: int) -> Vec3:
 
 
 def _has_corners(move: Move, centred: Assembly, width: float, depth: float) -> bool:
-    return centred.span(move.frame.to_world((1 / width, 0.0, 1 / depth)))[1] > 0.9
+    diagonal = move.frame.to_world(unit((depth, 0.0, width)))
+    return centred.span(diagonal)[1] > 0.9 * width * depth / math.hypot(width, depth)

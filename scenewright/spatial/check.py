@@ -94,8 +94,7 @@ def _lies_on_top(upper: Floats, lower: Floats) -> Mask:
 
 
 def _is_plain_box(index: BodyIndex, body: int) -> bool:
-    pieces = index.shape(body).pieces
-    return body not in index.volumes and len(pieces) == 1 and pieces[0].fills_bounds
+    return body not in index.volumes and index.shape(body).fills_bounds
 
 
 def _is_unturned(store: Store, body: int) -> bool:

@@ -76,7 +76,7 @@ def _part(survey: Survey, body: int, other: int) -> Call:
     rest, whole = _carried(survey, body)
     frame = Frame.of(store, other)
     ways = [way for axis in (frame.right, frame.front) for way in (axis, scaled(axis, -1))]
-    ways += [] if other in survey.index.volumes else [UP, DOWN]
+    ways += [] if other in survey.index.volumes else [UP, DOWN] if own.bounds[1] > 0 else [UP]
     escapes: list[tuple[float, Vec3]] = []
     limit = math.inf
     for way in sorted(ways, key=lambda way: own.clearance(fixed, way)):
@@ -85,7 +85,7 @@ def _part(survey: Survey, body: int, other: int) -> Call:
             escapes.append((length, way))
             limit = min(limit, 4 * length + math.dist(own.bounds[:3], own.bounds[3:]))
     escapes.sort(key=lambda escape: _cost(*escape))
-    needs_support = not bodies.is_fixed(store, body)
+    needs_support = not bodies.is_fixed(store, body) and survey.is_held(body)
     best = (math.inf, scaled(escapes[0][1], escapes[0][0]))
     survey.neighbours(body)
     for length, way in () if body in survey.crowded else escapes:

@@ -48,9 +48,11 @@ def problems_caused(store: Store, change: Change) -> dict[str, Any]:
         fields["problems_partial"] = "This edit is too large to check in full; check_scene covers it."
     elif survey.crowded:
         fields["problems_partial"] = pile_note(len(survey.crowded))
+    subjects = set(edited)
+    if all(before is None for before, _ in change.values()):  # What floats with a new object floated already.
+        found = {problem for problem in found if problem.kind != "floating" or problem.ids[0] in subjects}
     if found:
         older = _already_there(store, change, found)
-        subjects = set(edited)
         caused = sorted(found - older, key=lambda problem: problem.rank)
         survey = Survey(store, _BUDGET) if older or survey.exhausted else survey
         survey.index.catch_up()

@@ -11,6 +11,7 @@ from scenewright.geometry import transform
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, centre, extent
 from scenewright.geometry.boxes import Floats, Mask, between_heights, covers
+from scenewright.geometry.convex import scaled
 from scenewright.geometry.tolerances import CONTACT, PENETRATION
 from scenewright.geometry.transform import Vec3, add
 from scenewright.spatial import bodies, spots
@@ -75,13 +76,26 @@ def inside(move: Move) -> Vec3:
 
 
 def under(move: Move) -> Vec3:
-    outer = move.frame.box(bodies.shape_of(move.store, move.target))
+    target = bodies.shape_of(move.store, move.target)
+    outer = move.frame.box(target)
     found = _on_floor(move, outer)
+    if found and move.own.bounds[4] + found[1] > outer[4] + PENETRATION:
+        raise move.refusal("it is taller than the space there", "Make it lower, or raise the target.")
+    found = found or _tucked_in(move, target, outer)
     if found is None:
         raise move.no_room("Make room, or make it smaller.")
-    if move.own.bounds[4] + found[1] > outer[4] + PENETRATION:
-        raise move.refusal("it is taller than the space there", "Make it lower, or raise the target.")
     return found
+
+
+def _tucked_in(move: Move, target: Assembly, outer: Bounds) -> Vec3 | None:
+    """Pushed in front first as far as it goes, as a chair is, if that brings its middle under the target."""
+    x, z = move.lined_up(outer)
+    forward = Frame.of(move.store, move.id).front
+    centred = move.to(x, move.standing_height(move.target), z)
+    start = move.whole.moved(centred).clearance(target, scaled(forward, -1))
+    short = start - move.whole.moved(add(centred, scaled(forward, -start))).travel(target, forward, start)
+    found = move.settled(add(centred, scaled(forward, -short - move.gap)))
+    return found if found and _holds(outer, centre(move.frame.box(move.own.moved(found)))[::2]) else None
 
 
 def _carriers(move: Move) -> tuple[set[int], Assembly]:

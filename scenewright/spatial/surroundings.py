@@ -94,7 +94,7 @@ class Surroundings:
             if not balance.touches_only_from_above(shape, support):
                 return True
             supports.append(support)
-        if not balance.is_one_primitive(shape) and balance.has_level_footing(shape, supports):
+        if not shape.is_convex and balance.has_level_footing(shape, supports):
             return True  # The centre of its box says too little about a lamp with a long arm.
         if balance.is_centred(shape, supports, TOUCHING):
             return True

@@ -250,6 +250,12 @@ def test_above_and_under(tools):
     assert "'table'" in tools.fails("place_object", name="tall", relation="under", target="table")["message"]
 
 
+def test_under_tucks_a_chair_in(tools):
+    table(tools)
+    chair(tools, at=(5, 0, 0))
+    assert low(place(tools, "chair", "under", "table")) == near([-0.22, 0, -0.49])
+
+
 def test_inside_a_container_a_bowl_and_a_solid(tools):
     box(tools, "bin", (0.5, 0.4, 0.5))
     box(tools, "hollow", (0.46, 0.4, 0.46), (0, 0.03, 0))

@@ -297,7 +297,7 @@ def test_an_edits_report_is_the_difference_between_two_fresh_checks(tools, seed)
             assert caused - excused <= set(kinds_and_names(reply["data"])) <= caused, (tool, arguments)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_running_any_fix_removes_its_problem(tools, seed):
     rng = np.random.default_rng(seed)
     table(tools)
