@@ -6,25 +6,28 @@ from scenewright.serve.client import Connection
 
 ROOM = {
     "name": "bedroom",
-    "width": 4,
-    "depth": 5,
-    "openings": [{"kind": "door", "wall": "front", "offset": 1.2}, {"kind": "window", "wall": "left", "offset": 0.9}],
+    "width": 5,
+    "depth": 4,
+    "openings": [{"kind": "door", "wall": "back", "offset": 1.95}, {"kind": "window", "wall": "left", "offset": 0.4}],
 }
 
 # What to add, and then where it goes.
 _FURNITURE: list[tuple[dict[str, Any], dict[str, Any]]] = [
-    ({"kind": "bed"}, {"relation": "against", "target": "bedroom_wall_back", "offset": [-0.55, 0, 0]}),
-    ({"kind": "nightstand"}, {"relation": "left_of", "target": "bed", "align": "back", "gap": 0.05}),
+    ({"kind": "bed"}, {"relation": "against", "target": "bedroom_wall_back"}),
+    ({"kind": "nightstand"}, {"relation": "right_of", "target": "bed", "align": "back", "gap": 0.05}),
     ({"kind": "lamp"}, {"relation": "on", "target": "nightstand", "attach": True}),
-    ({"kind": "wardrobe"}, {"relation": "against", "target": "bedroom_wall_back", "align": "right"}),
-    ({"kind": "desk"}, {"relation": "against", "target": "bedroom_wall_left", "offset": [-0.9, 0, 0]}),
+    ({"kind": "wardrobe"}, {"relation": "against", "target": "bedroom_wall_back", "align": "left"}),
+    ({"kind": "desk"}, {"relation": "against", "target": "bedroom_window_1"}),
     ({"kind": "chair"}, {"relation": "in_front_of", "target": "desk", "facing": "desk"}),
     ({"kind": "cup", "color": "tomato"}, {"relation": "on", "target": "desk", "attach": True}),
-    ({"kind": "shelf"}, {"relation": "against", "target": "bedroom_wall_left", "align": "left"}),
-    ({"kind": "plant"}, {"relation": "right_of", "target": "desk", "align": "back", "gap": 0.0}),
+    ({"kind": "plant"}, {"relation": "left_of", "target": "desk", "align": "back", "gap": 0.1}),
     (
-        {"kind": "sofa", "name": "armchair", "dimensions": [0.9, 0.85, 0.85], "color": "#c98a4b"},
-        {"relation": "against", "target": "bedroom_wall_right"},
+        {"kind": "shelf", "dimensions": [1.2, 0.45, 0.35]},
+        {"relation": "in_front_of", "target": "bed", "gap": 0.05},
+    ),
+    (
+        {"kind": "sofa", "name": "armchair", "dimensions": [0.95, 0.85, 0.85], "color": "#c9704b"},
+        {"relation": "against", "target": "bedroom_wall_right", "align": "right"},
     ),
 ]
 

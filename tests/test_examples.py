@@ -1,0 +1,75 @@
+"""The examples run over a real client, and what they write is checked with trimesh and the Khronos validator."""
+
+import json
+import math
+import struct
+import subprocess
+import sys
+
+import pytest
+import trimesh
+from PIL import Image
+
+from tests.formats.checks import khronos_errors
+from tests.support import ROOT
+
+
+def run(example, *arguments):
+    result = subprocess.run([sys.executable, ROOT / "examples" / example, *arguments], capture_output=True, timeout=300)
+    assert result.returncode == 0, result.stderr.decode(errors="replace")
+    return result.stdout.decode(errors="replace")
+
+
+def gltf_of(path):
+    data = path.read_bytes()
+    return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
+
+
+def test_mirror_engine():
+    assert "2 meshes" in run("mirror_engine.py")
+
+
+def test_bedroom(tmp_path):
+    run("bedroom.py", tmp_path)
+    stored = json.loads((tmp_path / "scene.json").read_bytes())["objects"]
+    assert sum(node["primitive"] == "model" and not node["name"].startswith("bedroom") for node in stored) == 10
+    assert Image.open(tmp_path / "bedroom.png").size == (800, 600)
+
+
+def test_warehouse(tmp_path):
+    run("warehouse.py", tmp_path)
+    gltf = gltf_of(tmp_path / "warehouse.glb")
+    assert len(gltf["meshes"]) < 20
+    assert sum("temperature" in node.get("extras", {}) for node in gltf["nodes"]) == 5000
+    colors = {
+        color
+        for _, color in Image.open(tmp_path / "heat_map.png").convert("RGB").crop((0, 0, 800, 560)).getcolors(10**6)
+    }
+    assert any(red > 150 and red > 2 * blue for red, _, blue in colors)
+
+
+def test_bracket(tmp_path):
+    run("bracket.py", tmp_path)
+    mesh = trimesh.load_mesh(tmp_path / "bracket.stl")
+    assert (mesh.is_watertight, mesh.body_count) == (True, 1)
+    assert mesh.extents == pytest.approx([60, 40, 30])
+    holes = math.pi * (6 * 2.5**2 + 2 * 4**2)
+    assert mesh.volume == pytest.approx(4 * (60 * 40 + 60 * 26 - holes), rel=0.001)
+
+
+def test_living_room(tmp_path, shared):
+    assets = shared / "samples" / "kaykit_gltf"
+    run("living_room.py", tmp_path, assets)
+    assert (assets / "furniturebits_texture.png").read_bytes() in (tmp_path / "living_room.glb").read_bytes()
+    assert not khronos_errors([tmp_path / "living_room.glb"])
+
+
+def test_game_level(tmp_path):
+    run("game_level.py", tmp_path)
+    variants = {
+        name: {node["name"]: node for node in gltf_of(tmp_path / f"level_{name}.glb")["nodes"]}
+        for name in ("open", "tower")
+    }
+    assert variants["tower"].keys() - variants["open"].keys() == {"tower"}
+    extras = variants["open"]["spawn_2"]["extras"]
+    assert (extras["team"], extras["scenewright"]["tags"]) == ("blue", ["marker", "spawn"])
