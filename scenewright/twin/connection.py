@@ -45,9 +45,10 @@ class _BufferedClient(mqtt.Client):
         return data
 
     def poll(self) -> bool:
-        """Handle all that has arrived, waiting briefly for it. False once the connection has ended."""
-        failed = self.loop(_POLL_SECONDS)
-        while not failed and self._unread:
+        """Handle what has arrived, waiting briefly for it. False once the connection has ended."""
+        failed = self.loop(0 if self._unread else _POLL_SECONDS)
+        deadline = time.monotonic() + _POLL_SECONDS  # Only `loop` keeps the connection alive, so a flood must yield.
+        while not failed and self._unread and time.monotonic() < deadline:
             failed = self.loop_read()
         return not failed
 
