@@ -46,7 +46,14 @@ def as_object(forest: Forest, nodes: list[Node], name: str, position: Vec3) -> l
     top = roots[0]
     if len(roots) > 1 or (top.position, top.rotation, top.scale) != AT_ORIGIN or top.primitive in ("camera", "light"):
         top = Node(max(forest.nodes) + 1, name, "model")
-    parts = [replace(node, parent=node.parent or top.id, part=True, locked=False) for node in nodes if node is not top]
+    parts = [
+        # A namesake would use up the "_2" that the next import of this file should get.
+        replace(
+            n, name=f"{name}_part" if n.name == name else n.name, parent=n.parent or top.id, part=True, locked=False
+        )
+        for n in nodes
+        if n is not top
+    ]
     kind = "model" if top.primitive == "group" else top.primitive
     return [_credited(forest, replace(top, name=name, primitive=kind, position=position, locked=False), True), *parts]
 

@@ -3,6 +3,7 @@
 import posixpath
 
 from scenewright.core.errors import SceneError, listed
+from scenewright.core.node import Node
 from scenewright.formats import catalog, limits, scene_json, zips
 from scenewright.formats.assets import Assets
 from scenewright.formats.conventions import NATIVE
@@ -20,12 +21,29 @@ def read_json(source: Source) -> Forest:
         nodes = scene_json.load(source.data, assets).nodes
     except SceneError as error:
         raise SceneError(f"{source.name} {error}", "bad_file" if error.code == "damaged_file" else error.code) from None
+    for node in nodes:
+        if "camera" in node.details or "light" in node.details:
+            _check_gear(source, node)
     meshes = {node.mesh for node in nodes if node.mesh}
     limits.check_limit(sum(len(mesh.faces) for mesh in meshes), limits.MAX_TRIANGLES, "triangles")
     forest = Forest(source)
     forest.own = True
     forest.nodes = {node.id: node for node in nodes}
     return forest
+
+
+def _check_gear(source: Source, node: Node) -> None:
+    from scenewright.formats.gltf import schema  # Slow to import, and few scenes have cameras or lights.
+
+    try:
+        if "camera" in node.details:
+            camera = schema.Camera.model_validate(node.details["camera"])
+            if getattr(camera, camera.type) is None:
+                raise ValueError
+        if "light" in node.details:
+            schema.Light.model_validate(node.details["light"])
+    except ValueError:
+        raise source.damaged(f"the camera or light of {node.name!r} is not one as glTF spells it") from None
 
 
 def write_json(job: Job) -> bytes:

@@ -78,6 +78,18 @@ def test_a_batch_reaches_an_import_by_the_name_that_it_asked_for(tools, chair):
     assert [tools.scene.nodes[name].position[0] for name in ("chair", "chair_2")] == [0, 3]
 
 
+def test_importing_again_gives_the_next_name_though_a_part_is_called_the_same(tools, tmp_path):
+    gltf = Gltf()
+    gltf.root(name="Lamp", mesh=gltf.mesh(), translation=[0, 1, 0]).save(tmp_path / "lamp.glb")
+    assert [tools.call("import_file", path="lamp.glb")["name"] for _ in range(2)] == ["lamp", "lamp_2"]
+
+
+def test_a_scene_file_with_a_broken_camera_is_refused(tools, tmp_path):
+    eye = {"name": "eye", "primitive": "camera", "details": {"camera": {"type": "perspective"}}}
+    (tmp_path / "old.json").write_text(json.dumps({"format": "scenewright", "version": 1, "objects": [eye]}))
+    assert "'eye'" in tools.fails("import_file", path="old.json", units="cm")["message"]
+
+
 def test_a_flat_side_cannot_be_fitted(tools, tmp_path):
     triangle_file().save(tmp_path / "flat.glb")
     assert "flat" in tools.fails("import_file", path="flat.glb", depth=1)["message"]

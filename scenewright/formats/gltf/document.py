@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, TypeVar
 from urllib.parse import unquote, unquote_to_bytes
 
@@ -13,6 +12,7 @@ from pydantic import ValidationError
 from scenewright.core.errors import SceneError, listed, shown
 from scenewright.formats.gltf import codes, schema
 from scenewright.formats.limits import MAX_BYTES, MAX_NODES, MAX_VERTICES, check_limit
+from scenewright.formats.memo import remembered
 from scenewright.formats.source import Source
 from scenewright.formats.surfaces import Array
 
@@ -25,8 +25,6 @@ class File:
         is_binary = source.name.lower().endswith(".glb")
         text, self._binary = _chunks(source) if is_binary else (memoryview(source.data), None)
         self.document = _parse(source, text)
-        self._buffer = cache(self._read_buffer)
-        self._values = cache(self._read_values)
         self._unpacked_bytes = 0
 
     def entry(self, entries: Sequence[_T], index: int, noun: str) -> _T:
@@ -57,7 +55,8 @@ class File:
             raise self.source.damaged(f"accessor {index} is {shown(accessor.type)}, but {role} is {' or '.join(types)}")
         return self._values(index)
 
-    def _read_buffer(self, index: int) -> memoryview:
+    @remembered
+    def _buffer(self, index: int) -> memoryview:
         buffer = self.entry(self.document.buffers, index, "buffer")
         data = memoryview(self.uri(buffer.uri)) if buffer.uri else self._binary if index == 0 else None
         if data is None:
@@ -68,7 +67,8 @@ class File:
             raise self.source.damaged(cause)
         return data[: buffer.byte_length]
 
-    def _read_values(self, index: int) -> Array:
+    @remembered
+    def _values(self, index: int) -> Array:
         accessor = self.document.accessors[index]
         kind, width = np.dtype(codes.COMPONENTS[accessor.component_type]), codes.WIDTHS[accessor.type]
         label = f"accessor {index}"

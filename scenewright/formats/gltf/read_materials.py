@@ -1,6 +1,5 @@
 """glTF materials and textures as ours."""
 
-from functools import cache
 from typing import cast
 
 from scenewright.core.color import from_linear
@@ -8,6 +7,7 @@ from scenewright.core.material import AlphaMode, Image, Material, Texture, Textu
 from scenewright.formats.gltf import codes, schema
 from scenewright.formats.gltf.document import File
 from scenewright.formats.images import load_image
+from scenewright.formats.memo import remembered
 
 
 class Materials:
@@ -15,10 +15,9 @@ class Materials:
 
     def __init__(self, file: File) -> None:
         self._file = file
-        self._image = cache(self._read_image)
-        self.material = cache(self._read_material)
 
-    def _read_material(self, index: int) -> Material:
+    @remembered
+    def material(self, index: int) -> Material:
         given = self._file.entry(self._file.document.materials, index, "material")
         pbr = given.pbr_metallic_roughness
         if (older := given.specular_glossiness) is not None:
@@ -77,7 +76,8 @@ class Materials:
             strength=use.scale if slot == "normal" else _share(use.strength) if slot == "occlusion" else 1.0,
         )
 
-    def _read_image(self, index: int) -> Image | None:
+    @remembered
+    def _image(self, index: int) -> Image | None:
         file = self._file
         given = file.entry(file.document.images, index, "image")
         label = given.name or f"image {index}"

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from scenewright.core.material import DEFAULT_MATERIAL
 from scenewright.formats.gltf import codes, schema
 from scenewright.formats.gltf.document import File, as_fractions
 from scenewright.formats.gltf.read_materials import Materials
+from scenewright.formats.memo import remembered
 from scenewright.formats.source import missing_extra
 from scenewright.formats.surfaces import Array, MeshMaker, Surface
 from scenewright.geometry.mesh import Mesh
@@ -28,7 +28,6 @@ class Meshes:
         self._maker = MeshMaker(file.source)
         self._materials = Materials(file)
         self._geometry: dict[object, Mesh | None] = {}
-        self.surfaces = cache(self._read_surfaces)
 
     def moved(self, surface: Surface, matrix: Matrix) -> Surface:
         """A copy with `matrix` baked in, which counts toward the limits."""
@@ -38,7 +37,8 @@ class Meshes:
         except ValueError as error:
             raise self._file.source.damaged(f"once its skin is applied, {error}") from None
 
-    def _read_surfaces(self, index: int) -> list[Surface]:
+    @remembered
+    def surfaces(self, index: int) -> list[Surface]:
         surfaces = []
         for primitive in self._file.entry(self._file.document.meshes, index, "mesh").primitives:
             if primitive.targets:

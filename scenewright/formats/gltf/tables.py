@@ -1,7 +1,6 @@
 """The tables of a glTF document below its nodes. Each geometry, material and image is entered once."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from scenewright.core.color import to_linear
 from scenewright.core.material import Image, Material, Texture, Wrap
 from scenewright.formats.gltf import codes
+from scenewright.formats.memo import remembered
 from scenewright.formats.surfaces import Array
 from scenewright.geometry.mesh import Mesh
 
@@ -28,11 +28,6 @@ class Tables:
         self.size = 0
         self._warn = warn
         self._meshes: dict[tuple[Mesh, Material], int] = {}
-        self._geometry = cache(self._add_geometry)
-        self._material = cache(self._add_material)
-        self._image = cache(self._add_image)
-        self._sampler = cache(self._add_sampler)
-        self._texture = cache(lambda image, sampler: self.add("textures", {"source": image, "sampler": sampler}))
 
     def add(self, table: str, entry: Json) -> int:
         entries = self.tables.setdefault(table, [])
@@ -62,7 +57,8 @@ class Tables:
         }
         return self.add("accessors", entry | fields)
 
-    def _add_geometry(self, mesh: Mesh) -> Json:
+    @remembered
+    def _geometry(self, mesh: Mesh) -> Json:
         points = mesh.vertices.astype("<f4")
         low, high = [float(axis.min()) for axis in points.T], [float(axis.max()) for axis in points.T]
         if max(map(abs, low + high)) > 1e4 * max(mesh.extent) > 0:
@@ -75,7 +71,8 @@ class Tables:
         order = mesh.faces.astype("<u2" if len(points) < 2**16 else "<u4").reshape(-1, 1)  # 65535 itself is reserved.
         return {"attributes": attributes, "indices": self._accessor(order, _INDEX_BUFFER)}
 
-    def _add_material(self, material: Material) -> int:
+    @remembered
+    def _material(self, material: Material) -> int:
         pbr = {
             "baseColorFactor": (*to_linear(material.color), material.opacity),
             "metallicFactor": material.metallic,
@@ -115,10 +112,16 @@ class Tables:
             self.extend(use, codes.TEXTURE_TRANSFORM, moved)
         return use
 
-    def _add_image(self, image: Image) -> int:
+    @remembered
+    def _texture(self, image: int, sampler: int) -> int:
+        return self.add("textures", {"source": image, "sampler": sampler})
+
+    @remembered
+    def _image(self, image: Image) -> int:
         return self.add("images", {"bufferView": self._view(image.data), "mimeType": image.mime_type})
 
-    def _add_sampler(self, wrap: tuple[Wrap, Wrap], magnify: int | None, minify: int | None) -> int:
+    @remembered
+    def _sampler(self, wrap: tuple[Wrap, Wrap], magnify: int | None, minify: int | None) -> int:
         entry = {
             "wrapS": _WRAP_CODES[wrap[0]],
             "wrapT": _WRAP_CODES[wrap[1]],

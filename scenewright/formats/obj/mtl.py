@@ -4,14 +4,14 @@ import math
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import PureWindowsPath
 
 from scenewright.core.color import from_linear, to_linear
 from scenewright.core.errors import SceneError, shown
-from scenewright.core.material import Material, Texture, TextureSlot, Wrap
+from scenewright.core.material import Image, Material, Texture, TextureSlot, Wrap
 from scenewright.formats.images import load_named_image
 from scenewright.formats.job import Job
+from scenewright.formats.memo import remembered
 from scenewright.formats.source import Source, as_text
 from scenewright.formats.surfaces import TWO_SIDED
 
@@ -37,8 +37,6 @@ class Library:
         self._entries: dict[str, tuple[str, dict[str, str]]] = {}
         self._loaded: set[str] = set()
         self._complete = True
-        self._image = cache(lambda reference: load_named_image(source, reference))
-        self.material = cache(self._material)
 
     def load(self, line: str) -> None:
         """Read the files of an mtllib line, whose names may hold spaces."""
@@ -68,7 +66,8 @@ class Library:
             else:
                 entry[keyword] = rest
 
-    def _material(self, name: str) -> Material:
+    @remembered
+    def material(self, name: str) -> Material:
         if name not in self._entries:
             if name and self._complete and name.lower() not in ("none", "(null)"):
                 self._source.warn(f"No MTL file defines the material {shown(name)}, so it is plain grey.")
@@ -110,6 +109,10 @@ class Library:
             name=name,
             textures=tuple(textures),
         )
+
+    @remembered
+    def _image(self, reference: str) -> Image | None:
+        return load_named_image(self._source, reference)
 
     def _texture(self, slot: TextureSlot, folder: str, line: str) -> list[Texture]:
         options, start = {}, 0

@@ -1,7 +1,6 @@
 """UsdPreviewSurface networks as our materials."""
 
 import math
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from scenewright.core.color import from_linear
 from scenewright.core.errors import shown
 from scenewright.core.material import Image, Material, Texture, TextureSlot, Wrap
 from scenewright.formats.images import load_named_image
+from scenewright.formats.memo import remembered
 from scenewright.formats.source import Source
 from scenewright.formats.usd.layers import Layers
 from scenewright.formats.usd.syntax import flip_offset
@@ -43,13 +43,13 @@ class Materials:
     def __init__(self, source: Source, layers: Layers, time: Any) -> None:
         self._source, self._layers, self._time = source, layers, time
         self._images: dict[tuple[int, str], Image | None] = {}
-        self._look = cache(self._read)
 
     def bound(self, prim: Any) -> Look | None:
         material, _ = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial(UsdShade.Tokens.preview)
         return self._look(material.GetPrim()) if material else None
 
-    def _read(self, prim: Any) -> Look | None:
+    @remembered
+    def _look(self, prim: Any) -> Look | None:
         name = prim.GetMetadata("displayName") or prim.GetName()
         surface = UsdShade.Material(prim).ComputeSurfaceSource()[0]
         if not surface or surface.GetShaderId() != "UsdPreviewSurface":

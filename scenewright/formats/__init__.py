@@ -1,0 +1,1 @@
+"""One module a format: from a scene to bytes and back."""
