@@ -110,6 +110,7 @@ def _land(survey: Survey, body: int) -> tuple[float, Call]:
     gap = 0.0
     drops: dict[int, float] = {}
     falling: list[Piece] = []
+    joined: list[Piece] = []  # Those of them that the body is in contact with.
     absent: set[int] = set()
     landing: int | None = body
     while landing is not None and not (landing != body and survey.is_held(landing)):
@@ -122,13 +123,16 @@ def _land(survey: Survey, body: int) -> tuple[float, Call]:
         rest = Surroundings(index, body, absent)
         distance, cause = rest.fall(Assembly(falling))
         gap = gap or max(distance, 0.0)
-        joined = members.intersection(survey.clusters.get(landing, [landing]))
-        if len(joined) < len((members & index.boxes.keys()) - index.volumes):
-            together = Assembly([piece for member in sorted(joined) for piece in index.shape(member).pieces])
-            if rest.fall(together)[0] > distance + CONTACT:
-                return gap, _anchor(store, body)  # A child that it does not touch would land first.
+        joined += [
+            piece
+            for one in survey.clusters.get(landing, [landing])
+            if one in members
+            for piece in index.shape(one).pieces
+        ]
+        if len(joined) < len(falling) and rest.fall(Assembly(joined))[0] > distance + CONTACT:
+            return gap, _anchor(store, body)  # A child that it does not touch would land first.
         landing = cause
-        falling = [piece.moved((0.0, -distance, 0.0)) for piece in falling]
+        falling, joined = ([piece.moved((0.0, -distance, 0.0)) for piece in pieces] for pieces in (falling, joined))
         drops = {top: drop + distance for top, drop in {**drops, **dict.fromkeys(tops, 0.0)}.items()}
     moving = {top: drop for top, drop in drops.items() if drop > 0}
     return gap, _drop(survey, body, moving) if moving else _anchor(store, body)

@@ -143,8 +143,10 @@ class Move:
             if other in itself or bodies.WALL in tags:
                 continue
             width, _, depth = extent(below)
-            is_floor = bodies.FLOOR in tags or (width * depth >= _LEAST_FLOOR_AREA and below[4] <= knee)
-            if is_floor and below[4] <= knee and covers(below, (x, 0.0, z, x, 0.0, z), min(extent(box)[::2])):
+            # A room's floor may end at a wall's inner side. Anything else that ends there is furniture.
+            slack = min(extent(box)[::2]) if bodies.FLOOR in tags else 0.0
+            is_floor = bodies.FLOOR in tags or width * depth >= _LEAST_FLOOR_AREA
+            if is_floor and below[4] <= knee and covers(below, (x, 0.0, z, x, 0.0, z), slack):
                 heights.append(below[4])
             elif balance.rests_on(shape, index.shape(other)):
                 heights.append(box[1])

@@ -319,6 +319,14 @@ def test_against_hangs_at_an_elevation_in_a_turned_room_upstairs(tools):
     assert gap(tools, "desk", "wall_back") == near(0)
 
 
+def test_a_wide_bed_at_the_wall_is_not_taken_for_the_floor(tools):
+    room(tools)
+    box(tools, "bed", (2, 0.5, 2.2), (0, 0, 0))
+    place(tools, "bed", "against", "wall_left")
+    box(tools, "picture", (0.6, 0.4, 0.03), (9, 0, 0))
+    assert low(place(tools, "picture", "against", "wall_left", elevation=1.4))[1] == near(1.4)
+
+
 def test_against_a_plain_slab_uses_the_broad_side_that_it_is_on(tools):
     box(tools, "slab", (0.1, 2, 4), (3, 0, 0))
     box(tools, "desk", (1, 0.7, 0.6))
