@@ -47,6 +47,7 @@ def test_a_drag_is_one_audited_edit_that_can_be_undone_and_redone(tools, show, p
     assert view.shows(3).point_at("lime") == pytest.approx(start + np.array([-60, 30]), abs=15)
     moved = tools.scene.get("crate").position
     assert moved[1] == 0.5
+    expect(view.locator("#toast")).to_contain_text("Transformed 'crate'")
     entries = map(json.loads, (tmp_path / "audit.log").read_text(encoding="utf-8").splitlines())
     assert [entry["tool"] for entry in entries if entry["tool"] != "check_scene"][-1] == "transform_object"
 

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scenewright.core.node import Live
+from scenewright.serve.viewer import feed
 from tests.support import ROOT
 from tests.viewer.scenes import add_pair, add_poster, shows_poster
 
@@ -80,7 +81,8 @@ def test_a_closed_room_shows_its_inside_from_every_side(tools, show):
     assert not len(view.pixels("lime"))
 
 
-def test_textures_are_upright_and_a_mirror_image_is_not_inside_out(tools, show, tmp_path):
+def test_textures_are_upright_and_a_mirror_image_is_not_inside_out(tools, show, tmp_path, monkeypatch):
+    monkeypatch.setattr(feed, "BYTES_A_PIECE", 70)  # So that the mesh and the image each come in several.
     add_poster(tools, tmp_path)
     view = show()
     assert shows_poster(view)

@@ -27,5 +27,6 @@ function entry({ revision, time, client, tool, summary }: Commit): HTMLElement {
   const when = date.toDateString() === new Date().toDateString() ? date.toLocaleTimeString() : date.toLocaleString();
   const facts = [`#${revision}`, when, ...(client === "local" ? [] : [client])];
   const text = `${PREFIXES[tool] ?? ""}${summary || tool}`;
-  return element("div", "entry", element("div", "", text, element("div", "muted", facts.join(" · "))));
+  const line = Object.assign(element("div", "summary", text), { title: text });
+  return element("div", "entry", element("div", "", line, element("div", "muted", facts.join(" · "))));
 }

@@ -24,10 +24,10 @@ export interface ProblemsHost {
 export class Problems {
   private readonly panel = byId("problems");
   private readonly count = byId("problem-count");
-  // Edits wait while the scene is checked, so checking takes no more than a tenth of the time.
+  // Edits wait while the scene is checked, so it rests for longer than it works.
   private readonly check = refresher(
     () => this.load(),
-    (tookMs) => Math.max(300, Math.min(9 * tookMs, 20_000)),
+    (tookMs) => Math.max(300, Math.min(4 * tookMs, 3_000)),
   );
 
   constructor(
