@@ -10,6 +10,7 @@ from scenewright.serve.bedroom import furnish
 from scenewright.serve.client import launch
 
 with launch(Path(sys.argv[1], "scene.json")) as server:
+    server.envelope("delete_object", name="*")  # So that a second run starts afresh.
     furnish(server)
     server.call("render_scene", labels=True, path="bedroom.png")
     assert server.call("check_scene")["total"] == 0

@@ -29,6 +29,7 @@ steps = [
 ]
 
 with launch(Path(sys.argv[1], "scene.json")) as server:
+    server.envelope("delete_object", name="*")  # So that a second run starts afresh.
     server.call("run_batch", steps=[{"tool": tool, "arguments": arguments} for tool, arguments in steps])
     solid = server.call("measure_scene", kind="solid", name="bracket")
     assert solid["watertight"]

@@ -28,6 +28,7 @@ steps = [
 ]
 
 with launch(Path(sys.argv[1], "scene.json")) as server:
+    server.envelope("delete_object", name="*")  # So that a second run starts afresh.
 
     def sight_line():
         return server.call("measure_scene", kind="ray", name="spawn", target="spawn_2")

@@ -46,6 +46,7 @@ steps += [
 ]
 
 with launch(Path(sys.argv[1], "scene.json"), {"SCENE_ASSET_DIRS": str(Path(sys.argv[2]).resolve())}) as server:
+    server.envelope("delete_object", name="*")  # So that a second run starts afresh.
     server.call("run_batch", steps=[{"tool": tool, "arguments": arguments} for tool, arguments in steps])
     assert server.call("check_scene")["problems"] == []
     assert server.call("query_scene", pattern="armchair")["objects"][0]["dimensions"][1] == 0.8

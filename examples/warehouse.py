@@ -23,6 +23,7 @@ with (folder / "temperatures.csv").open("w", encoding="utf-8", newline="") as fi
         table.writerow([f"Rack {index + 1}", round(18 + 20 * math.exp(-away / 6) + 6 * math.exp(-away / 30), 1)])
 
 with launch(folder / "scene.json") as server:
+    server.envelope("delete_object", name="*")  # So that a second run starts afresh.
     dock = {"name": "dock_1", "x": 15, "y": 0.6, "z": 175.5, "dimensions": [4, 1.2, 3], "color": "dimgray"}
     steps = [
         ("add_furniture", {"kind": "rack", "name": "rack_1"}),

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Service:
-    """Everything behind a transport. Making one opens no file, so a damaged scene is reported in a reply."""
+    """Everything behind a transport. The scene is opened at first use, so a damaged one is reported in a reply."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings

@@ -87,7 +87,7 @@ def graft(store: Store, nodes: Sequence[Node]) -> dict[int, int]:
             name = names.numbered(node.name, last_number[node.name])
         used.add(name)
         parent = None if node.parent is None else new_id[node.parent]
-        added.append(replace(node, id=new_id[node.id], name=name, parent=parent))
+        added.append(node.placed(new_id[node.id], name, parent, node.position, node.locked))
     store.put(added)
     for node in added:
         if node.parent is None and node.id in store.children:

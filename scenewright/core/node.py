@@ -18,6 +18,9 @@ SHAPELESS_KINDS = frozenset({"group", "model", "camera", "light"})
 
 KINDS = frozenset(PROPORTIONS) | MESH_KINDS | SHAPELESS_KINDS
 
+KEEP_CLEAR = "keep_clear"
+"""The tag of a volume that is neither solid nor drawn, and that others must stay out of."""
+
 EMPTY: Mapping[str, Any] = MappingProxyType({})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from scenewright.core import names
 from scenewright.core.change import Change
-from scenewright.core.node import Node
+from scenewright.core.node import KEEP_CLEAR, Node
 
 
 class Tree:
@@ -99,6 +99,15 @@ class Tree:
         if not parents:
             return given
         return [node_id for node_id in given if parents.isdisjoint(self.ancestors(node_id))]
+
+    def undrawn(self) -> set[int]:
+        """Hidden nodes with all below them, and keep_clear volumes with their parts."""
+        found: set[int] = set()
+        for node in self.nodes.values():
+            if not node.visible and node.id not in found:
+                found.update(self.subtree(node.id))
+        volumes = [node.id for node in self.nodes.values() if KEEP_CLEAR in node.tags]
+        return found.union(*map(self.with_parts, volumes))
 
     def is_visible(self, node_id: int) -> bool:
         """Hiding a node hides all below it."""

@@ -65,14 +65,7 @@ class Job:
 
     @cached_property
     def undrawn(self) -> set[int]:
-        """Hidden nodes with all below them, and keep_clear volumes with their parts."""
-        found: set[int] = set()
-        for node in self.nodes:
-            if not node.visible:
-                found.update(self.store.subtree(node.id))
-            elif "keep_clear" in node.tags:
-                found.update(self.store.with_parts(node.id))
-        return found
+        return self.store.undrawn()
 
     @cached_property
     def copyright(self) -> str:

@@ -55,10 +55,13 @@ class Mesh:
     def _attributes(self) -> list[NDArray[Any]]:
         return [array for array in (self.vertices, self.normals, self.colors, *self.uvs) if array is not None]
 
-    def to_bytes(self) -> bytes:
+    def _stored_pieces(self) -> list[bytes | memoryview]:
         flags = (self.normals is not None, self.colors is not None, len(self.uvs))
         header = _HEADER.pack(_MAGIC, len(self.vertices), len(self.faces), *flags)
-        return b"".join([header, self.faces.tobytes(), *(array.tobytes() for array in self._attributes())])
+        return [header, *(array.data for array in (self.faces, *self._attributes()))]
+
+    def to_bytes(self) -> bytes:
+        return b"".join(self._stored_pieces())
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Mesh":
@@ -80,7 +83,10 @@ class Mesh:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.to_bytes()).hexdigest()[:32]
+        hashed = hashlib.sha256()
+        for piece in self._stored_pieces():
+            hashed.update(piece)
+        return hashed.hexdigest()[:32]
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Mesh) and self.digest == other.digest)
@@ -96,7 +102,7 @@ class Mesh:
         """The vertices that triangles use, shaped (3, N)."""
         used = np.zeros(len(self.vertices), bool)
         used[self.faces] = True
-        return np.ascontiguousarray(self.vertices[used].T)
+        return np.ascontiguousarray((self.vertices if used.all() else self.vertices[used]).T)
 
     @cached_property
     def bounds(self) -> Bounds:

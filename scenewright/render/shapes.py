@@ -20,7 +20,7 @@ class Shapes:
     """Every shape that is drawn. The last axis of each array runs over them, in order of id."""
 
     def __init__(self, store: Store) -> None:
-        hidden = _hidden(store)
+        hidden = store.undrawn()
         self.nodes = [
             node for node in store.nodes.values() if node.primitive not in SHAPELESS_KINDS and node.id not in hidden
         ]
@@ -66,15 +66,6 @@ class Shapes:
         """The lowest and highest coordinates of the `chosen` shapes, of which there must be some, along `axes`."""
         spans = [self.span(axis) for axis in axes]
         return np.array([low[chosen].min() for low, _ in spans]), np.array([high[chosen].max() for _, high in spans])
-
-
-def _hidden(store: Store) -> set[int]:
-    hidden: set[int] = set()
-    for node in store.nodes.values():
-        if not node.visible and node.id not in hidden:
-            hidden.update(store.subtree(node.id))
-    volumes = [node.id for node in store.nodes.values() if "keep_clear" in node.tags]
-    return hidden.union(*map(store.with_parts, volumes))
 
 
 def _form(node: Node) -> Hashable:

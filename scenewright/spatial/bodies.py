@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from scenewright.core.node import Node
+from scenewright.core.node import KEEP_CLEAR, Node
 from scenewright.core.store import Store
 from scenewright.core.tree import Tree
 from scenewright.geometry.assembly import Assembly
@@ -10,7 +10,6 @@ from scenewright.geometry.piece import Piece
 
 FIXED = "fixed"
 MARKER = "marker"
-KEEP_CLEAR = "keep_clear"
 FLOOR, WALL, CEILING, DOOR, WINDOW = "floor", "wall", "ceiling", "door", "window"
 STRUCTURE = frozenset({FLOOR, WALL, CEILING, DOOR, WINDOW})
 CHECKED_TAGS = frozenset({FIXED, MARKER, KEEP_CLEAR, DOOR})

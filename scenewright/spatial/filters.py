@@ -6,6 +6,7 @@ from typing import Any
 
 from scenewright.core import limits, values
 from scenewright.core.errors import SceneError, shown
+from scenewright.core.node import KEEP_CLEAR
 from scenewright.core.store import Store
 from scenewright.geometry.bounds import Bounds
 from scenewright.geometry.boxes import box_distance, encloses
@@ -56,7 +57,7 @@ def _target(store: Store, ids: list[int], name: object, label: str) -> tuple[int
 
 
 def _is_object(store: Store, node_id: int) -> bool:
-    return bodies.KEEP_CLEAR not in store.nodes[node_id].tags and bool(bodies.body_shapes(store, node_id))
+    return KEEP_CLEAR not in store.nodes[node_id].tags and bool(bodies.body_shapes(store, node_id))
 
 
 def _only_gathers(store: Store, node_id: int) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from scenewright.core.change import Change
+from scenewright.core.node import KEEP_CLEAR
 from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, union
@@ -57,7 +58,7 @@ class BodyIndex:
         self._forget(stale & self.grid.boxes.keys())
         for node_id in sorted(stale & nodes.keys()):
             node = nodes[node_id]
-            if bodies.KEEP_CLEAR not in node.tags and (node.part or bodies.MARKER in node.tags):
+            if KEEP_CLEAR not in node.tags and (node.part or bodies.MARKER in node.tags):
                 continue
             if node_id in store.parts:
                 box = union(map(store.world.shape_bounds, bodies.body_shapes(store, node_id)))
@@ -65,7 +66,7 @@ class BodyIndex:
                 box = store.world.shape_bounds(node_id) if node.has_shape else None
             if box is not None:
                 self.grid.add(node_id, box)
-                if bodies.KEEP_CLEAR in node.tags:
+                if KEEP_CLEAR in node.tags:
                     self.volumes.add(node_id)
 
     def _forget(self, ids: Iterable[int]) -> None:
