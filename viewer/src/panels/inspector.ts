@@ -5,16 +5,18 @@ import { byId, decimal, element, swatch } from "./dom";
 import { refresher } from "./refresher";
 
 const REST_MS = 60;
+const AGEING_MS = 1_000;
 const MOST_NAMES = 40;
 const UNITS: Record<string, string> = { position: "m", dimensions: "m", min: "m", max: "m", rotation: "°" };
 /** The name is the heading, and the size is among the dimensions. */
 const LEFT_OUT = ["name", "size"];
-const USERS_OWN = ["properties", "state", "last_request"];
+const SECTIONS = ["properties", "state", "commands", "last_request"];
 
 /** The card with the selected object's record. Returns a function that brings it up to date. */
 export function inspector(link: Link, selection: Selection): () => void {
   const [card, heading, body] = [byId("inspector"), byId("selected-name"), byId("record")];
   let shown = "";
+  let timer = 0;
 
   /** Left alone while it is right, so that text in it can be selected and copied. */
   function show(title: string, content: unknown, build: () => HTMLElement[]): void {
@@ -32,6 +34,11 @@ export function inspector(link: Link, selection: Selection): () => void {
       const record = node && (await link.record(node.id));
       if (record && selection.nodes.length === 1 && selection.has(node.id)) {
         show(String(record.name), record, () => sectionsOf(record));
+        // A device's record changes with time alone: its report grows old, and its request lapses.
+        clearTimeout(timer);
+        if (link.live && (record.state || record.commands)) {
+          timer = setTimeout(() => requestAnimationFrame(loadRecord), AGEING_MS);
+        }
       }
     },
     () => REST_MS,
@@ -53,7 +60,7 @@ function sectionsOf(record: ObjectRecord): HTMLElement[] {
     if (value === null || LEFT_OUT.includes(key)) continue;
     if (key === "bounds") {
       for (const [corner, point] of Object.entries(value as object)) fields.push([corner, fieldValue(corner, point)]);
-    } else if (USERS_OWN.includes(key)) {
+    } else if (SECTIONS.includes(key)) {
       const title = key.replace("_", " ").replace(/^./, (letter) => letter.toUpperCase());
       const entries = Object.entries(value as object);
       sections.push(element("h3", "", title), table(entries.map(([name, own]) => [name, [asText(own)]])));
