@@ -1,10 +1,11 @@
 """Adding the server to an AI client's configuration."""
 
+import contextlib
 import json
 import os
 import shutil
 import sys
-from collections.abc import MutableMapping
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -64,8 +65,8 @@ def _entry(config: _Config, earlier: Any) -> dict[str, Any]:
         "MCP_DEBUG": "1" if settings.debug else "",
     }
     # Installing again must not switch someone to another scene, or drop what they added by hand.
-    kept = dict(earlier) if isinstance(earlier, MutableMapping) else {}
-    kept_env = dict(kept["env"]) if isinstance(kept.get("env"), MutableMapping) else {}
+    kept = dict(earlier) if isinstance(earlier, dict) else {}
+    kept_env = dict(kept["env"]) if isinstance(kept.get("env"), dict) else {}
     if "SCENE_FILE" in kept_env and "SCENE_FILE" not in {**os.environ, **overrides()}:
         del env["SCENE_FILE"]
     return {
@@ -79,14 +80,21 @@ def _entry(config: _Config, earlier: Any) -> dict[str, Any]:
 
 def _merged(config: _Config, text: str) -> str:
     is_toml = config.path.suffix == ".toml"
-    document: Any = tomlkit.parse(text) if is_toml else json.loads(text.strip() or "{}")
-    if not isinstance(document, MutableMapping) or not isinstance(document.get(config.section, {}), MutableMapping):
+    wanted: Any = tomllib.loads(text) if is_toml else json.loads(text.strip() or "{}")
+    if not isinstance(wanted, dict) or not isinstance(servers := wanted.setdefault(config.section, {}), dict):
         raise ValueError(f"{config.section} is not a table of servers")
-    if config.section not in document:
-        document[config.section] = tomlkit.table(is_super_table=True) if is_toml else {}
-    servers = document[config.section]
-    servers[ENTRY_NAME] = _entry(config, servers.get(ENTRY_NAME))
-    return tomlkit.dumps(document) if is_toml else json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+    entry = servers[ENTRY_NAME] = _entry(config, servers.get(ENTRY_NAME))
+    if not is_toml:
+        return json.dumps(wanted, indent=2, ensure_ascii=False) + "\n"
+    inline = tomlkit.inline_table()
+    inline.update(entry)
+    for form in (entry, inline):  # Among dotted keys, a table's header would take in the lines after it.
+        document: Any = tomlkit.parse(text)  # Unlike tomllib, it keeps comments and layout.
+        document.setdefault(config.section, tomlkit.table(is_super_table=True))[ENTRY_NAME] = form
+        with contextlib.suppress(tomllib.TOMLDecodeError):
+            if tomllib.loads(result := tomlkit.dumps(document)) == wanted:
+                return result
+    raise ValueError("its layout does not let an entry be added safely")
 
 
 @click.command()

@@ -30,11 +30,11 @@ def primitive_kind(value: object) -> str:
     return kind
 
 
-def primitive_dimensions(kind: str, size: float, dimensions: Vec3 | None) -> Vec3:
+def primitive_dimensions(kind: str, size: float, dimensions: Vec3 | None, least: float = limits.MIN_SIZE) -> Vec3:
     if kind not in PROPORTIONS:
         return ZERO
     width, height, depth = dimensions or transform.times(PROPORTIONS[kind], (size, size, size))
-    if dimensions and min(width, depth if kind == "plane" else min(height, depth)) < limits.MIN_SIZE:
+    if dimensions and min(width, depth if kind == "plane" else min(height, depth)) < least:
         raise SceneError(f"dimensions must each be at least {limits.MIN_SIZE:g} m; only a plane has no height.")
     return (width, 0.0 if kind == "plane" else height, depth)
 

@@ -145,18 +145,20 @@ class _Namer:
     """`rack` goes on to `rack_2`, `rack_7` to `rack_8` and `rack_007` to `rack_008`, passing over taken names."""
 
     def __init__(self, store: Store) -> None:
-        self._taken = store.ids_by_name
+        self._store = store
         self._given: set[str] = set()
         self._last: dict[str, int] = {}
 
     def __call__(self, original: str) -> str:
         stem, digits = names.split_number(original)
-        number = max(self._last.get(stem, 0), int(digits or 1))
         width = len(digits) if digits.startswith("0") else 0
+        if stem not in self._last:
+            self._last[stem] = 0 if width else self._store.first_free_number(stem) - 1
+        number = max(self._last[stem], int(digits or 1))
         while True:
             number += 1
             name = names.numbered(stem, number, width)
-            if name not in self._taken and name not in self._given:
+            if name not in self._store.ids_by_name and name not in self._given:
                 self._last[stem] = number
                 self._given.add(name)
                 return name

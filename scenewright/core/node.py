@@ -1,9 +1,12 @@
 """The frozen record that a scene is made of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from types import MappingProxyType
 from typing import Any
+
+import orjson
 
 from scenewright.core.material import DEFAULT_MATERIAL, Material
 from scenewright.geometry.mesh import Mesh
@@ -47,6 +50,12 @@ class Node:
     details: Mapping[str, Any] = field(default_factory=lambda: EMPTY)
     """What a file said besides: `camera` and `light` as glTF spells them (both look along -Z), and `copyright`."""
 
+    def __eq__(self, other: object) -> bool:
+        """Field by field, except that the property true is not the property 1, as it is to Python."""
+        if not isinstance(other, Node) or _fields_of(self) != _fields_of(other):
+            return False
+        return self.properties is other.properties or _as_json(self.properties) == _as_json(other.properties)
+
     def placed(self, node_id: int, name: str, parent: int | None, position: Vec3, locked: bool) -> "Node":
         """A copy elsewhere. For arrays and bulk moves, since `dataclasses.replace` takes three times as long."""
         return Node(
@@ -74,6 +83,13 @@ class Node:
             height / y if y and height else 1.0,
             depth / z if z and depth else 1.0,
         )
+
+
+_fields_of = attrgetter(*(spec.name for spec in fields(Node)))
+
+
+def _as_json(properties: Mapping[str, Any]) -> bytes:
+    return orjson.dumps(dict(properties), option=orjson.OPT_SORT_KEYS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -98,7 +98,7 @@ def resize(store: Store, node_id: int, dimensions: Vec3) -> None:
             raise SceneError(f"dimensions: the {axis} of {node.name!r} must be at least {limits.MIN_SIZE:g} m.")
     x, y, z = (wanted / now if now else 1.0 for now, wanted in zip(current, dimensions, strict=True))
     stretch = transform.compose(scale=(x, y, z))
-    updated = [replace(node, dimensions=transform.tidy(transform.times(node.dimensions, (x, y, z))))]
+    updated = [replace(node, dimensions=transform.tidy_factors(transform.times(node.dimensions, (x, y, z))))]
     slanted = []
     for part in (store.nodes[part_id] for part_id in sorted(store.parts.get(node_id, ()))):
         local = transform.multiply(stretch, transform.compose(part.position, part.rotation, part.scale))
@@ -108,7 +108,7 @@ def resize(store: Store, node_id: int, dimensions: Vec3) -> None:
         position, turn, scale = transform.decompose(local, part.scale)
         if part.has_shape and part.id not in store.children and part.primitive not in ("capsule", "torus"):
             grown = (scale[0] / part.scale[0], scale[1] / part.scale[1], scale[2] / part.scale[2])
-            size = transform.tidy(transform.times(part.dimensions, grown))
+            size = transform.tidy_factors(transform.times(part.dimensions, grown))
             updated.append(replace(part, position=position, rotation=turn, dimensions=size))
         else:
             updated.append(replace(part, position=position, rotation=turn, scale=scale))
@@ -134,6 +134,7 @@ def reparent(store: Store, ids: Sequence[int], parent: int | None) -> None:
             adopted.append(posed(store, child, store.world.matrix(node.id)))
     store.put(adopted)
     store.check_unlocked(node.id for node in adopted)  # A part must not join a locked object.
+    check_in_range(store, (node.id for node in adopted))
     for node in adopted:
         check_depth(store, node.id)
 

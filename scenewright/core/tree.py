@@ -49,14 +49,15 @@ class Tree:
 
     def free_name(self, wanted: str) -> str:
         """`wanted`, or if that is taken the first free of `wanted_2`, `wanted_3` and so on."""
-        if wanted not in self.ids_by_name:
-            return wanted
-        number = self._first_free.get(wanted, 2)
-        while (name := names.numbered(wanted, number)) in self.ids_by_name:
+        return names.numbered(wanted, self.first_free_number(wanted)) if wanted in self.ids_by_name else wanted
+
+    def first_free_number(self, stem: str) -> int:
+        number = self._first_free.get(stem, 2)
+        while (name := names.numbered(stem, number)) in self.ids_by_name:
             number += 1
-        if name.startswith(f"{wanted}_"):
-            self._first_free[wanted] = number
-        return name
+        if number > 2 and name.startswith(f"{stem}_"):  # Otherwise a freed name could not be traced to its stem.
+            self._first_free[stem] = number
+        return number
 
     def ancestors(self, node_id: int) -> Iterator[int]:
         """From the parent upward."""

@@ -28,18 +28,18 @@ def whole(value: object, label: str, low: int, high: int) -> int:
     return int(value)
 
 
-def _three(value: object, label: str, low: float, high: float) -> Vec3:
+def three(value: object, label: str, low: float, high: float) -> Vec3:
     if not isinstance(value, list | tuple | np.ndarray) or len(value) != 3:
         raise SceneError(f"{label} must be three numbers, such as [1, 2, 3], not {shown(value)}.")
     return (number(value[0], label, low, high), number(value[1], label, low, high), number(value[2], label, low, high))
 
 
 def point(value: object, label: str = "position") -> Vec3:
-    return _three(value, label, -limits.MAX_COORDINATE, limits.MAX_COORDINATE)
+    return three(value, label, -limits.MAX_COORDINATE, limits.MAX_COORDINATE)
 
 
 def angles(value: object, label: str = "rotation") -> Vec3:
-    return _three(value, label, -limits.MAX_DEGREES, limits.MAX_DEGREES)
+    return three(value, label, -limits.MAX_DEGREES, limits.MAX_DEGREES)
 
 
 def length(value: object, label: str = "size") -> float:
@@ -48,7 +48,7 @@ def length(value: object, label: str = "size") -> float:
 
 def lengths(value: object, label: str = "dimensions") -> Vec3:
     """Three lengths, of which some may be zero: whether that is allowed depends on the shape."""
-    return _three(value, label, 0, limits.MAX_SIZE)
+    return three(value, label, 0, limits.MAX_SIZE)
 
 
 def fraction(value: object, label: str) -> float:
@@ -61,7 +61,7 @@ def factors(value: object, label: str = "scale") -> Vec3:
         value = [value]
     if isinstance(value, list | tuple) and len(value) == 1:
         value = [value[0]] * 3
-    scale = _three(value, label, -limits.MAX_SCALE, limits.MAX_SCALE)
+    scale = three(value, label, -limits.MAX_SCALE, limits.MAX_SCALE)
     if min(map(abs, scale)) < limits.MIN_SCALE:
         raise SceneError(f"{label} must not be zero, or closer to it than {limits.MIN_SCALE:g}. 1 is unscaled.")
     return scale

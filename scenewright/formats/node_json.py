@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from scenewright.core import names, values
+from scenewright.core import limits, names, values
 from scenewright.core.create import primitive_dimensions
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.core.material import DEFAULT_MATERIAL, Image, Material, Texture
@@ -145,12 +145,17 @@ def checked(entry: Entry) -> Entry:
     if (kind in MESH_KINDS) != isinstance(entry.get("mesh"), str):
         raise SceneError(f"a {kind} {'needs a' if kind in MESH_KINDS else 'takes no'} mesh.")
     entry["name"] = names.stored_name(entry.get("name", kind))
-    entry["position"] = values.point(entry.get("position", ZERO))
+    # The limits are on world values, and below a small scale the stored ones are larger.
+    room = 1 / limits.MIN_SCALE if "parent" in entry or "scale" in entry else 1
+    far = limits.MAX_COORDINATE * (2 * room if "parent" in entry else 1)
+    entry["position"] = values.three(entry.get("position", ZERO), "position", -far, far)
+    if "dimensions" in entry:
+        entry["dimensions"] = values.three(entry["dimensions"], "dimensions", 0, limits.MAX_SIZE * room)
     for key, value in entry.items():
         if key in _CHECKS:
             entry[key] = _CHECKS[key](value, key)
     if kind not in MESH_KINDS:
-        entry["dimensions"] = primitive_dimensions(kind, entry.get("size", 1.0), entry.get("dimensions"))
+        entry["dimensions"] = primitive_dimensions(kind, entry.get("size", 1.0), entry.get("dimensions"), 1e-30)
     return entry | material_fields(*map(entry.get, _PLAIN_MATERIAL))
 
 
@@ -171,6 +176,5 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "rotation": values.angles,
     "scale": values.factors,
     "size": values.length,
-    "dimensions": values.lengths,
     "tags": lambda value, label: values.tags(_of_type(list, "a list")(value, label)),
 }

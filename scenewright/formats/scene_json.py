@@ -10,7 +10,7 @@ import orjson
 
 from scenewright.core import limits, names
 from scenewright.core.errors import SceneError, shown
-from scenewright.core.node import Node
+from scenewright.core.node import EMPTY, Node
 from scenewright.formats import node_json
 from scenewright.formats.assets import Assets
 
@@ -44,8 +44,8 @@ def dump(nodes: Iterable[Node], assets: Assets | None = None) -> bytes:
     return assemble(lines, embedded=None if assets else kept.files)
 
 
-def load(data: bytes, assets: Assets, first_free_id: int = 1) -> SceneFile:
-    """Read and check a scene file. Entries without an id are numbered from `first_free_id` or above.
+def load(data: bytes, assets: Assets, first_free_id: int = 1, known_ids: Mapping[str, int] = EMPTY) -> SceneFile:
+    """Read and check a scene file. An entry without an id gets the known one of its name, or else a new one.
 
     Raises SceneError with the code `damaged_file` or `newer_version`, and a message that can follow the file's name.
     """
@@ -54,13 +54,16 @@ def load(data: bytes, assets: Assets, first_free_id: int = 1) -> SceneFile:
     except (ValueError, RecursionError) as error:
         raise SceneError(f"is not valid JSON: {error}.", "damaged_file") from None
     entries, next_id = _entries(document, assets)
-    given_ids = (entry.get("id") for entry in entries)
-    next_id = max(next_id, first_free_id, *(node_id + 1 for node_id in given_ids if type(node_id) is int))
+    used_ids = {node_id for entry in entries if type(node_id := entry.get("id")) is int}
+    next_id = max(next_id, first_free_id, max(used_ids, default=0) + 1)
     decode = node_json.decoder(assets)
     nodes = []
     for number, entry in enumerate(entries, 1):
         if entry.get("id") is None:
-            entry["id"], next_id = next_id, next_id + 1
+            entry["id"] = known_ids.get(str(entry.get("name")))
+            if entry["id"] is None or entry["id"] in used_ids:
+                entry["id"], next_id = next_id, next_id + 1
+            used_ids.add(entry["id"])
         try:
             nodes.append(decode(node_json.checked(entry)))
         except (ValueError, TypeError, KeyError) as error:

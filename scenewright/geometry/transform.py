@@ -56,6 +56,11 @@ def tidy(a: Vec3) -> Vec3:
     return (round(a[0], 12) + 0.0, round(a[1], 12) + 0.0, round(a[2], 12) + 0.0)
 
 
+def tidy_factors(a: Vec3) -> Vec3:
+    """As `tidy`, by significant digits, for sizes and scales, which must not round to zero."""
+    return (float(f"{a[0]:.12g}"), float(f"{a[1]:.12g}"), float(f"{a[2]:.12g}"))
+
+
 def _sin_cos(degrees: float) -> tuple[float, float]:
     quarters, rest = divmod(degrees, 90)
     if rest == 0:  # Exact, so that a box turned by 90° still lies along the axes.
@@ -164,7 +169,7 @@ def decompose(m: Matrix, signs: Vec3 = ONE) -> Pose:
         yaw, roll = math.atan2(z[0], z[2]), math.atan2(x[1], y[1])
     else:  # Looking straight up or down, yaw and roll are the same turn.
         yaw, roll = math.atan2(-x[2], x[0]), 0.0
-    scale = (float(f"{width:.12g}"), float(f"{height:.12g}"), float(f"{depth:.12g}"))
+    scale = tidy_factors((width, height, depth))
     return Pose(tidy(origin(m)), (_degrees(pitch), _degrees(yaw), _degrees(roll)), scale)
 
 

@@ -54,10 +54,14 @@ class Autosave:
         try:
             if self._ledger.is_open:
                 with self._ledger.reading():
-                    if save:
+                    snapshot = self._ledger.snapshot
+                    if save and (self._stopped.is_set() or not (snapshot and snapshot.is_being_written())):
                         self._ledger.save()
             self._last_error = ""
-        except SceneError as error:  # The log has every edit, and the next call reports the cause to the user.
+        except (
+            SceneError,
+            OSError,
+        ) as error:  # The log has every edit, and the next call reports the cause to the user.
             if str(error) != self._last_error:
                 logger.warning("The snapshot was not refreshed. %s", error)
             self._last_error = str(error)

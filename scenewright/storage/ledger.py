@@ -106,7 +106,7 @@ class Ledger:
             with self._storage_errors():
                 if self._unwritable:  # The folder may have become writable since.
                     self.close()
-                self._catch_up(pull=False)
+                self._catch_up(to_write=True)
                 if self._unwritable:
                     raise OSError(self._unwritable)
             with self._writing(keep), self.store.recording() as change:
@@ -163,14 +163,24 @@ class Ledger:
                     while len(self._unannounced) > announced:
                         self._unannounced.pop()
 
-    def _catch_up(self, pull: bool = True) -> None:
+    def _catch_up(self, to_write: bool = False) -> None:
+        if self.snapshot and self._log and self._log.is_unlinked():
+            # Commits to a deleted log would be lost. The snapshot carries the scene over to a new one.
+            if not self.read_only:
+                with self._writing():
+                    self._write_snapshot(self.snapshot)
+            self.close()
         if self._log is None:
             self._open()
         if self.snapshot is None:
             return
         if self.snapshot.may_have_changed():
-            self._take_in_snapshot(self.snapshot)
-        if pull and self.log.head() != self.head:
+            try:
+                self._take_in_snapshot(self.snapshot)
+            except sqlite3.OperationalError:
+                if to_write:  # A reader can go on from the log, even when the disk is full.
+                    raise
+        if not to_write and self.log.head() != self.head:
             with self.log.transaction(write=False):
                 self._pull()
 
@@ -229,17 +239,18 @@ class Ledger:
         snapshot.accept(signature)
 
     def _adopt(self, snapshot: Snapshot, data: bytes) -> None:
+        noted, written_at = self._snapshot_note()
+        unwritten = (noted and self.change_since(written_at)) or {}
+        known_ids = {name: node_id for name, node_id in self.store.ids_by_name.items() if node_id not in unwritten}
         try:
-            found = scene_json.load(data, self._assets, self.store.next_id)
+            found = scene_json.load(data, self._assets, self.store.next_id, known_ids)
         except SceneError as error:
             advice = "" if error.code == "newer_version" else " Mend it, or move it away to go on from the last edit."
             raise SceneError(
                 f"The scene file {snapshot.path} {error} It is left as it is.{advice}", error.code
             ) from None
         self.store.next_id = found.next_id
-        noted, written_at = self._snapshot_note()
-        unwritten = self.change_since(written_at) if noted else {}
-        change = hand_edit.reconcile(self.store.nodes, unwritten or {}, found.nodes)
+        change = hand_edit.reconcile(self.store.nodes, unwritten, found.nodes)
         self.store.edit(change)
         if self.head.revision == 0 and noted is None:
             self.log.start_from(found.nodes, found.next_id)

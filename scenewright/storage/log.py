@@ -54,6 +54,7 @@ class Log:
         self._db = sqlite3.connect(path or ":memory:", _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             self._prepare()
+            self._file = None if path is None else (path, path.stat().st_ino)
         except BaseException:
             self._db.close()
             raise
@@ -78,6 +79,13 @@ class Log:
                 if self._value("PRAGMA user_version") == 0:
                     for statement in _SCHEMA:
                         self._db.execute(statement)
+
+    def is_unlinked(self) -> bool:
+        """Whether the file was deleted or replaced while open, as by `git clean`."""
+        try:
+            return self._file is not None and self._file[0].stat().st_ino != self._file[1]
+        except FileNotFoundError:
+            return True
 
     def close(self) -> None:
         self._db.close()

@@ -1,12 +1,15 @@
 """The readable scene file and the asset folder beside it."""
 
 import hashlib
+import time
 from pathlib import Path
 
 from scenewright.formats.assets import Assets
 from scenewright.storage.atomic import write_atomically
 
 Signature = tuple[int, int, int] | None
+
+_PATIENCE_SECONDS = 30
 
 
 def digest(data: bytes) -> str:
@@ -48,6 +51,11 @@ class Snapshot:
 
     def may_have_changed(self) -> bool:
         return self.signature() != self._accepted
+
+    def is_being_written(self) -> bool:
+        """Whether the file has just been emptied, as `generator > scene.json` does well before it writes."""
+        signature = self.signature()
+        return signature is not None and not signature[1] and abs(time.time() - signature[0] / 1e9) < _PATIENCE_SECONDS
 
     def accept(self, signature: Signature) -> None:
         """Note that the file with this signature is accounted for in the log."""

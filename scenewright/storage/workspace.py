@@ -1,5 +1,6 @@
 """Which files tools may read and write, and the rule that an export replaces only what we wrote."""
 
+import contextlib
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -93,7 +94,8 @@ class Workspace:
                     raise SceneError(f"{message} Send overwrite=true to replace it, or another path.", "file_exists")
             for target, data in targets.items():
                 write_atomically(target, data)
-                self._ledger.save_note(self._note_key(target), digest(data))
+                with contextlib.suppress(SceneError):  # The file is there. Unnoted, it will merely need `overwrite`.
+                    self._ledger.save_note(self._note_key(target), digest(data))
         except OSError as error:
             raise SceneError(f"{target} could not be written: {error.strerror or error}.", "storage_failed") from error
 

@@ -2,6 +2,8 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Any, Required
 
 import orjson
@@ -11,8 +13,9 @@ from scenewright.core.errors import SceneError, counted, listed
 from scenewright.tools.arguments import doc
 from scenewright.tools.define import tool
 from scenewright.tools.lookahead import Lookahead
-from scenewright.tools.registry import Call, Effect
+from scenewright.tools.registry import Arguments, Call, Effect
 from scenewright.tools.reply import Reply, plain
+from scenewright.tools.schema import mend
 
 MAX_STEPS = 10_000
 _RESULT_BYTES = 14_000  # Leaves room in a reply for the problems and their fixes.
@@ -52,6 +55,33 @@ def run_batch(
     return reply
 
 
+def _validate_counting_steps(
+    arguments: Arguments, validate: Callable[[Arguments], Arguments] = run_batch.validate
+) -> Arguments:
+    """A step of the wrong shape is a failed step like any other, with its number."""
+    try:
+        return validate(arguments)
+    except SceneError:
+        steps = mend(arguments.get("steps", []), {"type": "array"}, "steps")
+        for number, step in enumerate(steps if isinstance(steps, list) and len(steps) <= MAX_STEPS else (), 1):
+            try:
+                validate({"steps": [step]})
+            except SceneError as error:
+                message = str(error).replace("steps[0].", "").replace("steps[0]", "A step")
+                raise _step_failure(number, "", Reply(message, {"error": error.code})) from None
+        raise
+
+
+run_batch = replace(run_batch, validate=_validate_counting_steps)
+
+
+def _step_failure(number: int, label: str, reply: Reply) -> SceneError:
+    code = str(reply.data.get("error", "step_failed"))
+    error = SceneError(f"Step {number}{label} failed, so nothing was applied. {reply.message}", code)
+    error.details = reply.data | {"failed_step": number}
+    return error
+
+
 def _replay(request_id: str, fingerprint: str, earlier_fingerprint: str, envelope: bytes) -> Reply:
     if fingerprint != earlier_fingerprint:
         raise SceneError(f"request_id {request_id!r} was used for other steps. Send a new one.", "request_id_reused")
@@ -86,12 +116,7 @@ def _run_steps(call: Call, steps: list[Step]) -> list[Reply]:
         for number, step in enumerate(steps, 1):
             reply = call.dispatcher.step(step["tool"], step.get("arguments"), call.caller)
             if not reply.ok:
-                error = SceneError(
-                    f"Step {number} ({step['tool'][:80]}) failed, so nothing was applied. {reply.message}",
-                    str(reply.data.get("error", "step_failed")),
-                )
-                error.details = reply.data | {"failed_step": number}
-                raise error
+                raise _step_failure(number, f" ({step['tool'][:80]})", reply)
             replies.append(reply)
             lookahead.step_done()
             if number % 500 == 0:

@@ -89,3 +89,12 @@ def test_install_leaves_a_file_that_it_cannot_read(run):
     path.write_text("{ // mine", encoding="utf-8")
     result = run("install", "cursor")
     assert (result.exit_code, "--print" in result.stderr, path.read_text(encoding="utf-8")) == (1, True, "{ // mine")
+
+
+def test_install_among_dotted_toml_keys(run):
+    path = _config_of("codex").path
+    path.parent.mkdir(parents=True)
+    path.write_text('mcp_servers.a.command = "b"\nmodel = "x"\n', encoding="utf-8")
+    assert [run("install", "codex").exit_code for _ in range(2)] == [0, 0]
+    after = tomllib.loads(path.read_text(encoding="utf-8"))
+    assert (after["model"], list(after["mcp_servers"])) == ("x", ["a", "3d-world"])

@@ -1,6 +1,7 @@
 import json
 import shutil
 import sqlite3
+import sys
 import time
 from contextlib import closing
 
@@ -211,3 +212,56 @@ def test_a_scene_stored_in_format_1_opens_whole(tmp_path, with_log):
             assert not scene.exists("vase")
             scene.restore("bare_table")
             assert list(scene.nodes) == ["room", "桌子", "leg"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be deleted")
+def test_deleting_the_log_under_a_running_scene_loses_nothing(saved, path):
+    with saved.ledger.lock:
+        saved.add_primitive("before")
+        for file in path.parent.glob("*.db*"):
+            file.unlink()
+        saved.add_primitive("after")
+        with SceneGraph(path) as other:
+            other.add_primitive("other")
+            assert list(other.nodes) == list(saved.nodes) == ["桌子", "chair", "before", "after", "other"]
+
+
+def test_a_name_taken_by_hand_costs_no_unwritten_edit(saved, path):
+    with saved.ledger.lock:
+        saved.add_primitive("lamp", color="blue")
+        saved.move("chair", dx=1)
+        replace_text(path, '"objects": [', '"objects": [{"name": "lamp"},')
+        assert (saved.get("lamp_2").color, saved.get("chair").position[0], saved.exists("lamp")) == ("#0000ff", 4, True)
+
+
+def test_a_file_that_is_being_written_is_left_alone(saved, path):
+    text = path.read_text(encoding="utf-8")
+    with path.open("w", encoding="utf-8") as file:
+        saved._autosave._tend(save=True)
+        file.write(text.replace("chair", "stool"))
+    assert saved.exists("stool")
+
+
+def test_entries_without_ids_keep_theirs_by_name(path):
+    path.write_text('[{"name": "a", "color": "red"}, {"name": "b"}]', encoding="utf-8")
+    with SceneGraph(path) as scene:
+        replace_text(path, "red", "green")
+        assert scene.diff(0)["counts"] == {"added": 0, "removed": 0, "changed": 1}
+
+
+def test_true_is_not_one(saved):
+    saved.update("chair", properties={"on": 1})
+    assert saved.update("chair", properties={"on": True}).properties["on"] is True
+
+
+def test_extreme_but_valid_values_open_without_the_log(path):
+    with SceneGraph(path) as scene:
+        scene.add_primitive("speck", "torus", size=1e-6)
+        for name, scale, dimensions in (("wide", 0.001, (2000, 1, 2000)), ("thin", 1000, (1, 0.0005, 1))):
+            scene.add_primitive(name)
+            scene.transform(name, scale=scale, dimensions=dimensions)
+        scene.add_primitive("far", position=(20_000, 0, 0), parent="wide")
+        stored = scene.query()
+    log.log_path(path).unlink()
+    with SceneGraph(path) as scene:
+        assert scene.query() == stored

@@ -7,6 +7,12 @@ def step(tool, **arguments):
     return {"tool": tool, "arguments": arguments}
 
 
+@pytest.mark.parametrize("malformed", [{"tool": "add_primitive", "args": {}}, {}, 7, {"tool": "x", "arguments": [1]}])
+def test_a_malformed_step_is_counted_too(tools, malformed):
+    envelope = tools.fails("run_batch", steps=[step("add_primitive"), malformed])
+    assert (envelope["data"]["failed_step"], "[0]" in envelope["message"]) == (2, False)
+
+
 def test_a_wrong_step_applies_nothing(tools):
     steps = [step("add_primitive", name=f"box_{i}") for i in range(5)]
     steps[2] = step("add_primitive", colour="red")
