@@ -177,8 +177,9 @@ class Ledger:
         if self.snapshot.may_have_changed():
             try:
                 self._take_in_snapshot(self.snapshot)
-            except sqlite3.OperationalError:
-                if to_write:  # A reader can go on from the log, even when the disk is full.
+            except (sqlite3.OperationalError, OSError):
+                # On a full disk a reader can go on from the log, if that has ever held the scene.
+                if to_write or self._snapshot_note()[0] is None:
                     raise
         if not to_write and self.log.head() != self.head:
             with self.log.transaction(write=False):
