@@ -51,7 +51,9 @@ class Log:
 
     def __init__(self, path: Path | None, assets: Assets) -> None:
         self._assets = assets
-        self._db = sqlite3.connect(path or ":memory:", _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        self._db = sqlite3.connect(
+            path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
         try:
             self._prepare()
             self._file = None if path is None else (path, path.stat().st_ino)
