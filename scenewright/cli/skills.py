@@ -1,6 +1,5 @@
 """The commands for those who write skills."""
 
-import re
 import sys
 from pathlib import Path
 from string import Template
@@ -67,8 +66,10 @@ def check(folders: tuple[Path, ...]) -> None:
 @settings_options
 def new(path: Path) -> None:
     """Write a working package in a new folder NAME, which may be a path such as skills/fences."""
+    from scenewright.skills.naming import slug
+
     folder = path.resolve()
-    name = "-".join(re.findall(r"[a-z0-9]+", folder.name.lower()))
+    name = slug(folder.name)
     if not 0 < len(name) <= 60 or not folder.name.isascii():
         raise click.BadParameter("use up to 60 ASCII letters, digits and hyphens, such as fences.", param_hint="NAME")
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):

@@ -1,8 +1,8 @@
 """Serves the skill packages by MCP's skills extension."""
 
 import contextlib
+import functools
 import logging
-import re
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from mcp.server.context import ServerRequestContext
 
 from scenewright.skills.discovery import package_files
 from scenewright.skills.library import SkillLibrary
+from scenewright.skills.naming import Names, slug
 from scenewright.skills.package import MANIFEST, Skill
 
 logger = logging.getLogger(__name__)
@@ -22,13 +23,14 @@ _MAX_DESCRIPTION = 1024
 
 
 def skills_extension(library: SkillLibrary) -> Skills:
-    """The catalogue is built when first asked for, and again after a change."""
-    built: list[tuple[object, SkillCatalog]] = []
+    """The catalogue is built when first asked for, and again after a change, which replaces `library.names`."""
+
+    @functools.lru_cache(maxsize=1)
+    def catalog_for(names: Names) -> SkillCatalog:
+        return _catalog(library)
 
     async def get_catalog(ctx: ServerRequestContext[Any, Any]) -> SkillCatalog:
-        if not built or built[0][0] is not library.names:
-            built[:] = [(library.names, await anyio.to_thread.run_sync(_catalog, library))]
-        return built[0][1]
+        return await anyio.to_thread.run_sync(catalog_for, library.names)
 
     return Skills(get_catalog=get_catalog)
 
@@ -37,7 +39,7 @@ def _catalog(library: SkillLibrary) -> SkillCatalog:
     """Skill by skill, since the SDK refuses a whole folder over one package that it does not like."""
     served: dict[str, SkillCatalog] = {}
     for skill in filter(None, (package.skill for package in library.packages)):
-        name = stem = "-".join(re.findall(r"[a-z0-9]+", skill.name.lower()))[:58].rstrip("-") or "skill"
+        name = stem = slug(skill.name)[:58].rstrip("-") or "skill"
         number = 1
         while name in served:
             number += 1

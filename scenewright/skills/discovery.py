@@ -46,7 +46,8 @@ def find_packages(roots: Iterable[Path]) -> list[Path]:
             return
         for entry in _entries(folder) if levels else ():
             if _is_folder(entry):
-                visit(os.path.realpath(entry) if entry.is_symlink() else entry.path, levels - 1)
+                # On Windows a junction leads elsewhere too, and is not a symlink.
+                visit(os.path.realpath(entry) if entry.is_symlink() or os.name == "nt" else entry.path, levels - 1)
 
     for root in roots:
         visit(os.path.realpath(root.parent if root.name == MANIFEST else root), MAX_LEVELS)

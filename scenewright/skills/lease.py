@@ -6,7 +6,6 @@ stops listening, nothing that the script holds leads to the scene.
 """
 
 import contextlib
-import copy
 import ctypes
 import functools
 import threading
@@ -178,21 +177,3 @@ class _LentNodes(Mapping[str, SceneObject]):
 
     def __len__(self) -> int:
         return self._ask(lambda: len(self._nodes))
-
-
-def restricted(scene: SceneGraph, refusal: SceneError, may_edit: bool) -> SceneGraph:
-    """The same scene, but one that answers with `refusal` when asked to write a file or, unless `may_edit`, to edit."""
-    view: Any = copy.copy(scene)
-    view.ledger = _Without(scene.ledger, {"save"} if may_edit else {"save", "transaction"}, refusal)
-    view.workspace = _Without(scene.workspace, {"writable", "write"}, refusal)
-    return view  # type: ignore[no-any-return]
-
-
-class _Without:
-    def __init__(self, whole: object, barred: set[str], refusal: SceneError) -> None:
-        self._whole, self._barred, self._refusal = whole, barred, refusal
-
-    def __getattr__(self, name: str) -> Any:
-        if name in self._barred:
-            raise self._refusal
-        return getattr(self._whole, name)

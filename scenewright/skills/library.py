@@ -76,11 +76,18 @@ class SkillLibrary:
             if self._others() != self._taken:
                 self._publish()
 
+    def _protect(self) -> None:
+        """Keep tools from writing into skill folders, and into packages that are linked in from elsewhere.
+
+        Of a skill folder that holds the whole workspace only the packages are protected, or nothing could be exported.
+        """
+        workspace, protected = self._workspace.root, self._workspace.protected
+        whole = [BUNDLED, *(root for root in self._added.roots if not (workspace and workspace.is_relative_to(root)))]
+        others = [p.folder for p in self._added.packages if not any(map(p.folder.is_relative_to, whole))]
+        protected += [folder for folder in (*whole, *others) if folder not in protected]
+
     def _publish(self) -> None:
-        # A linked package may lie anywhere, even in the workspace.
-        protected = self._workspace.protected
-        linked = [p.folder for p in self._added.packages if not any(map(p.folder.is_relative_to, self._added.roots))]
-        protected += [folder for folder in (BUNDLED, *self._added.roots, *linked) if folder not in protected]
+        self._protect()
         self._taken, before = self._others(), self.names
         bundled, added = ([tool for p in shelf.packages for tool in p.tools] for shelf in (self._bundled, self._added))
         self.names = Names(bundled, added, self._taken)

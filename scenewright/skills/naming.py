@@ -14,6 +14,11 @@ MAX_LISTED = 15
 """Clients take about 40 tools in all."""
 
 
+def slug(text: str) -> str:
+    """In the letters that an Agent Skill's name may have."""
+    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))
+
+
 def qualified(skill: str, tool: str) -> str:
     """`skill__tool`. A skill's name that no tool's could hold is replaced by what is left of it and a checksum."""
     if not TOOL_NAME.fullmatch(skill):
@@ -64,9 +69,6 @@ class Names:
         exact = [full for full, tool in self.published.items() if tool.name == name]
         return exact or [full for full, tool in self.published.items() if name in tool.aliases]
 
-    def versions(self, full: str) -> list[str]:
-        return self._versions.versions(full)
-
     def resolve(self, name: str, version: str) -> Tool:
         """The highest version of a skill's tool within an npm range."""
         meanings = self.meanings(name)
@@ -75,5 +77,8 @@ class Names:
             raise ambiguous(name, matches)
         for full, best in matches.items():
             return self._tools[full][best["version"]]
-        present = listed([found for full in meanings for found in self.versions(full)], 20)
-        raise SceneError(f"No version of {name} matches {version!r}. There are: {present}.", "no_such_version")
+        raise no_such_version(name, version, [found for full in meanings for found in self._versions.versions(full)])
+
+
+def no_such_version(name: str, wanted: str, present: list[str]) -> SceneError:
+    return SceneError(f"No version of {name} matches {wanted!r}. There are: {listed(present, 20)}.", "no_such_version")

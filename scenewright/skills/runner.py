@@ -8,8 +8,9 @@ from typing import Any
 
 from scenewright.core.errors import SceneError
 from scenewright.graph import SceneGraph
-from scenewright.skills.lease import Lease, OutOfTime, restricted
+from scenewright.skills.lease import Lease, OutOfTime
 from scenewright.skills.package import Declaration, Skill
+from scenewright.skills.restriction import restricted
 from scenewright.skills.scripts import Entry, Scripts, problem_from
 from scenewright.storage.ledger import Transaction
 from scenewright.tools.define import DRY_RUN

@@ -10,13 +10,14 @@ import orjson
 
 from scenewright.core.errors import SceneError, counted, did_you_mean, listed, shown
 from scenewright.skills.library import SkillLibrary
-from scenewright.skills.naming import qualified
+from scenewright.skills.naming import no_such_version, qualified
 from scenewright.skills.shelf import Package
 from scenewright.storage.workspace import Workspace
 from scenewright.tools import define
 from scenewright.tools.arguments import doc
 from scenewright.tools.registry import Arguments, Call, Effect, Tool, ToolRegistry
 from scenewright.tools.reply import Reply, plain
+from scenewright.tools.versions import VersionedRegistry
 
 _PAGE_BYTES = 16_000  # Leaves room in a reply for the errors.
 _ERRORS_SHOWN = 15
@@ -164,8 +165,11 @@ def _find(library: SkillLibrary, name: str, version: str | None) -> Tool:
     if _is_built_in(library, name):
         others = "".join(f" A skill's tool of that name is {full}." for full in library.names.meanings(name))
         raise SceneError(f"{name} is a built-in tool: call it directly.{others}", "not_a_skill")
-    if version:
-        raise SceneError(f"{name} is not from a package, so it has no versions. Leave version out.", "no_such_version")
+    if version:  # A program's tool has just the one.
+        only = VersionedRegistry()
+        only.register_versioned(name, version=tool.version)
+        if only.resolve(name, range=version) is None:
+            raise no_such_version(name, version, [tool.version])
     return tool
 
 

@@ -16,12 +16,12 @@ class ToolDispatcher:
         self.registry = registry
         self._scene_calls = scene_calls
 
-    def register_handler(self, name: str, handler: Handler) -> None:
-        """`handler` takes the validated arguments as one dict. It may be given before or after the tool is declared."""
-        if not callable(handler):
-            raise TypeError(f"The handler of {name} must be a function, not {shown(handler)}.")
+    def register_handler(self, name: str, fn: Handler) -> None:
+        """`fn` takes the validated arguments as one dict. It may be given before or after the tool is declared."""
+        if not callable(fn):
+            raise TypeError(f"The handler of {name} must be a function, not {shown(fn)}.")
         self.registry.check_free(name)
-        self.registry.handlers[name] = handler
+        self.registry.handlers[name] = fn
 
     def dispatch(self, name: str, json_text: str = "{}") -> dict[str, Any]:
         """Returns `action`, the name, and `output`: what the handler returned, or the envelope of any other tool.

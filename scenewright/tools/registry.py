@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Arguments = dict[str, Any]
 Handler = Callable[[Arguments], Any]
+Tags = Iterable[str] | None
 
 TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 """Some clients refuse the whole list of tools over one name that is anything else."""
@@ -160,7 +161,7 @@ class ToolRegistry:
         name: str,
         description: str = "",
         category: str = "",
-        tags: Iterable[str] = (),
+        tags: Tags = (),
         dcc: str = "scene",
         version: str = "1.0.0",
         input_schema: str | Mapping[str, Any] | None = None,
@@ -185,7 +186,7 @@ class ToolRegistry:
             destructive=True,
             open_world=True,
             category=category,
-            tags=(tags,) if isinstance(tags, str) else tuple(tags),
+            tags=as_tags(tags),
             dcc=dcc,
             version=version,
             declared=validator,
@@ -220,13 +221,13 @@ class ToolRegistry:
         return self.search_actions(dcc_name=dcc_name)
 
     def search_actions(
-        self, category: str | None = None, tags: Iterable[str] = (), dcc_name: str | None = None
+        self, category: str | None = None, tags: Tags = (), dcc_name: str | None = None
     ) -> list[dict[str, Any]]:
         """The tools that meet every condition given, and have all of `tags`."""
         return [_described(tool) for tool in self._search(category, tags, dcc_name)]
 
-    def _search(self, category: str | None = None, tags: Iterable[str] = (), dcc_name: str | None = None) -> list[Tool]:
-        wanted = {tags} if isinstance(tags, str) else set(tags)
+    def _search(self, category: str | None = None, tags: Tags = (), dcc_name: str | None = None) -> list[Tool]:
+        wanted = set(as_tags(tags))
         return [
             tool
             for tool in self._entries.values()
@@ -238,6 +239,11 @@ class ToolRegistry:
 
     def __contains__(self, name: object) -> bool:
         return name in self._tools
+
+
+def as_tags(tags: Tags) -> tuple[str, ...]:
+    """One text is one tag, not its letters."""
+    return (tags,) if isinstance(tags, str) else tuple(tags or ())
 
 
 def ambiguous(name: str, meanings: Iterable[str]) -> SceneError:

@@ -24,9 +24,11 @@ class ToolResult(dict[str, Any]):
 
 
 def success_result(
-    message: str, prompt: str | None = None, context: Mapping[str, Any] | None = None, **more: Any
+    message: str, context: Mapping[str, Any] | str | None = None, prompt: str | None = None, **more: Any
 ) -> ToolResult:
     """The reply's `data` is `context` with any further keywords. `prompt` suggests the model's next step."""
+    if isinstance(context, str):  # dcc-mcp-core's second argument is the prompt.
+        context, prompt = None, context
     return ToolResult(success=True, message=message, prompt=prompt, error=None, context={**(context or {}), **more})
 
 
@@ -38,7 +40,7 @@ def error_result(
     **more: Any,
 ) -> ToolResult:
     """Fails the call and takes back its edits. `error` is a code such as 'too_big', or further words on the cause."""
-    return ToolResult(success_result(message, prompt, context, **more), success=False, error=error)
+    return ToolResult(success_result(message, context, prompt, **more), success=False, error=error)
 
 
 def to_reply(tool: str, returned: object) -> Reply:

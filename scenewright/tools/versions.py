@@ -2,11 +2,11 @@
 
 import copy
 import re
-from collections.abc import Iterable
 from functools import cmp_to_key
 from typing import Any
 
 from scenewright.core.errors import SceneError, shown
+from scenewright.tools.registry import Tags, as_tags
 
 _LABEL = r"(?:0|[1-9][0-9]*|[0-9]*[A-Za-z-][0-9A-Za-z-]*)"
 _VERSION = re.compile(rf"v?([0-9]{{1,15}}(?:\.[0-9]{{1,15}}){{0,2}})(-{_LABEL}(?:\.{_LABEL})*)?(\+[0-9A-Za-z.-]+)?")
@@ -33,12 +33,12 @@ class VersionedRegistry:
         version: str = "1.0.0",
         description: str = "",
         category: str = "",
-        tags: Iterable[str] = (),
+        tags: Tags = (),
     ) -> None:
         """Add a version, or replace it."""
         version = normal_version(version)
         entry = {"name": name, "dcc": dcc, "version": version, "description": description, "category": category}
-        self._entries.setdefault((name, dcc), {})[version] = entry | {"tags": list(tags)}
+        self._entries.setdefault((name, dcc), {})[version] = entry | {"tags": list(as_tags(tags))}
 
     def versions(self, name: str, dcc: str = "scene") -> list[str]:
         """From the lowest to the highest."""

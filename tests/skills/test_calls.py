@@ -3,10 +3,12 @@
 import json
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
 from scenewright import SceneError
+from scenewright.skills import lease
 from tests.skills.packages import ADDS_BALL, answering, eventually, listed, write, write_package
 
 ECHO = "def main(**params): return {'params': params}"
@@ -79,11 +81,13 @@ def test_a_spinning_script_is_ended(serve, root):
     eventually(lambda: not [thread for thread in set(threading.enumerate()) - before if thread.name == "skill"])
 
 
-@pytest.mark.parametrize("ending", ["mailbox.gate.wait()", "return None"])
-def test_nothing_that_a_script_keeps_reaches_the_scene_after_its_call(serve, root, mailbox, ending):
+@pytest.mark.parametrize("ending", ["mailbox.now = 99; scene.revision; mailbox.gate.wait()", "return None"])
+def test_nothing_that_a_script_keeps_reaches_the_scene_after_its_call(serve, root, mailbox, ending, monkeypatch):
+    mailbox.now = 0
+    monkeypatch.setattr(lease, "time", SimpleNamespace(monotonic=lambda: mailbox.now))
     keep = "mailbox.kept = scene, scene.add_primitive, scene.nodes, scene.transaction()"
     code = after_an_edit("import mailbox_of_test as mailbox", keep, ending)
-    write_package(root, keeps={"code": code, "timeout": 2 if "wait" in ending else 60})
+    write_package(root, keeps=code)
     tools = serve()
     assert tools.envelope("keeps")["ok"] == (ending == "return None")
     before = list(tools.scene.nodes)
@@ -115,6 +119,23 @@ def test_the_lent_scene_is_a_whole_scene_graph(serve, root, tmp_path):
     write_package(root, whole=code)
     assert serve().call("whole")["result"] == [True, ["table", "cup", "cup_2", "cup_3"], 0]
     assert (tmp_path / "out.glb").is_file()
+
+
+def test_a_skill_folder_that_is_the_workspace_protects_only_its_packages(open_tools, tmp_path):
+    write_package(tmp_path, hello=ADDS_BALL)
+    tools = open_tools(SCENE_SKILL_PATHS=str(tmp_path))
+    tools.call("hello")
+    assert tools.call("export_scene", path="out/ball.json")["count"] == 1
+    assert tools.fails("export_scene", path="kit/ball.json")["data"]["error"] == "protected"
+
+
+@pytest.mark.parametrize(
+    ("given", "data"),
+    [("{'a': 1}", {"a": 1}), ("context={'a': 1}, b=2", {"a": 1, "b": 2}), ("'Go on.'", {"prompt": "Go on."})],
+)
+def test_a_results_context_comes_by_position_or_keyword(serve, root, given, data):
+    write_package(root, hello=f"from dcc_mcp_core import *\ndef main(): return success_result('Done.', {given})")
+    assert serve().call("hello") == data
 
 
 def test_a_file_is_written_neither_in_a_dry_run_nor_a_batch_nor_a_skill_folder(serve, root, tmp_path):

@@ -28,12 +28,13 @@ class Ears:
             self._heard.set()
 
     @contextmanager
-    def expecting_a_change(self, connection):
+    def expecting_a_change(self, connection, repeat=lambda: None):
+        """Over HTTP an older client hears nothing until its event stream is open, so `repeat` changes it again."""
         assert connection.client.server_capabilities.tools.list_changed
         if self.options["mode"] == "legacy":
             self._heard.clear()
             yield
-            assert self._heard.wait(20)
+            eventually(lambda: self._heard.wait(0.5) or repeat())
             return
 
         async def first(events):
@@ -76,12 +77,14 @@ def test_a_program_adds_a_tool_to_its_running_server(server, mode):
     schema = {"type": "object", "properties": {"n": {"type": "integer", "default": 2}}}
     with connect(Client(server.url, **ears.options)) as connection:
         assert connection.call("hello")["answer"] == 1
-        server.dispatcher.register_handler("double", lambda params: success_result("Doubled.", n=params["n"] * 2))
-        with ears.expecting_a_change(connection):
-            server.registry.register("double", "Doubles n.", input_schema=json.dumps(schema))
+        server.dispatcher.register_handler("double", fn=lambda params: success_result("Doubled.", n=params["n"] * 2))
+        declare = partial(server.registry.register, "double", "Doubles n.", tags=None, input_schema=json.dumps(schema))
+        with ears.expecting_a_change(connection, repeat=declare):
+            declare()
         assert "double" in connection.tool_names()
         assert connection.envelope("double") == {"ok": True, "message": "Doubled.", "data": {"n": 4}}
-        assert connection.call("run_skill", tool="double", arguments={"n": 5}) == {"n": 10}
+        assert connection.call("run_skill", tool="double", arguments={"n": 5}, version="^1") == {"n": 10}
+        assert connection.envelope("run_skill", tool="double", version="^2")["data"]["error"] == "no_such_version"
         assert connection.envelope("double", n="x")["data"]["error"] == "invalid_argument"
     eventually(lambda: len(server.registry.listeners) == listeners)
 
