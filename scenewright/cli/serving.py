@@ -50,8 +50,9 @@ def serve(context: click.Context, http: bool, host: str, port: int, allowed_host
 def _serve_http(server: "SceneServer", host: str, port: int, allowed_hosts: list[str]) -> None:
     from scenewright.serve.http import HttpServer
 
-    # A service manager's stop is then as clean as Ctrl+C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A service manager's stop is then as clean as Ctrl+C, which a script's background job would otherwise ignore.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     settings = server.service.settings
     with HttpServer(server, host, port, allowed_hosts) as http, contextlib.suppress(KeyboardInterrupt):
         lines = [f"Streamable HTTP  {http.url}", f"SSE              {http.sse_url}"]

@@ -25,7 +25,7 @@ class _Sender(NamedTuple):
     caller: Caller
     may_be_several: bool = False
     """Nothing in the request sets this client apart from others of its kind at its address."""
-    base_url: str | None = None
+    request: Request | None = None
 
 
 _LOCAL = _Sender(Caller())
@@ -48,7 +48,8 @@ def current_caller() -> Caller:
 
 def current_base_url() -> str | None:
     """The scheme and host by which that client reached us, if it came over HTTP."""
-    return _sender.get().base_url
+    request = _sender.get().request
+    return None if request is None else f"{request.url.scheme}://{request.url.netloc}"
 
 
 def _sender_of(context: ServerRequestContext[Any, Any]) -> _Sender:
@@ -56,9 +57,9 @@ def _sender_of(context: ServerRequestContext[Any, Any]) -> _Sender:
     request = context.request
     if not isinstance(request, Request):
         return _LOCAL
-    read_only, base_url = is_read_only(request.scope), f"{request.url.scheme}://{request.url.netloc}"
+    read_only = is_read_only(request.scope)
     if chosen := _label(request.headers.get(NAME_HEADER, "").encode("latin-1").decode(errors="replace")):
-        return _Sender(Caller(f"{chosen}@http", read_only), False, base_url)
+        return _Sender(Caller(f"{chosen}@http", read_only), False, request)
     info = context.session.client_params and context.session.client_params.client_info
     session = (
         request.headers.get("mcp-session-id") or request.query_params.get("session_id") or request.cookies.get(_COOKIE)
@@ -68,7 +69,7 @@ def _sender_of(context: ServerRequestContext[Any, Any]) -> _Sender:
     traits = session or (address, read_only, request.headers.get("user-agent"), info and (info.name, info.version))
     # Hashed, since whoever knows a session's id can act in it, and all clients see the history.
     mark = hashlib.sha256(ascii(traits).encode()).hexdigest()[:8]
-    return _Sender(Caller(f"{_label(info.name if info else '') or 'client'}@{mark}", read_only), not session, base_url)
+    return _Sender(Caller(f"{_label(info.name if info else '') or 'client'}@{mark}", read_only), not session, request)
 
 
 def _label(text: str) -> str:

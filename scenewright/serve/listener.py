@@ -2,7 +2,6 @@
 
 import asyncio
 import ipaddress
-import os
 import socket
 import threading
 import time
@@ -112,8 +111,7 @@ def _bind(host: str, port: int) -> socket.socket:
     try:
         listening = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError, TypeError) as error:
-        errno = getattr(error, "errno", None) or 0
-        reason = os.strerror(errno) if errno > 0 else "there is no such address"
+        reason = getattr(error, "strerror", None) or error
         message = f"Cannot listen on {host} port {port}: {reason}. Choose another address or port; 0 picks a free one."
         raise SceneError(message, "cannot_listen") from None
     # asyncio sets this only on sockets that it made. Without it, each streamed reply waits 40 ms.

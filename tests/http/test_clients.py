@@ -7,7 +7,9 @@ from functools import partial
 
 import anyio
 import pytest
+from mcp import Client
 
+from scenewright.serve.client import connect
 from scenewright.storage import workspace
 from tests.http.support import TRANSPORTS, bare_call, client_of
 
@@ -34,19 +36,27 @@ def test_two_clients_of_one_kind_share_the_scene_but_not_their_undo(serve, trans
     assert [entry["client"] for entry in audited if entry["tool"] == "add_primitive"] == history[:2]
 
 
+def test_two_sdk_clients_with_no_options_at_all_are_told_apart(serve):
+    url = serve().url
+    with connect(Client(url)) as first, connect(Client(url)) as second:
+        first.call("add_primitive")
+        assert second.envelope("undo_last")["data"]["error"] == "other_client"
+        assert first.call("undo_last")["count"] == 1
+
+
 def test_a_client_without_session_or_cookie_is_itself_on_every_connection(serve):
     url = serve().url
-    assert bare_call(url, "add_primitive", {}, "ann")["ok"]
-    assert bare_call(url, "undo_last", {}, "ben")["data"]["error"] == "other_client"
-    assert bare_call(url, "undo_last", {}, "ann")["ok"]
+    assert bare_call(url, "add_primitive", {}, "planner")["ok"]
+    assert bare_call(url, "undo_last", {}, "checker")["data"]["error"] == "other_client"
+    assert bare_call(url, "undo_last", {}, "planner")["ok"]
 
 
 def test_a_chosen_name_outlasts_connections_and_transports(serve):
     http = serve()
-    named = {"Scene-Client": "Zoë".encode()}
+    named = {"Scene-Client": "Prüfstand".encode()}
     with client_of(http.url, "sse", headers=named) as client:
         client.call("add_primitive")
-    assert bare_call(http.url, "undo_last", {}, headers=named)["data"]["undone"][0]["client"] == "Zoë@http"
+    assert bare_call(http.url, "undo_last", {}, headers=named)["data"]["undone"][0]["client"] == "Prüfstand@http"
 
 
 @pytest.mark.parametrize("headers", [{}, {"Scene-Client": "local"}])

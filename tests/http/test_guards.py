@@ -207,20 +207,22 @@ def test_connections_are_limited(monkeypatch):
 def test_a_request_that_is_never_finished_is_dropped(serve, monkeypatch, sent):
     http = serve()
     monkeypatch.setattr(listener, "IDLE_SECONDS", 0.1)
-    with connected(http.url) as connection, contextlib.suppress(ConnectionResetError):
+    with connected(http.url) as connection, contextlib.suppress(ConnectionError):
         connection.sendall(sent)
         assert connection.recv(100) == b""
 
 
 def test_an_open_stream_is_not_taken_for_an_unfinished_request(serve, monkeypatch):
     http = serve()
-    monkeypatch.setattr(listener, "IDLE_SECONDS", 0.1)
     with connected(http.url) as stream:
         stream.sendall(b"GET /sse HTTP/1.1\r\nHost: localhost\r\n\r\n")
         received = b""
         while b"session_id" not in received:
-            received += stream.recv(1000)
-        with connected(http.url) as silent, contextlib.suppress(ConnectionResetError):
+            more = stream.recv(1000)
+            assert more
+            received += more
+        monkeypatch.setattr(listener, "IDLE_SECONDS", 0.1)
+        with connected(http.url) as silent, contextlib.suppress(ConnectionError):
             silent.recv(1)  # By the time that this one is dropped, the older stream would have been.
         stream.setblocking(False)
         with pytest.raises(BlockingIOError):
