@@ -30,7 +30,8 @@ class BrokerError(Exception):
 class _BufferedClient(mqtt.Client):
     """paho makes four system calls for each message, and after each waits its turn behind any busy thread.
 
-    Reading in blocks keeps up with the broker while a query or a render runs.
+    Reading in blocks keeps up with the broker while a query or a render runs. paho has no public hook for that;
+    should it rename this one, `_unread` stays 0 and the client is merely as slow as paho's own.
     """
 
     _block = io.BytesIO()
@@ -48,8 +49,10 @@ class _BufferedClient(mqtt.Client):
         """Handle what has arrived, waiting briefly for it. False once the connection has ended."""
         failed = self.loop(0 if self._unread else _POLL_SECONDS)
         deadline = time.monotonic() + _POLL_SECONDS  # Only `loop` keeps the connection alive, so a flood must yield.
-        while not failed and self._unread and time.monotonic() < deadline:
+        while not failed and self._unread:
             failed = self.loop_read()
+            if time.monotonic() >= deadline:
+                break
         return not failed
 
 

@@ -3,8 +3,15 @@ from contextlib import ExitStack, closing
 import pytest
 
 from examples.plant.mosquitto import Mosquitto, find_program
+from scenewright.twin import twin
 from tests.support import require
-from tests.twin.rig import Field, write_twin
+from tests.twin.rig import PATIENCE, Field, write_twin
+
+
+@pytest.fixture(autouse=True)
+def patient_start(monkeypatch):
+    """However busy the machine, a server has subscribed before its test reports anything."""
+    monkeypatch.setattr(twin, "_START_SECONDS", PATIENCE)
 
 
 @pytest.fixture

@@ -228,7 +228,7 @@ def test_a_backlog_is_read_in_turns_that_leave_room_for_keepalive(field, twin_fi
         field.commands()
         monkeypatch.setattr(connection, "_POLL_SECONDS", 0)
         eventually(lambda: link.poll() or heard)
-        assert len(heard) == 1
+        assert len(heard) <= 2
         eventually(lambda: link.poll() or len(heard) == 20)
     assert [int(message.payload) for message in heard] == list(range(20))
 
