@@ -70,7 +70,7 @@ def test_a_dry_run_gives_the_same_answer_and_uses_up_nothing(tools):
     assert "'a' was taken" in real["message"]
 
 
-@pytest.mark.parametrize("crash", [lambda: 1 / 0, lambda: sys.exit("\ud800")])
+@pytest.mark.parametrize("crash", [lambda: 1 / 0, lambda: sys.exit(3)])
 def test_a_crash_is_an_envelope_and_is_rolled_back(tools, crash):
     @tool(Effect.EDIT)
     def faulty(call: Call) -> Reply:
@@ -97,6 +97,14 @@ def test_any_reply_is_cut_to_fit(data):
     text = Reply("m" * 100_000, data).text
     assert len(text.encode()) <= MAX_BYTES
     assert json.loads(text)["data"]["truncated"]
+
+
+def test_half_a_surrogate_pair_cannot_break_a_reply():
+    assert json.loads(Reply("a\ud800", {"\ud800": ["\udfff"]}).text) == {
+        "ok": True,
+        "message": "a?",
+        "data": {"?": ["?"]},
+    }
 
 
 def test_read_only_mode_hides_and_refuses_what_changes_anything(tools, open_tools):
