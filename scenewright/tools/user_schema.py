@@ -1,7 +1,7 @@
 """Walks over any JSON Schema that a user wrote: its plain form for clients, and its defaults."""
 
 import copy
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import unquote
 
@@ -160,3 +160,8 @@ def completed(value: Any, given: object, root: Schema, levels: int) -> Any:
         if "default" in inner and name not in value
     }
     return {name: completed(item, properties.get(name), root, levels - 1) for name, item in (value | defaults).items()}
+
+
+def label(path: Iterable[str | int], top: str = "The arguments") -> str:
+    """A place in a value, such as `legs[2].height`."""
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".") or top

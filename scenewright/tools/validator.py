@@ -2,23 +2,19 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
 
-from scenewright.core.errors import SceneError, did_you_mean, shown
+from scenewright.core.errors import SceneError, shown
 from scenewright.tools import user_schema
-from scenewright.tools.schema import Schema, expected, mend
+from scenewright.tools.schema import Schema, mend
 
 if TYPE_CHECKING:
-    from jsonschema.exceptions import ValidationError
-    from jsonschema.protocols import Validator
-
+    from scenewright.tools.checker import Checker
     from scenewright.tools.registry import ToolRegistry
 
 MAX_DEPTH = 32
-_MOST_ERRORS = 20
 
 
 class ToolValidator:
@@ -83,29 +79,11 @@ class ToolValidator:
 
     def check_schema(self) -> None:
         """Raise SceneError unless this is a valid JSON Schema."""
-        from jsonschema.exceptions import SchemaError
-
-        try:
-            self._validator.check_schema(dict(self.schema))
-        except SchemaError as error:
-            raise SceneError(f"{_label(error.path, 'the schema')}: {error.message[:200]}.", "invalid_schema") from None
+        self._checker.check_schema()
 
     def check_references(self) -> None:
         """Raise SceneError if a `$ref` leads nowhere or out of the schema."""
-        from referencing import Registry
-        from referencing.exceptions import Unresolvable
-        from referencing.jsonschema import DRAFT202012
-
-        root = DRAFT202012.create_resource(self.schema)
-        pending = [(root, Registry[Any]().resolver_with_root(root))]
-        while pending:
-            resource, resolver = pending.pop()
-            pending += [(inner, resolver.in_subresource(inner)) for inner in resource.subresources() if inner.contents]
-            if isinstance(resource.contents, Mapping) and (reference := resource.contents.get("$ref")):
-                try:
-                    resolver.lookup(reference)
-                except Unresolvable:
-                    raise _unresolved(reference) from None
+        self._checker.check_references()
 
     @cached_property
     def _is_closed(self) -> bool:
@@ -113,19 +91,15 @@ class ToolValidator:
         return "properties" in top and not user_schema.allows_more(top)
 
     @cached_property
-    def _validator(self) -> "Validator":
-        from jsonschema.validators import Draft202012Validator, validator_for
-        from referencing import Registry
+    def _checker(self) -> "Checker":
+        from scenewright.tools.checker import Checker
 
-        # Without a registry of our own, jsonschema would download a remote reference.
-        return validator_for(self.schema, default=Draft202012Validator)(self.schema, registry=Registry())
+        return Checker(self.schema)
 
     def _completed(self, params: object) -> dict[str, Any]:
         return dict(user_schema.completed(params, self.schema, self.schema, MAX_DEPTH))
 
     def _errors(self, params: object) -> list[str]:
-        from referencing.exceptions import Unresolvable
-
         if not isinstance(params, dict):
             return [f"The arguments must be an object, not {shown(params)}."]
         if outside := next(_beyond_json(params, ()), None):
@@ -133,14 +107,7 @@ class ToolValidator:
         if self._built_in is not None:
             self._built_in(params)
             return []
-        try:
-            return [
-                _sentence(error, self.schema) for error in islice(self._validator.iter_errors(params), _MOST_ERRORS)
-            ]
-        except Unresolvable as error:
-            raise _unresolved(error.ref) from None
-        except RecursionError:
-            raise SceneError("The tool's schema refers to itself without end.", "invalid_schema") from None
+        return self._checker.errors(params)
 
 
 def parse_json(text: str, label: str = "The arguments") -> object:
@@ -170,38 +137,13 @@ def _opened(schema: Schema) -> dict[str, Any]:
     return guide
 
 
-def _unresolved(reference: str) -> SceneError:
-    message = f"$ref {shown(reference, 200)} is not in the schema, and nothing is fetched. Put it under $defs."
-    return SceneError(message, "invalid_schema")
-
-
 def _beyond_json(value: object, path: tuple[str | int, ...]) -> Iterator[str]:
     """jsonschema takes NaN for a number within any bounds."""
     if isinstance(value, float) and not math.isfinite(value):
-        yield f"{_label(path)} must be a finite number, not {value}."
+        yield f"{user_schema.label(path)} must be a finite number, not {value}."
     elif isinstance(value, dict | list):
         if len(path) >= MAX_DEPTH:
             yield f"{path[0]} may nest at most {MAX_DEPTH} levels."
             return
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _beyond_json(item, (*path, key))
-
-
-def _label(path: Iterable[str | int], top: str = "The arguments") -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".") or top
-
-
-def _sentence(error: "ValidationError", root: Schema) -> str:
-    schema: Any = error.schema
-    if error.validator == "required":
-        name = next(name for name in schema["required"] if error.message.startswith(repr(name)))
-        described = user_schema.merged(schema.get("properties", {}).get(name), root)
-        form = f" Send {expected(user_schema.plain_value(described, root))}." if described else ""
-        return f"{_label((*error.absolute_path, name))} is required, and missing.{form}"
-    message = error.message.replace(repr(error.instance), shown(error.instance), 1)[:400]
-    hint = ""
-    if error.validator == "enum" and isinstance(error.instance, str):
-        hint = did_you_mean(error.instance, map(str, schema["enum"]))
-    elif error.validator == "additionalProperties":
-        hint = f" The keys are: {', '.join(schema.get('properties', ())) or 'none'}."
-    return f"{_label(error.absolute_path)}: {message}.{hint}"
