@@ -12,11 +12,14 @@ from scenewright.geometry.boxes import Floats, as_table, box_distance, box_dista
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.tolerances import NOISE, OVERLAPPING, PENETRATION, TOUCHING
-from scenewright.geometry.transform import Matrix, Vec3
+from scenewright.geometry.transform import Matrix, Vec3, origin
 
 _FEW_PAIRS = 48
 _FAR = 1e9
 _ESCAPE_SHARES = (1 / 32, 1 / 8, 1 / 4, 1 / 2, 3 / 4)
+_FEW_ESCAPE_SHARES = (1 / 16,)
+_DENSE = 4_000  # triangles
+_MOST_SEARCHES = 4
 
 
 class Assembly:
@@ -90,14 +93,14 @@ class Assembly:
     def touches(self, other: "Assembly") -> bool:
         return self.is_within(TOUCHING, other)
 
-    def _overlapping(self, other: "Assembly") -> Iterator[tuple[Piece, Piece]]:
+    def _meeting(self, other: "Assembly") -> Iterator[tuple[Piece, Piece]]:
         if separation(self.bounds, other.bounds) < -OVERLAPPING:
-            yield from (pair for pair in self.pairs(other, lambda: NOISE) if contact.overlaps(*pair))
+            yield from self.pairs(other, lambda: NOISE)
 
     def overlaps(self, other: "Assembly") -> bool:
         if len(self.pieces) == len(other.pieces) == 1:
             return contact.overlaps(self.pieces[0], other.pieces[0])
-        return any(self._overlapping(other))
+        return any(contact.overlaps(a, b) for a, b in self._meeting(other))
 
     def contains(self, other: "Assembly") -> bool:
         return all(
@@ -107,7 +110,15 @@ class Assembly:
 
     def depth(self, other: "Assembly") -> float:
         """How far the deepest pair of pieces must move to part, or 0 if none overlap."""
-        return max((_depth(a, b) for a, b in self._overlapping(other)), default=0.0)
+        deepest, searches = 0.0, 0
+        for a, b in sorted(self._meeting(other), key=lambda pair: separation(pair[0].bounds, pair[1].bounds)):
+            if -separation(a.bounds, b.bounds) <= deepest or searches == _MOST_SEARCHES:
+                break
+            if contact.overlaps(a, b):
+                known = contact.depth(a, b)
+                searches += known is None
+                deepest = max(deepest, _searched_depth(a, b) if known is None else known)
+        return deepest
 
     def travel(self, other: "Assembly", direction: Vec3, limit: float = _FAR) -> float:
         """How far this can move along a unit `direction` before `other` stops it, or `limit`."""
@@ -135,14 +146,14 @@ class Assembly:
         """The move along a unit `direction` that takes this wholly past `other`."""
         return other.span(direction)[1] - self.span(direction)[0]
 
-    def ray_hit(self, origin: Vec3, direction: Vec3) -> tuple[float, Vec3] | None:
+    def ray_hit(self, start: Vec3, direction: Vec3) -> tuple[float, Vec3] | None:
         """The distance along a ray to the first surface, and the normal there."""
-        entries = ray_entries(self.table, origin, direction)
+        entries = ray_entries(self.table, start, direction)
         best = None
         for index in np.argsort(entries).tolist():
             if entries[index] >= (best[0] if best else math.inf):
                 break
-            hit = contact.ray_hit(self.pieces[index], origin, direction)
+            hit = contact.ray_hit(self.pieces[index], start, direction)
             if hit and (best is None or hit[0] < best[0]):
                 best = hit
         return best
@@ -156,8 +167,9 @@ class Assembly:
         if self.fills_bounds and other.fills_bounds and direction.count(0.0) == 2:
             return past if past <= limit else math.inf
         longest = min(past, limit)
-        convex = self.is_convex and other.is_convex
-        for jump in (*(() if convex else (longest * share for share in _ESCAPE_SHARES)), longest):
+        shares = _FEW_ESCAPE_SHARES if _is_tangle(self, other) else _ESCAPE_SHARES
+        for share in (1,) if self.is_convex and other.is_convex else (*shares, 1):
+            jump = longest * share
             there = self.moved(scaled(direction, jump))
             if jump == past or not there.overlaps(other):
                 back = there.travel(other, scaled(direction, -1), jump)
@@ -165,12 +177,16 @@ class Assembly:
         return math.inf
 
 
-def _depth(a: Piece, b: Piece) -> float:
-    known = contact.depth(a, b)
-    if known is not None:
-        return known
+def _is_tangle(a: Assembly, b: Assembly) -> bool:
+    """Whether a fine search would be slow: two dense meshes, or two that were put down at one point."""
+    sizes = [sum(len(piece.mesh.faces) for piece in side.pieces if piece.mesh) for side in (a, b)]
+    return min(sizes) > (0 if origin(a.pieces[0].matrix) == origin(b.pieces[0].matrix) else _DENSE)
+
+
+def _searched_depth(a: Piece, b: Piece) -> float:
     moving, fixed = Assembly([a]), Assembly([b])
+    directions = sorted(faceted.likely_directions(a, b), key=lambda way: moving.clearance(fixed, way))
     best = math.inf
-    for direction in sorted(faceted.likely_directions(a, b), key=lambda way: moving.clearance(fixed, way)):
+    for direction in directions[:2] if _is_tangle(moving, fixed) else directions:
         best = min(best, moving.escape(fixed, direction, best))
     return best

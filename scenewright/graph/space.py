@@ -34,8 +34,12 @@ class SpaceMethods(GraphBase):
         level: int | None = None,
         attach: bool = False,
         where: Where | None = None,
+        notes: list[str] | None = None,
     ) -> Edited:
-        """Put objects `on`, `against` or in another relation to `target`, overlapping nothing, or fail and say why."""
+        """Put objects `on`, `against` or in another relation to `target`, overlapping nothing, or fail and say why.
+
+        `notes` receives a sentence for each thing done otherwise than asked, such as a shift to avoid something.
+        """
         with self._editing("place_object", name, where) as targets:
             store = targets.store
             placed = place(
@@ -51,7 +55,9 @@ class SpaceMethods(GraphBase):
                 level=level,
                 attach=attach,
             )
-            return targets._replace(ids=placed).result()
+            if notes is not None:
+                notes += placed.notes
+            return targets._replace(ids=placed.ids).result()
 
     def check(
         self, pattern: str = "*", kinds: Iterable[str] | None = None, *, limit: int = 50, cursor: str | None = None

@@ -6,7 +6,7 @@ from scenewright.core.errors import SceneError
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import centre, extent
 from scenewright.geometry.convex import scaled
-from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract, unit
+from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract
 from scenewright.spatial import bodies
 from scenewright.spatial.frame import UP, Frame
 from scenewright.spatial.move import ALIGNMENTS, Move
@@ -41,7 +41,7 @@ def beside(move: Move, neighbour: Assembly) -> Vec3:
 
 def above(move: Move, neighbour: Assembly) -> Vec3:
     x, z = move.lined_up(move.frame.box(bodies.shape_of(move.store, move.target)))
-    offset = at_gap(move, move.to(x, 0.0, z), neighbour, UP)
+    offset = _out_of_walls(move, at_gap(move, move.to(x, 0.0, z), neighbour, UP), UP)
     if not move.fits(offset):
         raise move.no_room(_ADVICE)
     return offset
@@ -71,14 +71,15 @@ def at_gap(move: Move, offset: Vec3, neighbour: Assembly, outward: Vec3) -> Vec3
 
 
 def _out_of_walls(move: Move, offset: Vec3, outward: Vec3) -> Vec3:
-    """A deep thing centred beside a shallow one at a wall would reach into the wall, so it comes forward."""
+    """A deep thing centred beside or above a shallow one at a wall would reach into the wall, so it comes forward."""
     wall = None if move.request.align else move.rest.obstacle(shape := move.whole.moved(offset), solid_only=True)
     if wall is None or bodies.WALL not in move.store.nodes[wall].tags:
         return offset
     into_room = Frame.of(move.store, wall).front
     if abs(dot(into_room, outward)) > 0.01:
         return offset
-    return add(offset, scaled(into_room, shape.clearance(move.rest.index.shape(wall), into_room)))
+    forward = scaled(into_room, shape.clearance(move.rest.index.shape(wall), into_room))
+    return move.instead_of(offset, add(offset, forward))
 
 
 def _standing(move: Move, offset: Vec3, floor: float) -> Vec3:
@@ -98,11 +99,8 @@ def around(move: Move, place: int, count: int) -> Vec3:
     width, _, depth = extent(outer)
     middle = move.frame.to_world(centre(outer))
     target = target.moved(scaled(middle, -1))
-    # Chairs along a long table stand square to its sides, with one at its head.
-    in_rows = (
-        count > 4 and max(width, depth) > 1.25 * min(width, depth) > 0 and _has_corners(move, target, width, depth)
-    )
-    angle = 2 * math.pi * place / count + (math.pi / 2 if in_rows and width > depth else 0.0)
+    in_rows = move.request.align is not None  # Square to its sides, with one at the head of a long table.
+    angle = 2 * math.pi * place / count + math.radians(move.request.turn + (90 if in_rows and width > depth else 0))
     x, z = round(math.sin(angle), 12), round(math.cos(angle), 12)
     outward = move.frame.to_world((x, 0.0, z))
     seat_depth = extent(Frame.of(move.store, move.id).box(move.own))[2]
@@ -123,8 +121,3 @@ def around(move: Move, place: int, count: int) -> Vec3:
     shift = move.frame.to_world(move.request.offset)
     spot = (middle[0] + outward[0] * radius + shift[0], floor, middle[2] + outward[2] * radius + shift[2])
     return _standing(move, add(to_origin, spot), floor)
-
-
-def _has_corners(move: Move, centred: Assembly, width: float, depth: float) -> bool:
-    diagonal = move.frame.to_world(unit((depth, 0.0, width)))
-    return centred.span(diagonal)[1] > 0.9 * width * depth / math.hypot(width, depth)

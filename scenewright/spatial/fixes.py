@@ -1,18 +1,21 @@
 """A problem as a caller sees it: names, how bad it is, and a call that ends it."""
 
 import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
+from itertools import islice
 from typing import Any
 
 from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
-from scenewright.geometry.bounds import centre
+from scenewright.geometry.bounds import Bounds, centre, extent
+from scenewright.geometry.boxes import between_heights, grown, shifted
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.piece import Piece
-from scenewright.geometry.tolerances import CONTACT, PENETRATION, TOUCHING
+from scenewright.geometry.tolerances import CONTACT, PENETRATION
 from scenewright.geometry.transform import ZERO, Vec3, add
-from scenewright.spatial import balance, bodies
+from scenewright.spatial import bodies, spots
 from scenewright.spatial.frame import DOWN, UP, Frame
+from scenewright.spatial.slides import is_supported, slide_to_rest
 from scenewright.spatial.surroundings import Surroundings
 from scenewright.spatial.survey import Problem, Survey
 
@@ -21,6 +24,8 @@ Call = dict[str, Any]
 _MOST_STEPS = 12
 _MOST_DROPPED = 500
 _MOST_PUSHES = 6
+_MOST_AVOIDED = 200
+_FARTHEST_ASIDE = 10  # widths
 
 
 def described(survey: Survey, problem: Problem, edited: Container[int] = ()) -> dict[str, Any]:
@@ -34,7 +39,8 @@ def described(survey: Survey, problem: Problem, edited: Container[int] = ()) -> 
     else:
         measure = {"depth": round(survey.index.shape(ids[0]).depth(survey.index.shape(ids[1])), 6)}
         ids = tuple(sorted(ids, key=lambda body: _reluctance(survey, body, ids, edited)))
-        fix = _part(survey, ids[0], ids[1])
+        offset = _aside(survey, ids[0], ids[1]) or _way_out(survey, ids[0], ids[1])
+        fix = _as_one(survey.store, ids[:1], [_move(survey.store, ids[0], offset)])
     return {"kind": problem.kind, "objects": [survey.store.nodes[body].name for body in ids], **measure, "fix": fix}
 
 
@@ -64,18 +70,39 @@ def _carried(survey: Survey, body: int) -> tuple[Surroundings, Assembly]:
     return Surroundings(survey.index, body, members), shape
 
 
-def _is_supported(survey: Survey, rest: Surroundings, shape: Assembly) -> bool:
-    """On the ground, or steady on something that does not float."""
-    return shape.bounds[1] <= TOUCHING or (any(map(survey.is_held, rest.touched(shape))) and rest.is_steady(shape))
+def _aside(survey: Survey, body: int, other: int) -> Vec3 | None:
+    """For models added at one point, which is no hint of where they belong: the nearest free place, by boxes alone."""
+    store, index = survey.store, survey.index
+    position = store.world.position(body)
+    if position != store.world.position(other) or (index.shape(body).is_convex and index.shape(other).is_convex):
+        return None
+    if body not in survey.set_aside:
+        rest, whole = _carried(survey, body)
+        (x, _, z), (width, _, depth) = centre(box := whole.bounds), extent(box)
+        offered = [shifted(_carried(survey, one)[1].bounds, move) for one, move in survey.set_aside.items() if move]
+
+        def taken(window: Bounds) -> list[Bounds]:
+            return [*offered, *islice((index.boxes[one] for one in rest.barriers(window)), _MOST_AVOIDED)]
+
+        region = between_heights(grown(box, _FARTHEST_ASIDE * max(width, depth, 1.0)), box[1] + CONTACT, box[4])
+        spot = next(spots.candidates(spots.Search((x, z), region, (width / 2, depth / 2), taken)))
+        offset = (spot[0] - x, 0.0, spot[1] - z)
+        there = whole.moved(offset)
+        stands = not _needs_support(survey, body) or is_supported(survey, rest, there)
+        survey.set_aside[body] = offset if stands and rest.obstacle(there) is None else None
+    return survey.set_aside[body]
 
 
-def _part(survey: Survey, body: int, other: int) -> Call:
+def _needs_support(survey: Survey, body: int) -> bool:
+    return not bodies.is_fixed(survey.store, body) and survey.is_held(body)
+
+
+def _way_out(survey: Survey, body: int, other: int) -> Vec3:
     """The shortest move out of `other`; if there is one, the shortest that also makes no new problem."""
     store = survey.store
     own, fixed = survey.index.shape(body), survey.index.shape(other)
     rest, whole = _carried(survey, body)
-    frame = Frame.of(store, other)
-    ways = [way for axis in (frame.right, frame.front) for way in (axis, scaled(axis, -1))]
+    ways = Frame.of(store, other).ways
     ways += [] if other in survey.index.volumes else [UP, DOWN] if own.bounds[1] > 0 else [UP]
     escapes: list[tuple[float, Vec3]] = []
     limit = math.inf
@@ -85,7 +112,6 @@ def _part(survey: Survey, body: int, other: int) -> Call:
             escapes.append((length, way))
             limit = min(limit, 4 * length + math.dist(own.bounds[:3], own.bounds[3:]))
     escapes.sort(key=lambda escape: _cost(*escape))
-    needs_support = not bodies.is_fixed(store, body) and survey.is_held(body)
     best = (math.inf, scaled(escapes[0][1], escapes[0][0]))
     survey.neighbours(body)
     for length, way in () if body in survey.crowded else escapes:
@@ -94,9 +120,9 @@ def _part(survey: Survey, body: int, other: int) -> Call:
         length += rest.way_clear(whole.moved(scaled(way, length)), way, _MOST_PUSHES)
         if _cost(length, way) < best[0] and (way != DOWN or length <= own.bounds[1] + PENETRATION):
             offset = scaled(way, length)
-            if not needs_support or _is_supported(survey, rest, own.moved(offset)):
+            if not _needs_support(survey, body) or is_supported(survey, rest, own.moved(offset)):
                 best = (_cost(length, way), offset)
-    return _as_one(store, [body], [_move(store, body, best[1])])
+    return best[1]
 
 
 def _cost(length: float, way: Vec3) -> float:
@@ -158,47 +184,17 @@ def _drop(survey: Survey, body: int, drops: dict[int, float]) -> Call:
     store = survey.store
     if list(drops) == [body]:
         rest, whole = _carried(survey, body)
-        drop = (0.0, -drops[body], 0.0)
-        if slide := _slide_to_balance(survey, rest, survey.index.shape(body).moved(drop), whole.moved(drop)):
-            if slide == ZERO and rest.obstacle(whole, solid_only=True) is None:
-                return _as_one(store, [body], [_call(store, "place_object", body, relation="ground")])
-            return _as_one(store, [body], [_move(store, body, add(drop, slide))])
+        if rest.obstacle(whole, solid_only=True) is None:
+            return _as_one(store, [body], [_call(store, "place_object", body, relation="ground")])
     return _as_one(store, list(drops), [_move(store, top, (0.0, -drop, 0.0)) for top, drop in drops.items()])
 
 
 def _steady(survey: Survey, body: int) -> Call:
     rest, whole = _carried(survey, body)
-    slide = _slide_to_balance(survey, rest, survey.index.shape(body), whole)
+    slide = slide_to_rest(survey, rest, survey.index.shape(body), whole)
     if slide is None or slide == ZERO:
         return _anchor(survey.store, body)
     return _as_one(survey.store, [body], [_move(survey.store, body, slide)])
-
-
-def _slide_to_balance(survey: Survey, rest: Surroundings, own: Assembly, whole: Assembly) -> Vec3 | None:
-    """A move that leaves it steady and overlapping nothing: further onto what it rests on, or else off it."""
-    if rest.is_steady(own):
-        return ZERO
-    for x, z in _slides(rest, own):
-        rise = rest.way_clear(whole.moved((x, 0.0, z)), UP, 1)
-        if rise < math.inf:
-            offset = (x, rise - rest.fall(whole.moved((x, rise, z)))[0], z)
-            if rest.obstacle(whole.moved(offset)) is None and _is_supported(survey, rest, own.moved(offset)):
-                return offset
-    return None
-
-
-def _slides(rest: Surroundings, own: Assembly) -> Iterator[tuple[float, float]]:
-    supports = [rest.index.shape(other) for other in rest.touched(own)]
-    points = balance.footing(own, supports, TOUCHING)
-    middle = centre(own.bounds)
-    x, z = ((points.min(axis=0) + points.max(axis=0)) / 2 - middle[::2]).tolist() if len(points) else (0.0, 0.0)
-    if length := math.hypot(x, z):
-        yield x, z
-        for support in supports:
-            yield centre(support.bounds)[0] - middle[0], centre(support.bounds)[2] - middle[2]
-        away = (-x / length, 0.0, -z / length)
-        off = max(own.clearance(support, away) for support in supports)
-        yield away[0] * off, away[2] * off
 
 
 def _call(store: Store, tool: str, node_id: int, **arguments: Any) -> Call:
@@ -206,8 +202,9 @@ def _call(store: Store, tool: str, node_id: int, **arguments: Any) -> Call:
 
 
 def _move(store: Store, body: int, offset: Vec3) -> Call:
-    steps = {key: step for key, value in zip(("dx", "dy", "dz"), offset, strict=True) if (step := round(value, 6))}
-    return _call(store, "transform_object", body, **steps)
+    """To a position and not by a distance, so that running it twice, or after a fix that did the same, is harmless."""
+    position = [round(value, 6) + 0.0 for value in add(store.world.position(body), offset)]
+    return _call(store, "transform_object", body, position=position)
 
 
 def _anchor(store: Store, body: int) -> Call:

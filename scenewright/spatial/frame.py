@@ -38,6 +38,11 @@ class Frame(NamedTuple):
         return (self.sin, 0.0, self.cos)
 
     @property
+    def ways(self) -> list[Vec3]:
+        """Right, left, forward and back."""
+        return [self.right, (-self.cos, 0.0, self.sin), self.front, (-self.sin, 0.0, -self.cos)]
+
+    @property
     def yaw(self) -> float:
         return round(math.degrees(math.atan2(self.sin + 0.0, self.cos)), 9)
 

@@ -1,5 +1,6 @@
 """One object on its way to a place: what was asked, its shapes, and the steps that all relations share."""
 
+import math
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
@@ -31,6 +32,8 @@ class Request:
     elevation: float | None = None
     offset: Vec3 = ZERO
     level: int | None = None
+    turn: float = 0.0
+    """How far the ring of `around` is turned, in degrees."""
 
 
 class Move:
@@ -42,6 +45,8 @@ class Move:
         self.gap = request.gap or 0.0
         self.frame = Frame() if request.target is None else Frame.of(store, request.target)
         self.in_the_way: list[int] = []
+        self.note = ""
+        """How the result differs from what was asked."""
         self._absent = absent
         self._look()
 
@@ -90,13 +95,21 @@ class Move:
 
     def fits(self, offset: Vec3, solid_only: bool = False) -> bool:
         obstacle = self.rest.obstacle(self.whole.moved(offset), solid_only)
+        self.blame(obstacle)
+        return obstacle is None
+
+    def blame(self, obstacle: int | None) -> None:
         if obstacle is not None and obstacle not in self.in_the_way:
             self.in_the_way.append(obstacle)
-        return obstacle is None
 
     def dropped(self, offset: Vec3) -> tuple[Vec3, int | None]:
         distance, landing = self.rest.fall(self.whole.moved(offset))
         return add(offset, (0.0, -distance, 0.0)), landing
+
+    def touches(self, offset: Vec3, others: Iterable[int]) -> bool:
+        """Not the same as landing on one: a rug or the ground may be level with it, and catch the fall instead."""
+        shape = self.whole.moved(offset)
+        return any(shape.is_within(PENETRATION, self.rest.index.shape(other)) for other in others)
 
     def settled(self, offset: Vec3) -> Vec3 | None:
         """Standing on whatever is below, or on a rug that lies there. None if the place is taken."""
@@ -151,6 +164,14 @@ class Move:
             elif balance.rests_on(shape, index.shape(other)):
                 heights.append(box[1])
         return max(heights)
+
+    def instead_of(self, asked: Vec3, found: Vec3, avoided: int | None = None, why: str = "to fit") -> Vec3:
+        """Returns `found`, and notes how far to the side of `asked` that is, and why."""
+        if (distance := math.dist(asked[::2], found[::2])) > PENETRATION:
+            cause = self.rest.obstacle(self.whole.moved(asked)) or avoided
+            reason = why if cause is None else f"to avoid {self.names([cause])[0]}"
+            self.note = f"shifted {distance:.3g} m {reason}"
+        return found
 
     def names(self, ids: Iterable[int]) -> list[str]:
         volumes = self.rest.index.volumes

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from scenewright.core import limits, pose, update, values
-from scenewright.core.errors import SceneError, did_you_mean, shown
+from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import centre
@@ -15,12 +17,20 @@ from scenewright.spatial.against import against
 from scenewright.spatial.beside import SIDES, above, around, beside
 from scenewright.spatial.frame import Frame
 from scenewright.spatial.move import ALIGNMENTS, Move, Request
+from scenewright.spatial.survey import Survey
 
 RELATIONS = ("on", "ground", *SIDES, "against", "above", "under", "inside", "around")
 MOST_PLACED = 1_000
 
 _ONLY_WITH = {"elevation": ("against",), "level": ("on", "inside")}
 _MOST_TURNS = 6
+_RING_TURNS = (0, 1 / 2, 1 / 4, -1 / 4, 1 / 8, -1 / 8, 3 / 8, -3 / 8)  # of the angle between neighbours
+
+
+class Placed(NamedTuple):
+    ids: list[int]
+    notes: list[str]
+    """Sentences on what was done otherwise than asked, or besides."""
 
 
 def place(
@@ -36,8 +46,8 @@ def place(
     facing: int | None = None,
     level: int | None = None,
     attach: bool = False,
-) -> list[int]:
-    """Place each in turn, with its children, and return those placed. If one cannot be, none is.
+) -> Placed:
+    """Place each in turn, with its children. If one cannot be, none is.
 
     With `facing` and no relation, they only turn.
     """
@@ -54,24 +64,56 @@ def place(
         if getattr(request, argument) and request.relation not in relations:
             raise SceneError(f"{argument} goes with {' or '.join(relations)}. Leave it out, or use offset.")
     tops = _movers(store, ids, request, facing)
+    refusals = []
+    for share in _RING_TURNS if request.relation == "around" else (0,):
+        try:
+            with store.recording():
+                turned = replace(request, turn=360 * share / max(len(tops), 1))
+                return Placed(tops, _place_each(store, tops, turned, facing, attach))
+        except SceneError as error:
+            if error.code != "no_room":
+                raise
+            refusals.append(error)
+    raise refusals[0]
+
+
+def _place_each(store: Store, tops: list[int], request: Request, facing: int | None, attach: bool) -> list[str]:
+    target = request.target
     absent = _Absent(store, tops, [one for one in (target, facing) if one is not None])
     store.check_unlocked(absent.waiting)
+    notes = [f"The ring was turned {request.turn:.3g}° to find room."] if request.turn else []
     parts = [top for top in tops if store.nodes[top].part]
-    with store.recording():
-        update.set_part(store, parts, False)  # While it is placed, a part is a body of its own.
-        neighbour = None if target is None else bodies.shape_of(store, target)
-        for number, top in enumerate(tops):
-            move = Move(store, top, request, absent)
-            found = _solve_facing(move, neighbour, number, len(tops), facing)
-            store.put([pose.moved_by(store, store.nodes[top], found)])
-            members = store.subtree(top)
-            absent.arrive(members)
-            pose.check_in_range(store, members)
-            neighbour = bodies.shape_of(store, top)
-            if attach and target is not None:
-                pose.reparent(store, [top], store.owner(target))
-        update.set_part(store, parts, True)
-    return tops
+    update.set_part(store, parts, False)  # While it is placed, a part is a body of its own.
+    neighbour = None if target is None else bodies.shape_of(store, target)
+    for number, top in enumerate(tops):
+        move = Move(store, top, request, absent)
+        found = _solve_facing(move, neighbour, number, len(tops), facing)
+        store.put([pose.moved_by(store, store.nodes[top], found)])
+        members = store.subtree(top)
+        absent.arrive(members)
+        pose.check_in_range(store, members)
+        neighbour = bodies.shape_of(store, top)
+        notes += [f"{move.name!r} was {move.note}."] if move.note else []
+        if attach and target is not None:
+            pose.reparent(store, [top], store.owner(target))
+    update.set_part(store, parts, True)
+    if request.relation == "above" or request.elevation or request.offset[1] > 0:
+        notes[:0] = _anchor_hanging(store, tops)
+    return notes
+
+
+def _anchor_hanging(store: Store, tops: list[int]) -> list[str]:
+    """What was asked to hang in the air is meant to be there."""
+    survey = Survey(store)
+
+    def hangs(top: int) -> bool:
+        own = {bodies.body_of(store, shape) for shape in bodies.shapes_meant(store, top)} & survey.index.boxes.keys()
+        return not store.nodes[top].part and any(map(survey.lack_of_support, own))
+
+    hanging = list(filter(hangs, tops))
+    update.retag(store, hanging, [bodies.FIXED], [])
+    names = [repr(store.nodes[top].name) for top in hanging]
+    return [f"Tagged {listed(names)} 'fixed', to hang there."] if hanging else []
 
 
 class _Absent:
@@ -155,6 +197,7 @@ def _solve_facing(move: Move, neighbour: Assembly | None, number: int, count: in
 
 def _solve(move: Move, neighbour: Assembly | None, number: int, count: int) -> Vec3:
     move.in_the_way.clear()
+    move.note = ""
     match move.request.relation:
         case "facing":
             return ZERO

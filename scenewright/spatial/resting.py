@@ -15,9 +15,12 @@ from scenewright.geometry.convex import scaled
 from scenewright.geometry.tolerances import CONTACT, PENETRATION
 from scenewright.geometry.transform import Vec3, add
 from scenewright.spatial import bodies, spots
+from scenewright.spatial.against import below, wall_behind
 from scenewright.spatial.frame import DOWN, UP, Frame
 from scenewright.spatial.move import Move
+from scenewright.spatial.slides import slide_to_rest
 from scenewright.spatial.surfaces import Surface, main_surface, shelves, upward_surfaces
+from scenewright.spatial.survey import Survey
 
 _MOST_CLIMBED = 200
 _STEEPEST_SLOPE = math.cos(math.radians(50))
@@ -32,17 +35,22 @@ def ground(move: Move) -> Vec3:
     if rise == math.inf:
         move.fits(start)
         raise move.no_room("Move it out of the pile first.")
-    return move.dropped(add(start, (0.0, rise, 0.0)))[0]
+    landed = move.dropped(add(start, (0.0, rise, 0.0)))[0]
+    if not bodies.is_solid(move.store.nodes[move.id]):
+        return landed
+    slide = slide_to_rest(Survey(move.store), move.rest, move.own.moved(landed), move.whole.moved(landed))
+    return move.instead_of(landed, add(landed, slide or transform.ZERO), why="so as not to topple")
 
 
 def on(move: Move) -> Vec3:
     carriers, shape = _carriers(move)
     surfaces = upward_surfaces(shape.transformed(move.frame.inward))
+    step = move.step if _is_floor(move, carriers) or abs(shape.bounds[4]) <= CONTACT else 0.0
     if move.request.level is not None:
-        found = _on_surface(move, _shelf(move, surfaces), carriers)
+        found = _on_surface(move, _shelf(move, surfaces), carriers, step)
     else:
         surface = main_surface(surfaces) if surfaces else None
-        found = _on_surface(move, surface, carriers) if surface and any(s.open_to_sky for s in surfaces) else None
+        found = _on_surface(move, surface, carriers, step) if surface and any(s.open_to_sky for s in surfaces) else None
         found = found or _from_above(move, shape, carriers)
     if found is None:
         if not move.in_the_way:
@@ -57,7 +65,7 @@ def inside(move: Move) -> Vec3:
     outer = move.frame.box(bodies.shape_of(move.store, move.target))
     if not covers(outer, _centred_in(outer, move.box), PENETRATION):
         raise move.refusal(f"it is {_plan(move.box)} and the target only {_plan(outer)}", "Turn it or make it smaller.")
-    is_room = any(bodies.FLOOR in move.store.nodes[body].tags for body in carriers)
+    is_room = _is_floor(move, carriers)
     surfaces = upward_surfaces(shape.transformed(move.frame.inward)) if carriers else []
     if not is_room:
         surfaces = [surface for surface in surfaces if surface.bounds[4] < outer[4] - extent(outer)[1] / 20]
@@ -77,13 +85,15 @@ def inside(move: Move) -> Vec3:
 
 def under(move: Move) -> Vec3:
     target = bodies.shape_of(move.store, move.target)
+    if (wall := wall_behind(move)) is not None:
+        return below(move, wall)
     outer = move.frame.box(target)
     found = _on_floor(move, outer)
     if found and move.own.bounds[4] + found[1] > outer[4] + PENETRATION:
         raise move.refusal("it is taller than the space there", "Make it lower, or raise the target.")
     found = found or _tucked_in(move, target, outer)
     if found is None:
-        raise move.no_room("Make room, or make it smaller.")
+        raise move.no_room("Make room, or make it smaller. A rug goes down first, and the furniture on it.")
     return found
 
 
@@ -114,6 +124,10 @@ def _carriers(move: Move) -> tuple[set[int], Assembly]:
     return {bodies.body_of(store, one) for one in floors or shapes}, shape
 
 
+def _is_floor(move: Move, carriers: set[int]) -> bool:
+    return any(bodies.FLOOR in move.store.nodes[body].tags for body in carriers)
+
+
 def _shelf(move: Move, surfaces: list[Surface]) -> Surface:
     levels, level = shelves(surfaces), move.request.level or 1
     if level > len(levels):
@@ -123,17 +137,15 @@ def _shelf(move: Move, surfaces: list[Surface]) -> Surface:
     return levels[level - 1]
 
 
-def _on_surface(move: Move, surface: Surface, carriers: set[int], step: float = 0.0) -> Vec3 | None:
+def _on_surface(move: Move, surface: Surface, carriers: set[int], step: float) -> Vec3 | None:
     low, high = surface.bounds[1], surface.bounds[4]
     bottom = move.own.bounds[1]
 
     def attempt(x: float, z: float) -> Vec3 | None:
         for height in dict.fromkeys((high, high + step)):
             if move.fits(start := move.to(x, height, z)):
-                landed, landing = move.dropped(start)
-                on_it = (landing in carriers or height > high or (landing is None and abs(high) <= CONTACT)) and (
-                    bottom + landed[1] >= low - CONTACT
-                )
+                landed = move.dropped(start)[0]
+                on_it = bottom + landed[1] >= low - CONTACT and (height > high or move.touches(landed, carriers))
                 return landed if on_it and move.fits(landed) and move.would_stay(landed) else None
         return None
 
@@ -185,7 +197,7 @@ def _search(
     )
     for spot in chain([wanted] if as_asked and not move.gap else [], spots.candidates(search)):
         if spot not in tried and (found := attempt(*spot)):
-            return found
+            return move.instead_of(move.to(wanted[0], move.own.bounds[1] + found[1], wanted[1]), found)
         tried.add(spot)
     return None
 
@@ -200,9 +212,10 @@ def _from_above(move: Move, shape: Assembly, carriers: set[int]) -> Vec3 | None:
         if not move.fits(start):
             return None
         landed, landing = move.dropped(start)
-        if landing is not None and landing not in (*carriers, *move.in_the_way):
-            move.in_the_way.append(landing)
-        return landed if landing in carriers and move.fits(landed) and move.would_stay(landed) else None
+        if move.touches(landed, carriers):
+            return landed if move.fits(landed) and move.would_stay(landed) else None
+        move.blame(landing)
+        return None
 
     if found := attempt():
         return found

@@ -9,6 +9,7 @@ from scenewright.core.store import Store
 from scenewright.geometry.bounds import Bounds
 from scenewright.geometry.boxes import grown, separation
 from scenewright.geometry.tolerances import OVERLAPPING, TOUCHING
+from scenewright.geometry.transform import Vec3
 from scenewright.spatial import bodies
 from scenewright.spatial.index import body_index
 from scenewright.spatial.surroundings import Surroundings
@@ -43,6 +44,8 @@ class Survey:
         self.crowded: set[int] = set()
         self.clusters: dict[int, list[int]] = {}
         """For each floating body, all that float together with it."""
+        self.set_aside: dict[int, Vec3 | None] = {}
+        """The moves that fixes have offered to bodies put down at one point, so that no two offer the same place."""
         self._neighbours: dict[int, list[tuple[int, Bounds]]] = {}
         self._compared: set[int] = set()
 

@@ -18,6 +18,7 @@ from scenewright.tools.registry import Call, Effect, Tool
 from scenewright.tools.reply import Reply
 
 _LENGTH = {"ge": 0, "le": limits.MAX_SIZE}
+_NOTES_SHOWN = 3
 
 
 @tool(Effect.EDIT, destructive=True)
@@ -29,9 +30,10 @@ def place_object(
         WithJsonSchema({"type": "string", "enum": list(RELATIONS)}),
         doc(
             "on: the free spot nearest the middle of its top, seat or shelf. ground: drop onto what is below; no "
-            "target. left_of to behind: beside it, by its own sides (front is +Z, left -X). against: back to a wall, "
-            "clear of doors and furniture. above: centred over it; floats unless tagged 'fixed'. under: on the floor "
-            "beneath. inside: in a room or container. around: all matches spread about it, facing it."
+            "target. left_of to behind: beside it, by its own sides (front is +Z, left -X). against: back to a wall "
+            "or window, clear of doors and furniture. above: centred over it; with a gap it is tagged 'fixed'. under: "
+            "on the floor beneath, at the wall for a window. inside: in a room or container. around: all matches "
+            "spread about it, facing it."
         ),
     ] = None,
     target: Annotated[str | None, doc("The object, wall or room that the relation refers to.")] = None,
@@ -42,7 +44,10 @@ def place_object(
     align: Annotated[
         str | None,
         WithJsonSchema({"type": "string", "enum": list(ALIGNMENTS)}),
-        doc("Flush with this end of the target's side, e.g. back for a nightstand by a bed's head."),
+        doc(
+            "Flush with this end of the target's side, e.g. back for a nightstand by a bed's head. Along a wall, left "
+            "and right are as seen from inside the room. With around, center sets chairs square to a table's sides."
+        ),
     ] = None,
     elevation: Annotated[
         float | None, doc("With against: hang it with its underside this many metres above the floor.", **_LENGTH)
@@ -50,12 +55,15 @@ def place_object(
     offset: Annotated[Triple | None, doc("Shift [x, y, z] in metres, along the target's own axes.")] = None,
     facing: Annotated[str | None, doc("Turn its front toward this object. Works without a relation too.")] = None,
     level: Annotated[int | None, doc("With on or inside: which shelf, from 1 at the bottom.", ge=1)] = None,
-    attach: Annotated[bool, doc("Make it the target's child, so that it moves with it.")] = False,
+    attach: Annotated[
+        bool, doc("Make it the target's child. Without this, a lamp stays behind when its nightstand moves.")
+    ] = False,
     where: Where = None,
 ) -> Reply:
     """Move objects by relation instead of coordinates: 'cup on table', 'bed against wall', 'chair* around table'.
     Prefer it to transform_object for arranging things. It is solved on the real surfaces, so the result overlaps
     nothing, or the call fails and says what is in the way. Children move along."""
+    notes: list[str] = []
     placed = call.scene.place(
         name,
         relation,
@@ -68,10 +76,17 @@ def place_object(
         level=level,
         attach=attach,
         where=where,
+        notes=notes,
     )
-    how = f" {relation.replace('_', ' ')} {call.scene.get(target)}" if relation and target else ""
+    how = (
+        f" {relation.replace('_', ' ')} {call.scene.get(target)}"
+        if relation and target and relation != "ground"
+        else ""
+    )
     at = f" at ({numbers(placed.position)})" if isinstance(placed, SceneObject) else ""
-    return Reply(f"{'Placed' if relation else 'Turned'} {placed}{how}{at}.", placed.to_dict())
+    if len(notes) > _NOTES_SHOWN:
+        notes[_NOTES_SHOWN:] = [f"{len(notes) - _NOTES_SHOWN:,} more shifted."]
+    return Reply(" ".join([f"{'Placed' if relation else 'Turned'} {placed}{how}{at}.", *notes]), placed.to_dict())
 
 
 @tool(Effect.READ)

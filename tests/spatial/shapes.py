@@ -1,6 +1,7 @@
 """Scenes and outside oracles that the spatial tests share."""
 
 import numpy as np
+import pytest
 import trimesh
 from manifold3d import Manifold, Mesh64
 
@@ -99,6 +100,26 @@ def add_random(scene, rng, name, spread=0.5, kinds=CLOSED_KINDS, tilted=True, li
     rotation = rotation if rng.random() < 0.7 else (rotation / 90).round() * 90
     position = rng.uniform(-spread, spread, 3) + np.array((0, lift, 0))
     scene.add_primitive(name, str(rng.choice(kinds)), position, dimensions=rng.uniform(0.2, 0.8, 3), rotation=rotation)
+
+
+def near(value):
+    return pytest.approx(value, abs=1e-5)
+
+
+def cup(tools, name="cup", **more):
+    return tools.call("add_primitive", name=name, primitive="cylinder", size=0.1, **{"x": 9, "y": 0.05, **more})
+
+
+def place(tools, name, relation, target=None, **more):
+    """A placement after which the whole scene must be free of problems."""
+    data = tools.call("place_object", name=name, relation=relation, target=target, **more)
+    assert data["problems"] == []
+    assert tools.call("check_scene", pattern=name)["problems"] == []
+    return data
+
+
+def gap(tools, name, target):
+    return tools.call("measure_scene", kind="distance", name=name, target=target)["distance"]
 
 
 def low(record):

@@ -12,32 +12,16 @@ from tests.spatial.shapes import (
     as_manifold,
     box,
     chair,
+    cup,
+    gap,
     high,
     low,
+    near,
+    place,
     room,
     shelf,
     table,
 )
-
-
-def near(value):
-    return pytest.approx(value, abs=1e-5)
-
-
-def cup(tools, name="cup", **more):
-    return tools.call("add_primitive", name=name, primitive="cylinder", size=0.1, **{"x": 9, "y": 0.05, **more})
-
-
-def place(tools, name, relation, target=None, **more):
-    """A placement after which the whole scene must be free of problems."""
-    data = tools.call("place_object", name=name, relation=relation, target=target, **more)
-    assert data["problems"] == []
-    assert tools.call("check_scene", pattern=name)["problems"] == []
-    return data
-
-
-def gap(tools, name, target):
-    return tools.call("measure_scene", kind="distance", name=name, target=target)["distance"]
 
 
 def test_a_cup_goes_on_a_table_in_one_call(tools):
@@ -358,7 +342,7 @@ def test_chairs_stand_square_to_a_long_table(tools):
     table(tools, width=2)
     chair(tools, at=(9, 0, 0))
     tools.call("duplicate_object", name="chair", count=5, offset=[1, 0, 0])
-    place(tools, "chair*", "around", "table", gap=0.1)
+    place(tools, "chair*", "around", "table", gap=0.1, align="center")
     assert sorted(seat.rotation[1] for seat in tools.scene.query("chair*")) == [-90, 0, 0, 90, 180, 180]
     assert all(gap(tools, seat.name, "table") >= 0.1 - 1e-6 for seat in tools.scene.query("chair*"))
 

@@ -1,9 +1,24 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
+import trimesh
 
+from scenewright.geometry import contact
 from scenewright.spatial.check import find_problems
 from scenewright.spatial.survey import Survey
-from tests.spatial.shapes import add_random, add_sample, box, chair, kinds_and_names, room, run_fix, shelf, table
+from tests.spatial.shapes import (
+    add_mesh,
+    add_random,
+    add_sample,
+    box,
+    chair,
+    kinds_and_names,
+    room,
+    run_fix,
+    shelf,
+    table,
+)
 
 CUP = {"primitive": "cylinder", "dimensions": (0.1, 0.1, 0.1)}
 
@@ -32,7 +47,7 @@ def test_a_box_sunk_in_a_table_is_lifted_by_its_fix(tools):
         "kind": "overlap",
         "objects": ["crate", "table"],
         "depth": 0.02,
-        "fix": {"tool": "transform_object", "arguments": {"name": "crate", "dy": 0.02}},
+        "fix": {"tool": "transform_object", "arguments": {"name": "crate", "position": [0, 0.9, 0]}},
     }
     assert_fixed(tools, problem)
 
@@ -76,7 +91,7 @@ def test_taking_the_table_away_leaves_all_that_was_on_it_floating(tools):
 def test_a_lifted_room_comes_down_as_a_group_and_a_long_row_one_by_one(tools):
     room(tools)
     lifted = tools.call("transform_object", name="room", dy=3)["problems"][0]
-    assert lifted["fix"] == {"tool": "transform_object", "arguments": {"name": "room", "dy": -2.9}}
+    assert lifted["fix"] == {"tool": "transform_object", "arguments": {"name": "room", "position": [0, 0.1, 0]}}
     assert_fixed(tools, lifted)
     box(tools, "book", (0.1, 0.3, 0.2), (9, 1, 0))
     first = tools.call("duplicate_object", name="book", count=30, offset=[0.1, 0, 0])["problems"][0]
@@ -145,7 +160,10 @@ def test_a_tucked_in_sample_chair_is_no_problem_until_it_is_pushed_too_far(tools
         0.1, abs=2e-3
     )
     (problem,) = tools.call("transform_object", name="chair_a", dz=0.3)["problems"]
-    assert problem["fix"]["arguments"] == {"name": "chair_a", "dz": -problem["depth"]}
+    assert problem["fix"]["arguments"] == {
+        "name": "chair_a",
+        "position": pytest.approx([0, 0, -0.7 - problem["depth"]]),
+    }
     assert_fixed(tools, problem)
 
 
@@ -312,3 +330,38 @@ def test_running_any_fix_removes_its_problem(tools, seed):
         ids = {tools.scene.ledger.store.ids_by_name[name] for name in problem["objects"]}
         assert not any(other.kind == problem["kind"] and set(other.ids) == ids for other in remaining), problem
         tools.call("undo_last")
+
+
+def test_fixes_can_all_be_run_in_turn_and_twice(tools):
+    table(tools)
+    for x in range(6):
+        box(tools, "book", (0.04, 0.25, 0.2), (0.04 * x, 1.2, 0))
+    box(tools, "crate", (0.2, 0.2, 0.2), (-0.5, 0.73, 0))
+    problems = tools.call("check_scene")["problems"]
+    assert len(problems) == 7
+    for problem in problems * 2:
+        run_fix(tools, problem)
+    assert {node.bounds[0][1] for node in tools.scene.query("*") if node.name != "table"} == {0.75}
+    assert whole(tools) == []
+
+
+def test_models_added_at_one_point_are_each_offered_a_place_of_their_own(tools, shared):
+    for sample in ("table_medium", "chair_A", "armchair", "bed_double_A", "lamp_table"):
+        add_sample(tools.scene, shared, sample)
+    problems = tools.call("check_scene")["problems"]
+    assert len({str(problem["fix"]) for problem in problems}) == 4 < len(problems)
+    for problem in problems:
+        run_fix(tools, problem)
+    assert whole(tools) == []
+    assert {node.position[1] for node in tools.scene.query()} == {0}
+
+
+def test_two_dense_meshes_in_one_place_cost_few_triangle_tests(tools, monkeypatch):
+    ball = trimesh.creation.icosphere(4)
+    for name in ("first", "second"):
+        add_mesh(tools.scene, name, ball.vertices, ball.faces, (0, 1, 0))
+    monkeypatch.setattr(contact, "_faceted_overlap", counter := Mock(wraps=contact._faceted_overlap))
+    (problem,) = tools.call("check_scene")["problems"]
+    assert problem["depth"] == pytest.approx(2, abs=0.01)
+    assert counter.call_count < 8
+    assert_fixed(tools, problem)
