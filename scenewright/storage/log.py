@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+import weakref
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -54,6 +55,8 @@ class Log:
         self._db = sqlite3.connect(
             path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
+        if path is None:  # Nobody closes a scene that has no file.
+            weakref.finalize(self, self._db.close)
         try:
             self._prepare()
             self._file = None if path is None else (path, path.stat().st_ino)
