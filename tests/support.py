@@ -1,6 +1,7 @@
 """What tests in every folder share."""
 
 import os
+import time
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,15 @@ def require(condition, reason):
         if os.environ.get("CI") == "true":
             pytest.fail(f"required in CI: {reason}")
         pytest.skip(reason)
+
+
+def eventually(condition):
+    """Wait for something that happens on another thread or in another process, and return it."""
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.01)
+    return result
 
 
 class Tools:

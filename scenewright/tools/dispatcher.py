@@ -83,7 +83,7 @@ class Dispatcher:
             raise refusal
         if in_batch and (effect not in (Effect.READ, Effect.EDIT) or not tool.batchable):
             raise SceneError(
-                f"{name} cannot be part of a batch, which must be undoable. Call it alone.", "not_batchable"
+                f"This {name} call cannot be part of a batch, which must be undoable. Call it alone.", "not_batchable"
             )
         dry_run = bool(arguments.pop("dry_run", False))
         call = Call(self.scene, caller, self, tentative=dry_run or in_batch)

@@ -2,7 +2,6 @@
 
 import json
 import textwrap
-import time
 
 ADDS_BALL = """
 def main(scene, **params):
@@ -41,10 +40,3 @@ def listed(tools):
 
 def errors(tools):
     return tools.call("list_skills")["errors"]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)

@@ -9,7 +9,8 @@ import pytest
 
 from scenewright import SceneError
 from scenewright.skills import lease
-from tests.skills.packages import ADDS_BALL, answering, eventually, listed, write, write_package
+from tests.skills.packages import ADDS_BALL, answering, listed, write, write_package
+from tests.support import eventually
 
 ECHO = "def main(**params): return {'params': params}"
 

@@ -13,7 +13,8 @@ from mcp.types import ToolListChangedNotification
 
 from scenewright import create_skill_server, success_result
 from scenewright.serve.client import connect, launch
-from tests.skills.packages import answering, eventually, write, write_package
+from tests.skills.packages import answering, write, write_package
+from tests.support import eventually
 
 
 class Ears:

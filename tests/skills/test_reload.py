@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from tests.skills.packages import answering, errors, eventually, listed, write, write_package
+from tests.skills.packages import answering, errors, listed, write, write_package
+from tests.support import eventually
 
 
 def test_adding_editing_and_removing_show_by_themselves(open_tools, tmp_path):

@@ -2,14 +2,13 @@ import json
 import shutil
 import sqlite3
 import sys
-import time
 from contextlib import closing
 
 import pytest
 
 from scenewright import SceneError, SceneGraph
 from scenewright.storage import ledger, log
-from tests.support import ROOT
+from tests.support import ROOT, eventually
 
 
 @pytest.fixture
@@ -40,10 +39,7 @@ def test_an_edit_changes_one_line_of_the_snapshot(saved, path):
 
 def test_the_snapshot_is_refreshed_when_idle(saved, path):
     saved.add_primitive("late")
-    deadline = time.monotonic() + 30
-    while b"late" not in path.read_bytes():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    assert eventually(lambda: b"late" in path.read_bytes())
 
 
 def test_a_hand_edit_is_one_undoable_commit(saved, path):

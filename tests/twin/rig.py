@@ -4,7 +4,6 @@ import json
 import queue
 import socket
 import threading
-import time
 from contextlib import suppress
 
 from paho.mqtt.client import Client, MQTTv5
@@ -52,14 +51,6 @@ def write_twin(folder, port, broker="", rest=DEVICES):
     path = folder / "twin.toml"
     path.write_text(f'[broker]\nhost = "{HOST}"\nport = {port}\n{broker}\n{rest}', encoding="utf-8")
     return str(path)
-
-
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.01)
-    return result
 
 
 def record(tools, name):

@@ -10,7 +10,8 @@ import pytest
 from scenewright.tools.registry import Caller
 from scenewright.twin import connection, requests
 from scenewright.twin.wording import question, summary
-from tests.twin.rig import DEVICES, RUN, RUN_MESSAGE, LossyLink, audited, eventually, record, state, status, write_twin
+from tests.support import eventually
+from tests.twin.rig import DEVICES, RUN, RUN_MESSAGE, LossyLink, audited, record, state, status, write_twin
 
 
 def ask(tools, **arguments):

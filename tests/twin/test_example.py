@@ -6,8 +6,8 @@ import pytest
 
 from examples.plant.mosquitto import find_program
 from scenewright.tools.registry import Caller
-from tests.support import ROOT, require
-from tests.twin.rig import PATIENCE, RUN, eventually, record, state, status
+from tests.support import ROOT, eventually, require
+from tests.twin.rig import PATIENCE, RUN, record, state, status
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="terminate() there would leave the example's broker running")

@@ -6,8 +6,8 @@ import pytest
 from examples.plant.mosquitto import find_program
 from scenewright import SceneError
 from scenewright.tools.registry import Caller
-from tests.support import require
-from tests.twin.rig import RUN, RUN_MESSAGE, Field, eventually, state, status, write_twin
+from tests.support import eventually, require
+from tests.twin.rig import RUN, RUN_MESSAGE, Field, state, status, write_twin
 
 PASSWORD = "cörrect horse"
 LOGIN = 'username_env = "PLANT_USER"\npassword_env = "PLANT_PASSWORD"\n'

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from scenewright.twin import config, connection, reports
-from tests.twin.rig import Field, LossyLink, eventually, record, state, status, write_twin
+from tests.support import eventually
+from tests.twin.rig import Field, LossyLink, record, state, status, write_twin
 
 
 def report(plant, field, topic, value, **options):
