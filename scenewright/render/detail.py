@@ -7,10 +7,11 @@ import numpy as np
 from scenewright.core.errors import SceneError
 from scenewright.core.node import Node
 from scenewright.geometry.mesh import Mesh
+from scenewright.geometry.triangles import dots
 from scenewright.render.camera import Camera
 from scenewright.render.raster import MAX_TRIANGLES
 from scenewright.render.shapes import Shapes
-from scenewright.render.vectors import Array, dot
+from scenewright.render.vectors import Array
 
 # Level n suits a shape up to 2**n pixels across.
 _SEGMENTS = (4, 4, 4, 8, 12, 16, 24, 48)
@@ -23,7 +24,7 @@ class Meshes:
     """Triangle t belongs to the last shape whose `first` is at most t."""
 
     def __init__(self, shapes: Shapes, camera: Camera) -> None:
-        depths = dot(camera.ahead, shapes.centres - camera.eye[:, None])
+        depths = dots(camera.ahead, shapes.centres - camera.eye[:, None])
         across = 2 * shapes.radii / camera.pixel_size(np.maximum(np.abs(depths) - shapes.radii, abs(camera.near)))
         levels = np.ceil(np.log2(np.clip(across, 2, 2**_FULL_DETAIL))).astype(np.int64)
         self._choose(shapes, levels, simplify=False)

@@ -134,7 +134,7 @@ class Frame:
         surface = Surface(self._model, self._camera, x, y, keys)
         openness = surface.openness
         if not see_through:
-            openness = openness * self._occlusion.openness(x, y, surface.depth, surface.pixel_size)
+            openness = openness * self._occlusion.openness(x, y, surface.depth, surface.pixel_size, surface.face)
         scattered, mirrored = self._studio.shade(surface, self._shadows.light(surface.position, surface.face), openness)
         alpha = np.ones_like(x)
         if see_through:  # Glass mirrors as much however clear it is.
@@ -161,8 +161,9 @@ class Frame:
             points = camera.points(x, y, depths)
             color = self.backdrop.ruled(self.backdrop.sky(y), points, depths)
             if self._above_ground:
-                sunlit = self._ground_shadows.light(points, np.broadcast_to(_UP, points.shape))
-                color *= self._studio.dimming(sunlit, self._occlusion.openness(x, y, depths, camera.pixel_size(depths)))
+                upward = np.broadcast_to(_UP, points.shape)
+                openness = self._occlusion.openness(x, y, depths, camera.pixel_size(depths), upward)
+                color *= self._studio.dimming(self._ground_shadows.light(points, upward), openness)
             colors[band][rows[met], columns[met]] = _packed(color, tone=False)
         return Image.frombuffer("RGBA", (camera.width, camera.height), colors, "raw", "RGBA", 0, 1)
 

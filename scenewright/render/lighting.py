@@ -5,10 +5,11 @@ It turns with the camera, so no view is ever against the light. A matt surface t
 
 import numpy as np
 
+from scenewright.geometry.triangles import dots
 from scenewright.render.camera import Camera
 from scenewright.render.materials import LINEAR
 from scenewright.render.surface import Surface
-from scenewright.render.vectors import Array, dot, smoothstep, unit
+from scenewright.render.vectors import Array, smoothstep, unit
 
 
 def _color(red: float, green: float, blue: float) -> Array:
@@ -34,20 +35,20 @@ class Studio:
         # Seen level, most of what shows is upright, and a lower light does it more justice.
         level = 1 - min(abs(float(camera.ahead[1])) * 2, 1)
         self.to_key = unit((1.15 - 0.3 * level) * up - (0.72 - 0.2 * level) * right + (0.36 + 0.45 * level) * back)
-        self._key = self.to_key.astype(np.float32)[:, None]
-        self._fill = unit(0.15 * up + 0.55 * right + 0.8 * back).astype(np.float32)[:, None]
+        self._key: Array = self.to_key.astype(np.float32)[:, None]
+        self._fill: Array = unit(0.15 * up + 0.55 * right + 0.8 * back).astype(np.float32)[:, None]
 
     def shade(self, surface: Surface, sunlit: Array, openness: Array) -> tuple[Array, Array]:
         """The light that a surface scatters, and the light that it mirrors."""
         normal, metallic = surface.normal, surface.metallic
-        key = np.maximum(dot(normal, self._key), 0) * sunlit
-        fill = np.maximum(dot(normal, self._fill), 0) * openness
+        key = np.maximum(dots(normal, self._key), 0) * sunlit
+        fill = np.maximum(dots(normal, self._fill), 0) * openness
         scattered = surface.color * (1 - metallic) * _irradiance(key, fill, normal[1], openness)
         # What shuts the light out also bounces some back, so creases deepen in colour rather than turn grey.
         scattered /= 1 - 0.45 * surface.color * (1 - openness)
 
         roughness = np.maximum(surface.roughness, 0.04)
-        facing = np.clip(dot(normal, surface.to_eye), 0, 1)
+        facing = np.clip(dots(normal, surface.to_eye), 0, 1)
         head_on = 0.04 + (surface.color - 0.04) * metallic
         grazing = np.square(np.square(1 - facing)) * (1 - facing) * (1 - roughness) ** 2
         mirrored = _surroundings(2 * facing * normal - surface.to_eye, roughness, self._key, self._fill)
@@ -73,7 +74,7 @@ def _irradiance(key: Array, fill: Array, upward: Array, openness: Array) -> Arra
 def _highlight(normal: Array, halfway: Array, roughness: Array) -> Array:
     """The GGX lobe, widened by the size of the light."""
     spread = np.square(np.square(roughness) + 0.03)
-    lobe: Array = spread / np.square(np.square(dot(normal, halfway)) * (spread - 1) + 1) / 4
+    lobe: Array = spread / np.square(np.square(dots(normal, halfway)) * (spread - 1) + 1) / 4
     return lobe
 
 
@@ -85,7 +86,7 @@ def _surroundings(direction: Array, roughness: Array, key: Array, fill: Array) -
     sky = 0.95 - 0.3 * np.abs(height)
     light = floor + (sky - floor) * smoothstep(-blur, blur, height)
     for toward, size, power in ((key, 0.86, 1.3), (fill, 0.9, 0.7)):
-        light += power / (1 + 4 * blur) * smoothstep(size - blur, size + blur / 2, dot(direction, toward))
+        light += power / (1 + 4 * blur) * smoothstep(size - blur, size + blur / 2, dots(direction, toward))
     tinted: Array = light * _color(0.97, 0.99, 1.03)
     return tinted
 

@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from scenewright.geometry.triangles import crosses, dots
 from scenewright.render.camera import Camera
-from scenewright.render.vectors import Array, cross, dot, neighbours, spiral, unit
+from scenewright.render.vectors import Array, neighbours, spiral, unit
 
 _TILE = 4
 _TAPS = 16
 _REACH_SHARE = 0.11  # Of the picture's shorter side.
 _STRENGTH = 2.5
+_UNSEEN = 0.008  # A difference in openness that is less than one level of the image.
 
 
 class Occlusion:
@@ -17,29 +19,39 @@ class Occlusion:
     def __init__(self, camera: Camera, depths: Array, points: Array, step: int, exempt: Array) -> None:
         self._step = step
         sizes = camera.pixel_size(depths) * step
-        normals = unit(cross(_tangents(points, depths, 0) / sizes, _tangents(points, depths, 1) / sizes))
+        normals = unit(crosses(_tangents(points, depths, 0) / sizes, _tangents(points, depths, 1) / sizes))
         reach = max(2.0, _REACH_SHARE * min(depths.shape))
         shade = _blurred(_shade(points, normals, sizes, reach) * ~exempt, points, normals, sizes)
         self._open = np.pad(np.clip(1 - _STRENGTH * shade, 0.12, 1), 1, "edge")
         self._depths = np.pad(depths, 1, "edge")
+        self._normals = np.pad(normals, ((0, 0), (1, 1), (1, 1)), "edge").reshape(3, -1)
+        squares = np.stack([np.roll(self._open, (-down, -across), (0, 1)) for down, across in np.ndindex(2, 2)])
+        self._mean, self._uneven = squares.mean(axis=0), np.ptp(squares, axis=0) > _UNSEEN
 
-    def openness(self, x: Array, y: Array, depth: Array, pixel_size: Array) -> Array:
-        """From 0 to 1. Of the four nearest estimates, those at a like depth count, so that outlines stay sharp."""
+    def openness(self, x: Array, y: Array, depth: Array, pixel_size: Array, faces: Array) -> Array:
+        """From 0 to 1, at points on surfaces with the normals in `faces`.
+
+        Of the four nearest estimates, those of a like depth and facing count, so that outlines and creases stay sharp.
+        """
         column, row = (x - 0.5) / self._step + 1, (y - 0.5) / self._step + 1
         left, top = np.floor(column), np.floor(row)
-        across, down = column - left, row - top
         width = self._open.shape[1]
         first = top.astype(np.intp) * width + left.astype(np.intp)
-        tolerance = pixel_size * (2 * self._step)
-        total, weights = np.zeros((2, len(x)), np.float32)
+        result: Array = self._mean.take(first)
+        mixed = np.flatnonzero(self._uneven.take(first))
+        first, depth, faces = first[mixed], depth[mixed], faces[:, mixed]
+        across, down = (column - left)[mixed], (row - top)[mixed]
+        tolerance = np.broadcast_to(pixel_size, x.shape)[mixed] * (2 * self._step)
+        total, weights = np.zeros((2, len(mixed)), np.float32)
         for below, share in ((0, 1 - down), (width, down)):
             for beside, part in ((0, 1 - across), (1, across)):
                 index = first + (below + beside)
-                weight = (share * part + 0.01) / (1 + np.abs(self._depths.take(index) - depth) / tolerance)
+                alike = np.square(np.square(np.maximum(dots(self._normals.take(index, axis=1), faces), 0.1)))
+                weight = (share * part + 0.01) * alike / (1 + np.abs(self._depths.take(index) - depth) / tolerance)
                 total += weight * self._open.take(index)
                 weights += weight
-        mean: Array = total / weights
-        return mean
+        result[mixed] = total / weights
+        return result
 
 
 def _tangents(points: Array, depths: Array, axis: int) -> Array:
@@ -72,8 +84,8 @@ def _shade(points: Array, normals: Array, sizes: Array, reach: float) -> Array:
         toward = flat.take(here + offsets[:, row, column, None, None], axis=1)
         toward -= np.ascontiguousarray(points[cells])[:, None]
         toward /= sizes[cells] * reach
-        squared = dot(toward, toward)
-        rise = (dot(toward, np.ascontiguousarray(normals[cells])) - 0.15 / reach) / np.sqrt(squared + 1e-6)
+        squared = dots(toward, toward)
+        rise = (dots(toward, np.ascontiguousarray(normals[cells])) - 0.15 / reach) / np.sqrt(squared + 1e-6)
         shade[cells] = (np.maximum(rise - 0.08, 0) / (1 + 0.6 * squared * np.sqrt(squared))).mean(axis=0)
     return shade
 
@@ -84,8 +96,8 @@ def _blurred(values: Array, points: Array, normals: Array, sizes: Array) -> Arra
         total, weights = values.copy(), np.ones_like(values, np.float32)
         for shift, share in ((1, 1.0), (2, 0.5)):
             a, b = neighbours(shift, upright)
-            apart = np.abs(dot(points[a] - points[b], normals[a]))
-            weight = ((apart < sizes[a] * shift) & (dot(normals[a], normals[b]) > 0.7)) * np.float32(share)
+            apart = np.abs(dots(points[a] - points[b], normals[a]))
+            weight = ((apart < sizes[a] * shift) & (dots(normals[a], normals[b]) > 0.7)) * np.float32(share)
             total[a] += weight * values[b]
             total[b] += weight * values[a]
             weights[a] += weight

@@ -11,7 +11,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from scenewright.render.vectors import Array, cross, dot
+from scenewright.geometry.triangles import crosses, dots
+from scenewright.render.vectors import Array
 
 _TRIANGLE_BITS = 26
 _DEPTH_STEPS = 2.0**36
@@ -69,7 +70,7 @@ def closeness_of(keys: Array) -> Array:
 def winding(corners: Array) -> Array:
     """Negative for the triangles that run counter-clockwise as they are seen."""
     x, y, _, w = corners
-    return dot(w, cross(x, y))
+    return dots(w, crosses(x, y))
 
 
 def fragments(triangles: Triangles, grid: Grid) -> Iterator[tuple[Array, Array]]:
@@ -111,9 +112,9 @@ def _lines(corners: Array, grid: Grid) -> tuple[Array, Array]:
 def _equations(corners: Array) -> tuple[Array, Array, Array, Array]:
     """For each edge x = slope·y + intercept, and whether it bounds on the left; and closeness as a plane."""
     x, y, z, w = corners
-    a, b, c = cross(y, w), cross(w, x), cross(x, y)
-    volume = dot(w, c)
-    depth = np.stack([dot(z, a), dot(z, b), dot(z, c)]) * (_DEPTH_STEPS / volume)
+    a, b, c = crosses(y, w), crosses(w, x), crosses(x, y)
+    volume = dots(w, c)
+    depth = np.stack([dots(z, a), dots(z, b), dots(z, c)]) * (_DEPTH_STEPS / volume)
     a = np.where(a == 0, 1e-100, a)  # A level edge then lies far off to one side or the other.
     return -b / a, -c / a, (a > 0) == (volume > 0), depth
 

@@ -10,7 +10,8 @@ import numpy as np
 from scenewright.core.node import SHAPELESS_KINDS, Node
 from scenewright.core.store import Store
 from scenewright.geometry.bounds import Bounds
-from scenewright.render.vectors import Array, cross, dot
+from scenewright.geometry.triangles import crosses, dots
+from scenewright.render.vectors import Array
 
 _UNIT_BOX: Bounds = (-0.5, -0.5, -0.5, 0.5, 0.5, 0.5)
 _UNIT_SQUARE: Bounds = (-0.5, 0.0, -0.5, 0.5, 0.0, 0.5)
@@ -44,7 +45,7 @@ class Shapes:
         """Shaped (3, 4, N): from a mesh's vertices to the world."""
         self.matrices[:, :3] *= np.divide(dimensions, extents, np.ones_like(extents), where=dimensions * extents > 0)
         linear = self.matrices[:, :3]
-        self.mirrored = dot(linear[0], cross(linear[1], linear[2])) < 0
+        self.mirrored = dots(linear[0], crosses(linear[1], linear[2])) < 0
         self.centres: Array = (linear * (boxes[:3] + extents / 2)).sum(axis=1) + self.matrices[:, 3]
         self.half_axes: Array = linear * (extents / 2)
         """Shaped (3, 3, N): from the centre of each shape's own box to its faces."""
@@ -59,7 +60,7 @@ class Shapes:
 
     def span(self, direction: Array) -> tuple[Array, Array]:
         """The least and greatest product of `direction` with a point of each shape's box."""
-        middle, reach = dot(direction, self.centres), np.abs(dot(direction, self.half_axes)).sum(axis=0)
+        middle, reach = dots(direction, self.centres), np.abs(dots(direction, self.half_axes)).sum(axis=0)
         return middle - reach, middle + reach
 
     def extent(self, axes: Array, chosen: Array) -> tuple[Array, Array]:

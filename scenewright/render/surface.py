@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from scenewright.core.material import Texture
+from scenewright.geometry.triangles import crosses, dots
 from scenewright.render import raster
 from scenewright.render.camera import Camera
 from scenewright.render.detail import Meshes
 from scenewright.render.materials import Materials
 from scenewright.render.shapes import Shapes
 from scenewright.render.textures import Mipmaps, transformed
-from scenewright.render.vectors import Array, cross, dot, groups, unit
+from scenewright.render.vectors import Array, groups, unit
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Surface:
         self.depth = camera.depth(raster.closeness_of(keys)).astype(np.float32)
         self.position = camera.points(x, y, self.depth)
         self.pixel_size = camera.pixel_size(self.depth)
-        self.to_eye = -camera.ahead.astype(np.float32)[:, None] if camera.orthographic else -unit(self.position)
+        self.to_eye: Array = -(camera.ahead.astype(np.float32)[:, None] if camera.orthographic else unit(self.position))
         triangles, self._which = _distinct(raster.triangle_of(keys))
         shape = model.meshes.shape_of(triangles)
         self.shape = shape.take(self._which)
@@ -63,19 +64,19 @@ class Surface:
         corners = np.einsum("ijn,jcn->cin", linear, meshes.vertices.take(self._corners, axis=1))
         origin = corners[0] + (matrices[:, 3] - camera.eye[:, None])
         u, v = corners[1] - corners[0], corners[2] - corners[0]
-        face = cross(u, v)
-        area = np.maximum(dot(face, face), 1e-70)
-        self._gradients = np.stack([cross(v, face) / area, cross(face, u) / area]).astype(np.float32)
+        face = crosses(u, v)
+        area = np.maximum(dots(face, face), 1e-70)
+        self._gradients = np.stack([crosses(v, face) / area, crosses(face, u) / area]).astype(np.float32)
         self._area = np.sqrt(area).astype(np.float32)
         offset = self.position - origin.astype(np.float32).take(self._which, axis=1)
-        self._weights = [np.clip(dot(offset, each.take(self._which, axis=1)), 0, 1) for each in self._gradients]
+        self._weights = [np.clip(dots(offset, each.take(self._which, axis=1)), 0, 1) for each in self._gradients]
 
-        side = np.where(dot(face, camera.ahead if camera.orthographic else origin) > 0, -1, 1)
+        side = np.where(dots(face, camera.ahead if camera.orthographic else origin) > 0, -1, 1)
         face = unit(face * side).astype(np.float32)
         self.face = face.take(self._which, axis=1)
         """The normal of the flat triangle, on the side that is seen."""
         # The cofactors take normals to the world, and turn them over in a mirror just as they do `face`.
-        cofactors = np.stack([cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1])])
+        cofactors = np.stack([crosses(linear[a], linear[b]) for a, b in ((1, 2), (2, 0), (0, 1))])
         normals = unit(np.einsum("ijn,jcn->icn", cofactors * side, meshes.normals.take(self._corners, axis=1)))
         self.normal = unit(self._blend(normals.astype(np.float32) + 1e-4 * face[:, None]))
 
@@ -95,7 +96,7 @@ class Surface:
         uv = transformed(texture, self._model.meshes.uvs[min(texture.uv_set, 1)].take(self._corners, axis=1))
         steps = uv[:, 1:] - uv[:, :1]
         density = np.abs(steps[0, 0] * steps[1, 1] - steps[0, 1] * steps[1, 0]) / self._area
-        slant = np.maximum(np.abs(dot(self.face, self.to_eye)[points]), 0.05)
+        slant = np.maximum(np.abs(dots(self.face, self.to_eye)[points]), 0.05)
         texel = mipmap.read(texture, self._blend(uv, points), density[which] * self.pixel_size[points] ** 2 / slant)
         match texture.slot:
             case "color":

@@ -5,21 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scenewright.geometry.triangles import dots
+
 Array = NDArray[Any]
-
-
-def dot(a: Array, b: Array) -> Array:
-    product: Array = a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-    return product
-
-
-def cross(a: Array, b: Array) -> Array:
-    return np.stack([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
 
 
 def unit(a: Array) -> Array:
     """A vector of no length stays as it is."""
-    scaled: Array = a / np.sqrt(np.maximum(dot(a, a), np.finfo(a.dtype).tiny))
+    scaled: Array = a / np.sqrt(np.maximum(dots(a, a), np.finfo(a.dtype).tiny))
     return scaled
 
 

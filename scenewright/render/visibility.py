@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from scenewright.core.errors import SceneError
+from scenewright.geometry.triangles import crosses, dots
 from scenewright.render import raster
 from scenewright.render.camera import Camera
 from scenewright.render.raster import AT_ONCE, Grid, Triangles
 from scenewright.render.surface import Model, Surface
-from scenewright.render.vectors import Array, cross, dot, groups
+from scenewright.render.vectors import Array, groups
 
 _TRIANGLES_AT_ONCE = AT_ONCE // 2
 _DEEP_PILE = 20
@@ -66,8 +67,8 @@ class Sight:
         shapes, camera = self.model.shapes, self.camera
         whole = camera.width * camera.height
         x, y, z = shapes.half_axes.swapaxes(0, 1)
-        areas = 4 * sum(np.abs(dot(camera.ahead, cross(a, b))) for a, b in ((x, y), (y, z), (z, x)))
-        depths = np.maximum(dot(camera.ahead, shapes.centres - camera.eye[:, None]), shapes.radii + 1e-30)
+        areas = 4 * sum(np.abs(dots(camera.ahead, crosses(a, b))) for a, b in ((x, y), (y, z), (z, x)))
+        depths = np.maximum(dots(camera.ahead, shapes.centres - camera.eye[:, None]), shapes.radii + 1e-30)
         pixels = np.minimum(areas / camera.pixel_size(depths) ** 2, whole)
         if pixels[chosen].sum() > _DEEP_PILE * whole:
             members = np.flatnonzero(chosen)[::-1]  # Of copies, the last is the one that would show.
