@@ -8,15 +8,13 @@ from typing import Any
 from scenewright.core.errors import SceneError, listed
 from scenewright.core.node import Node
 from scenewright.core.store import Store
-from scenewright.formats.conventions import METRES, NATIVE, Convention
+from scenewright.formats.conventions import METRES, NATIVE, SIDES, Convention
 from scenewright.formats.forest import AT_ORIGIN, Forest
 from scenewright.formats.gear import scaled_gear
 from scenewright.formats.limits import MAX_PLACED_TRIANGLES, check_limit
 from scenewright.geometry import transform
 from scenewright.geometry.bounds import extent
 from scenewright.geometry.transform import IDENTITY, ZERO, Matrix, Vec3
-
-SIDES = ("width", "height", "depth")
 
 _SMALLEST_USUAL = 0.01
 _LARGEST_USUAL = {"object": 25.0, "scene": 500.0}

@@ -9,6 +9,7 @@ from scenewright.geometry.transform import ZERO, Matrix
 Units = Literal["m", "cm", "mm", "in", "ft"]
 Up = Literal["y", "z"]
 
+SIDES = ("width", "height", "depth")
 METRES: dict[str, float] = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 
 

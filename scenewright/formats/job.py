@@ -10,10 +10,10 @@ from scenewright.core.errors import SceneError, listed
 from scenewright.core.material import Image, Material
 from scenewright.core.node import Node
 from scenewright.core.store import Store
+from scenewright.formats.arrays import Array
 from scenewright.formats.conventions import NATIVE, Convention
 from scenewright.formats.limits import MAX_TRIANGLES, check_limit
 from scenewright.formats.source import Progress, Warnings, no_progress
-from scenewright.formats.surfaces import Array
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import SEGMENTS

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from math import dist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -103,7 +104,7 @@ def _shape(read: Mapping[str, Any], stamp: Mapping[str, Any], stretch: Vec3, has
         fields = {"primitive": kind, "dimensions": transform.times(read["mesh"].extent, wanted)}
     else:
         return {}
-    if not has_children and transform.times(read["scale"], found) == wanted:
+    if not has_children and dist(transform.times(read["scale"], found), wanted) < 1e-12 * min(wanted):
         return fields | {"scale": ONE}
     if all(abs(a / b - 1) < 1e-6 for a, b in zip(found, wanted, strict=True)):
         return fields

@@ -7,12 +7,13 @@ import numpy as np
 
 from scenewright.core.errors import listed, shown
 from scenewright.core.node import Node
+from scenewright.formats.arrays import Array, distinct_rows, face_normals
 from scenewright.formats.forest import Forest
 from scenewright.formats.job import Job, triangle_count
 from scenewright.formats.limits import MAX_TRIANGLES, check_limit
 from scenewright.formats.source import Source, as_text
 from scenewright.formats.stamp import GENERATOR
-from scenewright.formats.surfaces import Array, MeshMaker, Surface, distinct_rows, face_normals
+from scenewright.formats.surfaces import MeshMaker, Surface
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import SEGMENTS
 

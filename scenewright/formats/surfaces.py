@@ -1,17 +1,16 @@
-"""From the arrays that files hold to meshes: polygons into triangles, separate indices into shared vertices."""
+"""From the arrays that a file holds to checked meshes with shared vertices."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scenewright.core.material import Material
+from scenewright.formats.arrays import Array, distinct_rows, face_normals
 from scenewright.formats.limits import MAX_POLYGON_CORNERS, MAX_TRIANGLES, MAX_VERTICES, check_limit
 from scenewright.formats.source import Source
+from scenewright.formats.triangulation import triangulate
 from scenewright.geometry.mesh import Mesh
-
-Array = NDArray[Any]
 
 TWO_SIDED = Material(double_sided=True)
 """The plain material of formats that cannot say whether the back of a face shows, and whose meshes are often open."""
@@ -83,7 +82,7 @@ class MeshMaker:
         check_limit(int(sizes.max()), MAX_POLYGON_CORNERS, "corners in one face")
         check_limit(int((sizes - 2).sum()), MAX_TRIANGLES, "triangles")
         attributes = [values for values in (normals, colors, *uvs) if values is not None]
-        triangles = _triangulate(points, sizes, corners)
+        triangles = triangulate(points, sizes, corners)
         if not attributes:
             return self.mesh(label, points, corners[triangles])
         bits = [values.astype("<f4").view("<u4") for values in attributes]
@@ -94,63 +93,6 @@ class MeshMaker:
     def check_indices(self, label: str, indices: Array, count: int, noun: str = "vertices") -> None:
         if indices.size and not 0 <= indices.min() <= indices.max() < count:
             raise self._source.damaged(f"{label} has an index out of range for its {count:,} {noun}")
-
-
-def distinct_rows(rows: Array) -> tuple[Array, Array]:
-    """For a table of unsigned integers: where each distinct row first stands, and which of those each row is."""
-    # Sorting by one hash is several times faster than by every column. A collision only leaves a duplicate.
-    key = np.zeros(len(rows), np.uint64)
-    for column in rows.T:
-        key = (key ^ column) * np.uint64(0x9E3779B97F4A7C15)
-        key ^= key >> np.uint64(29)
-    order = key.argsort()
-    ordered = rows[order]
-    fresh = np.ones(len(rows), bool)
-    fresh[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
-    first = np.minimum.reduceat(order, np.flatnonzero(fresh))
-    rank = np.empty(len(first), np.int64)
-    rank[first.argsort()] = np.arange(len(first))
-    which = np.empty(len(rows), np.int64)
-    which[order] = rank[fresh.cumsum() - 1]
-    return np.sort(first), which
-
-
-def runs(starts: Array, lengths: Array) -> Array:
-    """The ranges that begin at `starts`, one after the other."""
-    result: Array = np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
-    return result
-
-
-def rows_text(template: str, rows: Array) -> str:
-    """Each row put into a %-template. One formatting of the whole is many times faster than one for each row."""
-    return (template * len(rows)) % tuple((rows + 0).ravel().tolist())
-
-
-def face_normals(triangles: Array) -> Array:
-    """Unit normals of triangles shaped (N, 3, 3); zero where one has no area."""
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    result: Array = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
-    return result
-
-
-def flip_v(uv: Array) -> Array:
-    """Between UVs that start at an image's top, as ours do, and those that start at its bottom."""
-    return np.column_stack([uv[:, 0], 1 - uv[:, 1]])
-
-
-def decode_srgb(colors: Array) -> Array:
-    """Linear light from sRGB. A fourth column is alpha, which is linear already."""
-    linear = np.nan_to_num(colors.astype(np.float64)).clip(0, 1)
-    rgb = linear[:, :3]
-    linear[:, :3] = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
-    return linear
-
-
-def encode_srgb(colors: Array) -> Array:
-    encoded = colors.astype(np.float64).clip(0, 1)
-    rgb = encoded[:, :3]
-    encoded[:, :3] = np.where(rgb <= 0.0031308, rgb * 12.92, 1.055 * rgb ** (1 / 2.4) - 0.055)
-    return encoded
 
 
 def _unit_normals(normals: Array, vertices: Array, faces: Array) -> Array | None:
@@ -170,35 +112,3 @@ def _unit_normals(normals: Array, vertices: Array, faces: Array) -> Array | None
         wanted = ~usable[corner] & flat.any(axis=1)
         result[corner[wanted]] = flat[wanted]
     return result
-
-
-def _triangulate(points: Array, sizes: Array, corners: Array) -> Array:
-    """Triangles as places in `corners`. A fan serves convex polygons; it would spill outside the others."""
-    if sizes.max() == 3:
-        return np.arange(len(corners)).reshape(-1, 3)
-    starts, counts = sizes.cumsum() - sizes, sizes - 2
-    second = runs(starts + 1, counts)
-    triangles = np.column_stack([np.repeat(starts, counts), second, second + 1])
-    a, b, c = (points[corners[column]].astype(np.float64) for column in triangles.T)
-    areas = np.cross(b - a, c - a)
-    rows = counts.cumsum() - counts
-    facing = np.add.reduceat(areas, rows)
-    backward = np.einsum("ij,ij->i", areas, np.repeat(facing, counts, axis=0)) < 0
-    spilling = np.logical_or.reduceat(backward, rows) & np.isfinite(facing).all(axis=1)
-    quads = rows[spilling & (sizes == 4)]
-    triangles[quads] = triangles[quads, :1] + (1, 2, 3)  # A quad's other diagonal lies inside it.
-    triangles[quads + 1] = triangles[quads + 1, :1] + (1, 3, 0)
-    for polygon in np.flatnonzero(spilling & (sizes > 4)):
-        start, row = starts[polygon], rows[polygon]
-        pieces = _triangulate_concave(points[corners[start : start + sizes[polygon]]], facing[polygon])
-        if len(pieces) == counts[polygon]:
-            triangles[row : row + len(pieces)] = start + pieces
-    return triangles
-
-
-def _triangulate_concave(outline: Array, facing: Array) -> Array:
-    import manifold3d
-
-    axis = int(np.abs(facing).argmax())
-    plane = [(axis + 1) % 3, (axis + 2) % 3][:: 1 if facing[axis] > 0 else -1]
-    return np.asarray(manifold3d.triangulate([np.ascontiguousarray(outline[:, plane], np.float64)]), np.int64)

@@ -10,7 +10,7 @@ from scenewright.core.create import graft
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.store import Store
 from scenewright.formats import arrange, catalog
-from scenewright.formats.conventions import NATIVE, Units, Up
+from scenewright.formats.conventions import NATIVE, SIDES, Units, Up
 from scenewright.formats.excerpt import excerpt
 from scenewright.formats.source import Progress, no_progress, stage
 from scenewright.geometry.bounds import Bounds, extent
@@ -123,7 +123,7 @@ class FileMethods(GraphBase):
         if mode not in ("object", "scene"):
             raise SceneError(f"mode must be 'object' or 'scene', not {shown(mode)}.")
         origin, wanted = values.point(position), None if name is None else names.new_name(name)
-        sides = zip(arrange.SIDES, (width, height, depth), strict=True)
+        sides = zip(SIDES, (width, height, depth), strict=True)
         fit = {side: values.length(length, side) for side, length in sides if length is not None}
         source = sources.open_source(self.workspace, path, stage(progress, 0, 0.8))
         forest = catalog.read(source)
@@ -146,12 +146,8 @@ class FileMethods(GraphBase):
             bounds = store.world.bounds_of(objects)
         if mode == "scene" and (warning := arrange.renaming_warning(nodes, added.names)):
             source.warn(warning)
-        if (
-            bounds
-            and not fit
-            and not forest.own
-            and (warning := arrange.size_warning(extent(bounds), convention, mode))
-        ):
+        is_unsized = not (fit or forest.own)
+        if bounds and is_unsized and (warning := arrange.size_warning(extent(bounds), convention, mode)):
             source.warn(warning)
         progress(1, "Done")
         return Import(added, bounds, source.warnings.to_list())

@@ -10,11 +10,11 @@ import orjson
 from pydantic import ValidationError
 
 from scenewright.core.errors import SceneError, listed, shown
+from scenewright.formats.arrays import Array
 from scenewright.formats.gltf import codes, schema
 from scenewright.formats.limits import MAX_BYTES, MAX_NODES, MAX_VERTICES, check_limit
 from scenewright.formats.memo import remembered
 from scenewright.formats.source import Source
-from scenewright.formats.surfaces import Array
 
 _T = TypeVar("_T")
 

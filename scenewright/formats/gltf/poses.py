@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from scenewright.core.limits import MIN_SCALE
-from scenewright.formats.surfaces import Array
+from scenewright.formats.arrays import Array
 from scenewright.geometry.transform import Pose, Vec3
 
 _HALF_RADIANS = math.pi / 360

@@ -16,6 +16,7 @@ from scenewright.formats.gltf import poses, schema
 from scenewright.formats.gltf.document import File
 from scenewright.formats.gltf.read_meshes import Meshes
 from scenewright.formats.limits import MAX_NODES, check_limit
+from scenewright.formats.memo import remembered
 from scenewright.formats.source import Source
 from scenewright.formats.surfaces import Surface
 from scenewright.geometry import transform
@@ -93,22 +94,22 @@ class _Reader:
         given, forest = self._document.nodes[index], self._forest
         extras = _as_object(given.extras)
         marks = extras.pop(stamp.KEY, None)
-        mesh_index, name = given.mesh, given.name
+        mesh_index, name, properties = given.mesh, given.name, EMPTY
         if mesh_index is None and forest.own and isinstance(marks, dict) and type(marks.get("mesh")) is int:
             mesh_index = abs(marks["mesh"])
         surfaces: Sequence[Surface] = ()
         if mesh_index is not None:
-            surfaces, mesh = self._meshes.surfaces(mesh_index), self._document.meshes[mesh_index]
-            name = name or mesh.name
-            if mesh.extras and not any(primitive.targets for primitive in mesh.primitives):
-                extras = _as_object(mesh.extras) | extras
+            surfaces, mesh_name, properties = self._mesh(mesh_index)
+            name = name or mesh_name
             if given.skin is not None:
                 surfaces = self._skinned(index, given.skin, surfaces)
         name = name or (self._source.stem if surfaces else "")
+        if extras:
+            properties = forest.checked_properties(name, {**properties, **extras})
         if (pose := self._poses[index]) is None:
             parent, pose = forest.placement(name, parent, self._local_matrix(index))
 
-        fields: dict[str, Any] = {"properties": forest.checked_properties(name, extras), "visible": given.visible}
+        fields: dict[str, Any] = {"properties": properties, "visible": given.visible}
         gear = self._gear(given) if given.camera is not None or given.light is not None else {}
         instanced = bool(given.instances and surfaces)
         if len(gear) == 1 and not surfaces:
@@ -122,6 +123,14 @@ class _Reader:
             for number, place in enumerate(self._instances(given.instances or EMPTY), 1):
                 forest.add(f"{node.name}_{number}", node.id, place, surfaces)
         return node.id
+
+    @remembered
+    def _mesh(self, index: int) -> tuple[Sequence[Surface], str | None, Mapping[str, Any]]:
+        """The surfaces, name and properties that a mesh gives to each node that uses it."""
+        surfaces, mesh = self._meshes.surfaces(index), self._document.meshes[index]
+        has_targets = any(primitive.targets for primitive in mesh.primitives)  # Its extras then only name those.
+        extras = {} if has_targets else _as_object(mesh.extras)
+        return surfaces, mesh.name, self._forest.checked_properties(mesh.name or f"mesh {index}", extras)
 
     def _local_matrix(self, index: int) -> Matrix:
         if (pose := self._poses[index]) is not None:

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from scenewright.core.material import DEFAULT_MATERIAL
+from scenewright.formats.arrays import Array
 from scenewright.formats.gltf import codes, schema
 from scenewright.formats.gltf.document import File, as_fractions
 from scenewright.formats.gltf.read_materials import Materials
-from scenewright.formats.memo import remembered
 from scenewright.formats.source import missing_extra
-from scenewright.formats.surfaces import Array, MeshMaker, Surface
+from scenewright.formats.surfaces import MeshMaker, Surface
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.transform import Matrix
 
@@ -37,7 +37,6 @@ class Meshes:
         except ValueError as error:
             raise self._file.source.damaged(f"once its skin is applied, {error}") from None
 
-    @remembered
     def surfaces(self, index: int) -> list[Surface]:
         surfaces = []
         for primitive in self._file.entry(self._file.document.meshes, index, "mesh").primitives:

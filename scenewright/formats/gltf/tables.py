@@ -1,15 +1,17 @@
 """The tables of a glTF document below its nodes. Each geometry, material and image is entered once."""
 
 from collections.abc import Callable
+from dataclasses import fields as fields_of
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from scenewright.core.color import to_linear
 from scenewright.core.material import Image, Material, Texture, Wrap
+from scenewright.formats.arrays import Array
 from scenewright.formats.gltf import codes
 from scenewright.formats.memo import remembered
-from scenewright.formats.surfaces import Array
 from scenewright.geometry.mesh import Mesh
 
 Json = dict[str, Any]
@@ -18,6 +20,7 @@ _VERTEX_BUFFER, _INDEX_BUFFER = 34962, 34963
 _COMPONENT_CODES = {np.dtype(kind): code for code, kind in codes.COMPONENTS.items()}
 _TYPE_NAMES = {width: name for name, width in codes.WIDTHS.items()}
 _WRAP_CODES = {wrap: code for code, wrap in codes.WRAPS.items()}
+_values_of = attrgetter(*(field.name for field in fields_of(Material)))
 
 
 class Tables:
@@ -27,7 +30,7 @@ class Tables:
         self.chunks: list[bytes] = []
         self.size = 0
         self._warn = warn
-        self._meshes: dict[tuple[Mesh, Material], int] = {}
+        self._meshes: dict[tuple[str, object], int] = {}
 
     def add(self, table: str, entry: Json) -> int:
         entries = self.tables.setdefault(table, [])
@@ -35,10 +38,11 @@ class Tables:
         return len(entries) - 1
 
     def mesh(self, name: str, mesh: Mesh, material: Material) -> int:
-        index = self._meshes.get((mesh, material))
+        key = (mesh.digest, _values_of(material))  # Hashed and compared several times faster than the two themselves.
+        index = self._meshes.get(key)
         if index is None:
             entry = {"name": name, "primitives": [{**self._geometry(mesh), "material": self._material(material)}]}
-            index = self._meshes[mesh, material] = self.add("meshes", entry)
+            index = self._meshes[key] = self.add("meshes", entry)
         return index
 
     def _view(self, data: bytes, **fields: int) -> int:

@@ -1,7 +1,7 @@
 """The scene as one self-contained glTF file, with a node for each of ours."""
 
 import base64
-from functools import cache
+from functools import cache, cached_property
 
 import orjson
 
@@ -41,17 +41,21 @@ class _Writer:
         self._job = job
         self._tables = Tables(job.warn)
         self._lights: list[Json] = []
-        self._place = {node.id: place for place, node in enumerate(job.nodes)}
         self._baked = cache(_baked)
+
+    @cached_property
+    def _place(self) -> dict[int, int]:
+        return {node.id: place for place, node in enumerate(self._job.nodes)}
 
     def build(self) -> tuple[Json, Tables]:
         job, tables = self._job, self._tables
         # Encoded at once, a node leaves nothing for the garbage collector to walk.
-        lines = bytearray()
+        lines = bytearray(b"[")
         for node in job.each(job.nodes):
-            lines += b",\n"
             lines += orjson.dumps(self._node(node))
-        nodes = orjson.Fragment(b"[%s\n]" % lines[1:]) if lines else None
+            lines += b",\n"
+        lines[-2:] = b"]"
+        nodes = orjson.Fragment(bytes(lines)) if job.nodes else None
         roots = [place for place, node in enumerate(job.nodes) if node.parent is None]
         asset = {"version": "2.0", "generator": stamp.GENERATOR} | (
             {"copyright": job.copyright} if job.copyright else {}
@@ -65,7 +69,8 @@ class _Writer:
             job.warn(
                 f"glTF is defined in metres with Y up, and other programs will not know this has {job.convention}."
             )
-        if undrawn := [node.name for node in job.nodes if node.id in job.undrawn and node.has_shape]:
+        hidden = (job.store.nodes[node_id] for node_id in sorted(job.undrawn))
+        if undrawn := [node.name for node in hidden if node.has_shape]:
             job.warn(f"Hidden and keep_clear objects are empty nodes in other programs: {listed(undrawn)}.")
         return document | {key: entries for key, entries in optional.items() if entries}, tables
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from scenewright.core.errors import shown
+from scenewright.formats.arrays import Array, decode_srgb, flip_v
 from scenewright.formats.forest import Forest
 from scenewright.formats.obj.mtl import Library, statements
 from scenewright.formats.source import Source, as_text
-from scenewright.formats.surfaces import TWO_SIDED, Array, MeshMaker, Surface, decode_srgb, flip_v
+from scenewright.formats.surfaces import TWO_SIDED, MeshMaker, Surface
 
 _UNSUPPORTED = {"l": "Lines", "p": "Points", "curv": "Curves", "surf": "Free-form surfaces"}
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from scenewright.core import names
 from scenewright.core.material import Material
+from scenewright.formats.arrays import Array, distinct_rows, encode_srgb, face_normals, flip_v, rows_text
 from scenewright.formats.job import Job, one_line
 from scenewright.formats.obj.mtl import kept_textures, material_text
 from scenewright.formats.stamp import GENERATOR
-from scenewright.formats.surfaces import Array, distinct_rows, encode_srgb, face_normals, flip_v, rows_text
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 

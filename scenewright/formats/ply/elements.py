@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scenewright.core.errors import shown
+from scenewright.formats.arrays import Array, runs
 from scenewright.formats.source import Source, as_text
-from scenewright.formats.surfaces import Array, runs
 
 _TYPES = {
     "char": "b", "int8": "b", "uchar": "B", "uint8": "B", "short": "h", "int16": "h", "ushort": "H", "uint16": "H",

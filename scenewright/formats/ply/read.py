@@ -7,11 +7,12 @@ import numpy as np
 from scenewright.core.color import from_linear
 from scenewright.core.errors import SceneError, listed
 from scenewright.core.material import Material, Texture
+from scenewright.formats.arrays import Array, decode_srgb, flip_v
 from scenewright.formats.forest import Forest
 from scenewright.formats.images import load_named_image
 from scenewright.formats.ply.elements import Element, read_elements
 from scenewright.formats.source import Source
-from scenewright.formats.surfaces import TWO_SIDED, Array, MeshMaker, Surface, decode_srgb, flip_v
+from scenewright.formats.surfaces import TWO_SIDED, MeshMaker, Surface
 
 _UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
 

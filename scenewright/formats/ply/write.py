@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from scenewright.core.color import to_linear
+from scenewright.formats.arrays import encode_srgb
 from scenewright.formats.job import Job, one_line
 from scenewright.formats.stamp import GENERATOR
-from scenewright.formats.surfaces import encode_srgb
 
 _LACKS = ("names", "hierarchy", "roughness, metal and glow", "textures", "cameras", "lights", "tags", "properties")
 _FARTHEST_SINGLE = 1e4  # Beyond it, single precision is coarser than a thousandth of a unit.

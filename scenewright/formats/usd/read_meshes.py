@@ -10,8 +10,9 @@ from pxr import UsdGeom, UsdShade
 from scenewright.core.color import from_linear
 from scenewright.core.errors import shown
 from scenewright.core.material import DEFAULT_MATERIAL, Material
+from scenewright.formats.arrays import Array, flip_v, runs
 from scenewright.formats.source import Source
-from scenewright.formats.surfaces import Array, MeshMaker, Surface, flip_v, runs
+from scenewright.formats.surfaces import MeshMaker, Surface
 from scenewright.formats.usd.read_materials import Look, Materials
 from scenewright.geometry.mesh import Mesh
 

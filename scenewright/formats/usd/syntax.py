@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from scenewright.formats.surfaces import Array, rows_text
+from scenewright.formats.arrays import Array, rows_text
 
 ROOT = "Scene"
 SHAPE = "Shape"

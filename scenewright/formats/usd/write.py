@@ -11,8 +11,8 @@ from scenewright.core.color import to_linear
 from scenewright.core.material import Material
 from scenewright.core.node import Node
 from scenewright.formats import stamp
+from scenewright.formats.arrays import face_normals, flip_v
 from scenewright.formats.job import Job
-from scenewright.formats.surfaces import face_normals, flip_v
 from scenewright.formats.usd.syntax import (
     LUMENS_A_WATT,
     ROOT,

@@ -1,0 +1,65 @@
+"""Operations on the arrays of vertices, colours and indices that several formats share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """For a table of unsigned integers: where each distinct row first stands, and which of those each row is."""
+    # Sorting by one hash is several times faster than by every column. A collision only leaves a duplicate.
+    key = np.zeros(len(rows), np.uint64)
+    for column in rows.T:
+        key = (key ^ column) * np.uint64(0x9E3779B97F4A7C15)
+        key ^= key >> np.uint64(29)
+    order = key.argsort()
+    ordered = rows[order]
+    fresh = np.ones(len(rows), bool)
+    fresh[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    first = np.minimum.reduceat(order, np.flatnonzero(fresh))
+    rank = np.empty(len(first), np.int64)
+    rank[first.argsort()] = np.arange(len(first))
+    which = np.empty(len(rows), np.int64)
+    which[order] = rank[fresh.cumsum() - 1]
+    return np.sort(first), which
+
+
+def runs(starts: Array, lengths: Array) -> Array:
+    """The ranges that begin at `starts`, one after the other."""
+    result: Array = np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
+    return result
+
+
+def rows_text(template: str, rows: Array) -> str:
+    """Each row put into a %-template. One formatting of the whole is many times faster than one for each row."""
+    return (template * len(rows)) % tuple((rows + 0).ravel().tolist())
+
+
+def face_normals(triangles: Array) -> Array:
+    """Unit normals of triangles shaped (N, 3, 3); zero where one has no area."""
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    result: Array = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
+    return result
+
+
+def flip_v(uv: Array) -> Array:
+    """Between UVs that start at an image's top, as ours do, and those that start at its bottom."""
+    return np.column_stack([uv[:, 0], 1 - uv[:, 1]])
+
+
+def decode_srgb(colors: Array) -> Array:
+    """Linear light from sRGB. A fourth column is alpha, which is linear already."""
+    linear = np.nan_to_num(colors.astype(np.float64)).clip(0, 1)
+    rgb = linear[:, :3]
+    linear[:, :3] = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    return linear
+
+
+def encode_srgb(colors: Array) -> Array:
+    encoded = colors.astype(np.float64).clip(0, 1)
+    rgb = encoded[:, :3]
+    encoded[:, :3] = np.where(rgb <= 0.0031308, rgb * 12.92, 1.055 * rgb ** (1 / 2.4) - 0.055)
+    return encoded
