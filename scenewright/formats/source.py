@@ -17,6 +17,7 @@ Fetch = Callable[[str], bytes]
 
 _MOST_WARNINGS = 20
 _LONGEST_WARNING = 400
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")  # One letter before a colon is a Windows drive.
 
 
@@ -90,10 +91,12 @@ class Source:
 
 
 def as_text(data: bytes) -> str:
-    """The text of a file in any encoding; empty if it is not text."""
+    """The text of a file in one of `_ENCODINGS`; empty if it is in none."""
     from charset_normalizer import from_bytes
 
-    return str(from_bytes(data).best() or "")
+    # These files hold too little prose to judge by language. So set, the library goes by which encoding decodes them.
+    found = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    return str(found.best() or "")
 
 
 def missing_extra(subject: str, extra: str, package: str) -> SceneError:

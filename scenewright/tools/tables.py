@@ -4,10 +4,9 @@ from typing import Annotated
 
 from scenewright.core.errors import SceneError, counted, listed, shown
 from scenewright.formats.tables.table import TableImport
+from scenewright.graph.results import NAMES_SHOWN
 from scenewright.tools.arguments import doc
 from scenewright.tools.reply import Reply
-
-_NAMES_SHOWN = 20
 
 Key = Annotated[str | None, doc("Table: the column that matches rows to objects, e.g. 'asset_id'. Default: name.")]
 Create = Annotated[bool, doc("Table: add an object for a row that matches none. False skips the row.")]
@@ -29,7 +28,7 @@ def table_reply(imported: TableImport) -> Reply:
         "skipped": len(imported.skipped),
     }
     told = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items() if count) or "nothing to do"
-    names = [*imported.created[:_NAMES_SHOWN], *imported.updated[:_NAMES_SHOWN]][:_NAMES_SHOWN]
+    names = [*imported.created[:NAMES_SHOWN], *imported.updated[:NAMES_SHOWN]][:NAMES_SHOWN]
     message = f"Imported {counted(sum(counts.values()), 'row')}: {told}."
     if imported.properties:
         message += f" Columns kept as properties: {listed(list(map(shown, imported.properties)), 10)}."

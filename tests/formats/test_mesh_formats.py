@@ -235,3 +235,10 @@ def test_a_mutated_file_is_read_or_refused_and_never_crashes(write):
         with suppress(SceneError):
             read += SceneGraph().import_file(path) is not None
     assert 100 < read < 650
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk"])
+@pytest.mark.parametrize("comment", ["# 模型", "# encoding: cp1252"])
+def test_a_first_comment_does_not_sway_how_names_are_read(write, comment, encoding):
+    scene, _ = imported(write("model.obj", f"{comment}\n{OBJ}".encode(encoding)), mode="scene")
+    assert list(scene.nodes) == ["桌子", "lid"]

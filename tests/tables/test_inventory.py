@@ -19,8 +19,8 @@ def test_an_inventory_has_a_row_for_each_object(sheets, desk):
     assert sheets.inventory().startswith(b"\xef\xbb\xbfname,")
     assert sheets.inventory_rows() == [{
         "name": "desk", "primitive": "cube", "x": "0", "y": "0.95", "z": "0", "width": "2", "height": "1", "depth": "1",
-        "rotation": "[0, 0, 0]", "color": "#a52a2a", "roughness": "0.5", "tags": "furniture",
-        "asset": "007", "price": "40",
+        "box_offset": "[0, -0.45, 0]", "rotation": "[0, 0, 0]", "color": "#a52a2a", "roughness": "0.5",
+        "tags": "furniture", "asset": "007", "price": "40",
     }]  # fmt: skip
     assert "desk" in sheets.call("export_scene", path="inventory.csv")["warnings"][0]
 
@@ -96,6 +96,21 @@ def test_models_and_parts_keep_their_detail_and_elsewhere_become_boxes(sheets, o
     assert "stand in for" in other.load(inventory)["warnings"][0]
     assert other.record("model")["dimensions"] == pytest.approx(sheets.record("model")["dimensions"])
     assert other.load(inventory)["unchanged"] == 5
+
+
+@pytest.mark.parametrize("convention", [{}, {"units": "mm", "up": "z"}])
+def test_boxes_that_stand_in_keep_their_objects_position_and_bounds(sheets, other, desk, convention):
+    sheets.call("add_furniture", kind="chair", position=[3, 0, 1])
+    sheets.call("transform_object", name="chair", rotation=[0, 90, 0])
+    sheets.call("add_primitive", name="wall", primitive="prism", outline=[[0, 0], [2, 0], [0, 1]], x=9)
+    sheets.call("duplicate_object", name="wall", mirror="x")
+    inventory = sheets.inventory(**convention)
+    other.load(inventory, **convention)
+    for name, original in sheets.records().items():
+        assert other.record(name)["position"] == pytest.approx(original["position"], abs=1e-5)
+        for corner in ("min", "max"):
+            assert other.record(name)["bounds"][corner] == pytest.approx(original["bounds"][corner], abs=1e-5)
+    assert sheets.load(inventory, **convention)["unchanged"] == other.load(inventory, **convention)["unchanged"] == 4
 
 
 def test_an_edited_inventory_changes_only_what_was_edited(sheets, desk):

@@ -74,8 +74,8 @@ def test_a_saved_form_reads_as_the_clean_file(sheets, clean, form):
         ("泵", "gbk"),
         ("阀门 灯", "gbk"),
         ("機櫃 閥門", "gbk"),
-        ("São Paulo", "cp1252"),
-        ("20°C", "cp1252"),
+        ("Müller café", "cp1252"),
+        ("20°C à 5 €", "cp1252"),
         ("año €5", "utf-8"),
     ],
 )
@@ -83,6 +83,10 @@ def test_a_few_letters_are_enough_to_tell_the_encoding(sheets, text, encoding):
     data = sheets.load(f"name,note\na,{text}\n".encode(encoding))
     assert sheets.record("a")["properties"]["note"] == text
     assert bool(data["warnings"]) == (encoding != "utf-8")
+
+
+def test_the_warning_about_an_encoding_shows_how_a_word_was_read(sheets):
+    assert "'水泵'" in sheets.load("name,note\na,水泵\n".encode("gbk"))["warnings"][0]
 
 
 @pytest.mark.parametrize(

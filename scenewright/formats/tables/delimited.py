@@ -4,20 +4,24 @@ import contextlib
 import csv
 import io
 import itertools
+import re
 from collections.abc import Callable, Iterator
 
-from scenewright.core.errors import SceneError
-from scenewright.formats.source import Source
+from scenewright.core.errors import SceneError, shown
+from scenewright.formats.source import Source, as_text
 from scenewright.formats.tables.grid import HEADER_WITHIN, Grid, Rows, check_extent
 
 _SEPARATORS = ",;\t|"
-# What spreadsheets save in, ranked by how seldom other bytes fit by chance. A table has too little prose to guess from.
-_ENCODINGS = {"utf_8": 0, "utf_16": 0, "gb2312": 1, "cp1252": 2, "gb18030": 2}
+_NOT_ASCII = re.compile(r"\w{0,20}[^\0-\x7f]\w{0,20}")
 
 
 def read_delimited(source: Source, header_score: Callable[[Rows], tuple[int, ...]]) -> Grid:
     """The separator is the one that gives the best header, whatever the file's ending says."""
-    text = _decoded(source)
+    text = as_text(source.data)
+    if not text or "\0" in text:
+        raise SceneError(f"{source.name} is not text in a known encoding. Save it as CSV UTF-8.", "bad_file")
+    if text.encode() not in source.data and (odd := _NOT_ASCII.search(text)):
+        source.warn(f"{source.name} is not UTF-8. If {shown(odd[0])} is misread, undo and save it as CSV UTF-8.")
     separator = max(_SEPARATORS, key=lambda candidate: header_score(_first_rows(text, candidate)))
     rows: list[list[str]] = []
     try:
@@ -36,22 +40,6 @@ def read_delimited(source: Source, header_score: Callable[[Rows], tuple[int, ...
         ) from None
     check_extent(len(rows), max(map(len, rows), default=0))
     return Grid(rows, source.name, separator)
-
-
-def _decoded(source: Source) -> str:
-    from charset_normalizer import from_bytes
-
-    fitting = from_bytes(source.data, cp_isolation=list(_ENCODINGS), threshold=100)
-    match = min(
-        fitting,
-        key=lambda m: (min(map(_ENCODINGS.__getitem__, m.could_be_from_charset)), m.chaos, m.encoding),
-        default=None,
-    )
-    if match is None:
-        raise SceneError(f"{source.name} is not text in a known encoding. Save it as CSV UTF-8.", "bad_file")
-    if not match.encoding.startswith("utf"):
-        source.warn(f"{source.name} was read as {match.encoding}. If its text looks wrong, undo and save it as UTF-8.")
-    return str(match)
 
 
 def _reader(text: str, separator: str, strict: bool = True) -> Iterator[list[str]]:

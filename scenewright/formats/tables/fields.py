@@ -10,16 +10,15 @@ from scenewright.core import create, limits, names, values
 from scenewright.core.color import parse_color
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import KINDS
-from scenewright.formats.conventions import METRES
+from scenewright.formats.conventions import METRES, SIDES
 from scenewright.formats.tables.cells import Cell, as_text, typed
 from scenewright.formats.tables.numbers import read_number
 from scenewright.geometry.transform import Vec3
 
 POSITION = ("x", "y", "z")
-SIDES = ("width", "height", "depth")
 FINISH = ("color", "roughness", "metallic", "opacity", "emissive")
 REFERENCES = ("parent", "template", "on")
-LENGTHS = (*POSITION, *SIDES, "size", "dimensions", "outline", "profile")
+LENGTHS = (*POSITION, *SIDES, "size", "dimensions", "box_offset", "outline", "profile")
 SINGLE_NUMBERS = (*POSITION, *SIDES, "size", "roughness", "metallic", "opacity")
 
 TAG_SEPARATORS = re.compile(r"[,;|\n，；、]")
@@ -87,6 +86,10 @@ def _dimensions(cell: Cell, notation: Notation) -> Vec3:
     return values.lengths([notation.length(item) for item in items])
 
 
+def _box_offset(cell: Cell, notation: Notation) -> Vec3:
+    return values.point([notation.length(item) for item in notation.several(cell)], notation.field)
+
+
 def _fraction(cell: Cell, notation: Notation) -> float:
     return values.fraction(notation.number(cell, "%") / (100 if as_text(cell).endswith("%") else 1), notation.field)
 
@@ -142,6 +145,7 @@ READERS: dict[str, Callable[[Cell, Notation], Any]] = {
     "primitive": _primitive,
     "size": lambda cell, notation: values.length(notation.length(cell)),
     "dimensions": _dimensions,
+    "box_offset": _box_offset,
     "rotation": _rotation,
     "part": _flag,
     "tags": _tags,

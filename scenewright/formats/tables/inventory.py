@@ -9,23 +9,27 @@ from scenewright.core.errors import listed
 from scenewright.core.material import DEFAULT_MATERIAL
 from scenewright.core.node import Node
 from scenewright.core.record import main_material
+from scenewright.core.store import Store
+from scenewright.formats.conventions import SIDES
 from scenewright.formats.job import Job
 from scenewright.formats.tables.axes import pose_to_table
 from scenewright.formats.tables.cells import as_text, spell_column, spell_text, tidy
-from scenewright.formats.tables.fields import FINISH, POSITION, SIDES, TAG_SEPARATORS
+from scenewright.formats.tables.fields import FINISH, POSITION, TAG_SEPARATORS
 from scenewright.formats.tables.grid import MAX_CELLS
 from scenewright.formats.tables.header import column_of
+from scenewright.geometry.bounds import centre
 from scenewright.geometry.primitives import PROPORTIONS
+from scenewright.geometry.transform import ZERO
 
 _ALWAYS = ("name", "primitive", *POSITION, *SIDES, "rotation", "color", "roughness")
-_WHERE_USED = ("metallic", "opacity", "emissive", "parent", "tags")
+_WHERE_USED = ("box_offset", "metallic", "opacity", "emissive", "parent", "tags")
 _MOST_PROPERTY_COLUMNS = 200
 
 
 def write(job: Job) -> bytes:
     objects = [node for node in job.nodes if not node.part]
     records = [_record(job, node) for node in job.each(objects)]
-    unused = {"parent": "", "tags": ""} | {field: as_text(getattr(DEFAULT_MATERIAL, field)) for field in FINISH}
+    unused = dict.fromkeys(_WHERE_USED, "") | {field: as_text(getattr(DEFAULT_MATERIAL, field)) for field in FINISH}
     fields = [*_ALWAYS, *(f for f in _WHERE_USED if any(record.get(f, unused[f]) != unused[f] for record in records))]
     columns = {field: [record.get(field, "") for record in records] for field in fields} | _property_columns(objects)
     _warn_of_losses(job, objects)
@@ -48,6 +52,9 @@ def _record(job: Job, node: Node) -> dict[str, str]:
     record["rotation"] = f"[{', '.join(map(_rounded, rotation))}]"
     if node.has_shape or store.shapes(node.id):  # A group's size and colour are only those of what is in it.
         record.update(zip(SIDES, lengths(store.world.dimensions(node.id)), strict=True))
+        offset = _box_offset(store, node)
+        if any(round(length, 6) for length in offset):
+            record["box_offset"] = f"[{', '.join(lengths(offset))}]"
         material = main_material(store, node.id)
         record.update((field, as_text(getattr(material, field))) for field in FINISH)
     if node.parent is not None:
@@ -56,6 +63,14 @@ def _record(job: Job, node: Node) -> dict[str, str]:
         is_plain = not node.tags[0].startswith("[") and not any(map(TAG_SEPARATORS.search, node.tags))
         record["tags"] = spell_text(", ".join(node.tags) if is_plain else as_text(node.tags), typed_on_import=False)
     return record
+
+
+def _box_offset(store: Store, node: Node) -> tuple[float, ...]:
+    """From the object's position to the middle of its box, along its own axes. Furniture stands on its position."""
+    if node.mesh is None and node.id not in store.parts:
+        return ZERO
+    box = store.world.bounds_in(store.world.frame(node.id), store.shapes(node.id))
+    return centre(box) if box else ZERO
 
 
 def _rounded(value: float) -> str:
@@ -92,7 +107,7 @@ def _warn_of_losses(job: Job, objects: list[Node]) -> None:
     if detailed := [n.name for n in objects if n.id in parts or n.primitive not in (*PROPORTIONS, "group")]:
         job.warn(
             f"A table holds no meshes or parts: {listed(detailed)} can be updated from it in this scene, "
-            "but would be plain shapes in another."
+            "but would be boxes or plain shapes in another."
         )
     if flagged := [node.name for node in objects if node.locked or not node.visible]:
         job.warn(f"A table does not say what is hidden or locked: {listed(flagged)}.")

@@ -11,11 +11,13 @@ from scenewright.core.material import DEFAULT_MATERIAL, Material
 from scenewright.core.node import EMPTY, Node
 from scenewright.core.record import main_material
 from scenewright.core.store import Store
+from scenewright.formats.conventions import SIDES
 from scenewright.formats.tables.cells import as_text
-from scenewright.formats.tables.fields import FINISH, POSITION, SIDES
+from scenewright.formats.tables.fields import FINISH, POSITION
 from scenewright.formats.tables.table import Row
 from scenewright.geometry import transform
-from scenewright.geometry.primitives import PROPORTIONS
+from scenewright.geometry.mesh import Mesh
+from scenewright.geometry.primitives import PROPORTIONS, primitive_mesh
 from scenewright.geometry.transform import ONE, ZERO, Vec3
 
 Fields = Mapping[str, Any]
@@ -30,7 +32,7 @@ _SIZING = frozenset({"size", "dimensions", *SIDES})
 def needs_stand_in(fields: Fields) -> bool:
     """Whether a row names a kind of object, such as an imported model, that its cells cannot build."""
     kind = fields.get("primitive", "cube")
-    return kind not in create.PRIMITIVES or (kind in _POINTS and _POINTS[kind] not in fields)
+    return kind not in create.PRIMITIVES or (kind in _POINTS and _POINTS[kind] not in fields) or "box_offset" in fields
 
 
 def drafted(node_id: int, name: str, parent: int | None, row: Row) -> Node:
@@ -44,6 +46,8 @@ def drafted(node_id: int, name: str, parent: int | None, row: Row) -> Node:
     mesh, box = create.primitive_shape(kind, size, None, fields.get("outline"), fields.get("profile"))
     if not _SIZING.isdisjoint(fields):
         box = _sized(box, _overridden(box, fields), ONE, fields)
+    if "box_offset" in fields and kind == "cube":
+        kind, mesh = "mesh", _box_mesh(fields["box_offset"], box)
     return Node(
         node_id,
         name,
@@ -58,6 +62,12 @@ def drafted(node_id: int, name: str, parent: int | None, row: Row) -> Node:
         tags=fields.get("tags", ()),
         properties=_merged(EMPTY, row),
     )
+
+
+@lru_cache(maxsize=256)  # So that rows alike share one mesh.
+def _box_mesh(middle: Vec3, sides: Vec3) -> Mesh:
+    """Unlike a cube, it need not be centred on its position."""
+    return primitive_mesh("cube", sides).transformed(transform.compose(middle, scale=sides))
 
 
 def revised(store: Store, node: Node, row: Row, with_parts: bool) -> Node:
@@ -78,15 +88,15 @@ def revised(store: Store, node: Node, row: Row, with_parts: bool) -> Node:
                 changes["dimensions"] = box
         if finish := _differing(_finish(fields), node.material):
             changes["material"] = _painted(node.material, finish)
+    if not fields.keys().isdisjoint(POSITION):
+        present = store.world.position(node.id)
+        if not _same(wanted := _overridden_position(present, fields), present):
+            changes["position"] = pose.position_after(store, node, transform.subtract(wanted, present))
     node = replace(reshaped, **changes) if changes else reshaped
     if "rotation" in fields:
         wanted, present = fields["rotation"], store.world.rotation(node.id)
         if wanted != present and not _same(transform.rotation_matrix(wanted), transform.rotation_matrix(present)):
             node = pose.turned_to(store, node, wanted)
-    if "x" in fields or "y" in fields or "z" in fields:
-        present = store.world.position(node.id)
-        if not _same(wanted := _overridden_position(present, fields), present):
-            node = pose.moved_to(store, node, wanted)
     return node
 
 
@@ -113,7 +123,8 @@ def new_dimensions(store: Store, node: Node, fields: Fields) -> Vec3 | None:
 def _reshaped(node: Node, fields: Fields) -> Node:
     """The node as another primitive, or with another outline. It keeps its size as far as it had one."""
     kind, outline, profile = fields.get("primitive", node.primitive), fields.get("outline"), fields.get("profile")
-    if not (outline or profile) and (kind == node.primitive or needs_stand_in(fields)):
+    stands_in = needs_stand_in(fields if node.mesh else {"primitive": kind})
+    if not (outline or profile) and (kind == node.primitive or stands_in):
         return node
     if node.primitive not in create.PRIMITIVES:
         raise SceneError(f"{node.name!r} is a {node.primitive}, and cannot become a {kind}.", column="primitive")
@@ -141,6 +152,8 @@ def _resized(store: Store, node: Node, fields: Fields) -> Vec3:
 
 def _sized(box: Vec3, wanted: Vec3, scale: Vec3, fields: Fields) -> Vec3:
     """The node's own box that measures `wanted` under `scale`. A flat direction stays flat."""
+    if wanted == box and scale == ONE:
+        return box
     sides = []
     for side, own, length, factor in zip(SIDES, box, wanted, scale, strict=True):
         stays = not own or abs(length - own * factor) < _SAME_WITHIN
