@@ -179,7 +179,7 @@ class Assembly:
 
 def _is_tangle(a: Assembly, b: Assembly) -> bool:
     """Whether a fine search would be slow: two dense meshes, or two that were put down at one point."""
-    sizes = [sum(len(piece.mesh.faces) for piece in side.pieces if piece.mesh) for side in (a, b)]
+    sizes = [sum(len(piece.shape().faces) for piece in side.pieces if not piece.is_convex) for side in (a, b)]
     return min(sizes) > (0 if origin(a.pieces[0].matrix) == origin(b.pieces[0].matrix) else _DENSE)
 
 

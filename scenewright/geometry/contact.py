@@ -53,6 +53,7 @@ def _from_origin(a: Piece, b: Piece) -> tuple[Piece, Piece]:
 
 
 _faceted_distance = lru_cache(maxsize=256)(faceted.distance)
+_faceted_travel = lru_cache(maxsize=256)(faceted.travel)
 _faceted_overlap = lru_cache(maxsize=256)(faceted.penetrates)
 
 
@@ -135,7 +136,7 @@ def travel(a: Piece, b: Piece, direction: Vec3, limit: float) -> float:
         if reach < -_SLACK <= hit[0]:  # So glancing a contact that it only counts once the shrunk shapes make it.
             reach = hit[0]
     else:
-        return faceted.travel(a, b, direction, limit, _SLACK)
+        return _faceted_travel(*_from_origin(a, b), direction, limit, _SLACK)
     return min(reach, limit) if reach >= -_SLACK else limit
 
 

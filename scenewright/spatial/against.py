@@ -43,9 +43,10 @@ def wall_behind(move: Move) -> int | None:
     for other in move.rest.touched(target):
         frame = Frame.of(store, other)
         width, height, depth = extent(box := frame.box(move.rest.index.shape(other)))
+        along, out = extent(frame.box(target))[:: 2 if width > depth else -2]
         is_slab = min(max(width, depth), height) >= _SLAB * min(width, depth) and box[1] <= floor + CONTACT
-        if other != move.target and (is_slab or bodies.WALL in store.nodes[other].tags):
-            walls.append((extent(frame.box(target))[0 if width > depth else 2], other))
+        if other != move.target and (bodies.WALL in store.nodes[other].tags or (is_slab and along >= out)):
+            walls.append((along, other))
     return max(walls)[1] if walls else None  # In a corner, the one that it runs along.
 
 

@@ -20,6 +20,8 @@ _SAMPLED_TRIANGLES = 400
 
 
 def rests_on(shape: Assembly, support: Assembly) -> bool:
+    if abs(shape.bounds[1] - support.bounds[1]) <= PENETRATION and shape.overlaps(support):
+        return False  # Put down in the same place, which is far quicker to tell.
     return shape.travel(support, DOWN, 2 * _LIFT) <= _LIFT and shape.touches(support)
 
 
@@ -72,7 +74,7 @@ def has_level_footing(shape: Assembly, supports: Sequence[Assembly]) -> bool:
 def footing(shape: Assembly, supports: Sequence[Assembly], reach: float, most: int | None = None) -> Floats:
     """The [x, z] points at which the supports come within `reach` of it."""
     points = [np.empty((3, 0))]
-    for support in supports:
+    for support in {support.bounds: support for support in supports}.values():  # Copies in one spot count once.
         points += [faceted.points_near(a, b, reach, most) for a, b in shape.pairs(support, lambda: reach)]
     return np.concatenate(points, axis=1)[::2].T
 

@@ -8,7 +8,7 @@ from typing import Any
 from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, centre, extent
-from scenewright.geometry.boxes import between_heights, grown, shifted
+from scenewright.geometry.boxes import between_heights, grown, separation, shifted
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.tolerances import CONTACT, PENETRATION
@@ -37,9 +37,9 @@ def described(survey: Survey, problem: Problem, edited: Container[int] = ()) -> 
     elif problem.kind == "unstable":
         fix = _steady(survey, ids[0])
     else:
-        measure = {"depth": round(survey.index.shape(ids[0]).depth(survey.index.shape(ids[1])), 6)}
         ids = tuple(sorted(ids, key=lambda body: _reluctance(survey, body, ids, edited)))
-        offset = _aside(survey, ids[0], ids[1]) or _way_out(survey, ids[0], ids[1])
+        depth, offset = _parting(survey, ids[0], ids[1])
+        measure = {"depth": round(depth, 6)}
         fix = _as_one(survey.store, ids[:1], [_move(survey.store, ids[0], offset)])
     return {"kind": problem.kind, "objects": [survey.store.nodes[body].name for body in ids], **measure, "fix": fix}
 
@@ -68,6 +68,17 @@ def _carried(survey: Survey, body: int) -> tuple[Surroundings, Assembly]:
     alone = len(members) == 1
     shape = survey.index.shape(body) if alone else bodies.assemble(store, bodies.solid_shapes_below(store, body))
     return Surroundings(survey.index, body, members), shape
+
+
+def _parting(survey: Survey, body: int, other: int) -> tuple[float, Vec3]:
+    """How deep two overlap, and a move of the first that ends it. In a pile, both go by their outlines alone."""
+    own, fixed = survey.index.shape(body), survey.index.shape(other)
+    survey.neighbours(body)
+    if body not in survey.crowded:
+        return own.depth(fixed), _aside(survey, body, other) or _way_out(survey, body, other)
+    length, way = min((own.clearance(fixed, way), way) for way in Frame.of(survey.store, other).ways)
+    depth = own.depth(fixed) if own.is_convex and fixed.is_convex else -separation(own.bounds, fixed.bounds)
+    return depth, scaled(way, length)
 
 
 def _aside(survey: Survey, body: int, other: int) -> Vec3 | None:
@@ -113,8 +124,7 @@ def _way_out(survey: Survey, body: int, other: int) -> Vec3:
             limit = min(limit, 4 * length + math.dist(own.bounds[:3], own.bounds[3:]))
     escapes.sort(key=lambda escape: _cost(*escape))
     best = (math.inf, scaled(escapes[0][1], escapes[0][0]))
-    survey.neighbours(body)
-    for length, way in () if body in survey.crowded else escapes:
+    for length, way in escapes:
         if _cost(length, way) >= best[0]:
             break
         length += rest.way_clear(whole.moved(scaled(way, length)), way, _MOST_PUSHES)

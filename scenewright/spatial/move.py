@@ -161,7 +161,7 @@ class Move:
             is_floor = bodies.FLOOR in tags or width * depth >= _LEAST_FLOOR_AREA
             if is_floor and below[4] <= knee and covers(below, (x, 0.0, z, x, 0.0, z), slack):
                 heights.append(below[4])
-            elif balance.rests_on(shape, index.shape(other)):
+            elif box[1] > max(heights) and balance.rests_on(shape, index.shape(other)):
                 heights.append(box[1])
         return max(heights)
 

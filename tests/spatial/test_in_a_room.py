@@ -130,3 +130,12 @@ def test_around_faces_the_middle_and_turns_the_ring_past_an_obstacle(tools, coun
     for seat in tools.scene.query("chair*"):
         x, _, z = seat.position
         assert (seat.rotation[1] - math.degrees(math.atan2(x, z))) % 360 == pytest.approx(180, abs=0.5)
+
+
+def test_under_knows_an_untagged_wall_from_the_side_of_a_bookcase(tools):
+    box(tools, "slab", (0.1, 2.5, 4))
+    box(tools, "ledge", (0.2, 0.02, 1), (-0.15, 1.2, 1))
+    box(tools, "board", (1.5, 0.02, 0.3), (0.8, 1.2, -1))
+    box(tools, "crate", (0.5, 0.5, 0.5), (9, 0, 0))
+    assert place(tools, "crate", "under", "ledge")["position"] == near([-0.3, 0.25, 1])
+    assert place(tools, "crate", "under", "board")["position"] == near([0.8, 0.25, -1])

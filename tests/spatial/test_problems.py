@@ -365,3 +365,12 @@ def test_two_dense_meshes_in_one_place_cost_few_triangle_tests(tools, monkeypatc
     assert problem["depth"] == pytest.approx(2, abs=0.01)
     assert counter.call_count < 8
     assert_fixed(tools, problem)
+
+
+def test_a_pile_of_meshes_gets_fixes_and_can_be_stood_on(tools):
+    tools.call("add_primitive", name="ring", primitive="torus")
+    problem = tools.call("duplicate_object", name="ring", count=100, offset=[0, 0, 0])["problems"][0]
+    assert tools.call("query_scene", where={"on": "ring"})["total"] == 0
+    assert tools.call("add_primitive", size=0.2, on="ring")["problems"] == []
+    run_fix(tools, problem)
+    assert tools.call("measure_scene", name=problem["objects"][0], target=problem["objects"][1])["depth"] == 0
