@@ -168,8 +168,10 @@ def _sized(box: Vec3, wanted: Vec3, scale: Vec3, fields: Fields) -> Vec3:
 
 def _evenly(box: Vec3, fields: Fields) -> Vec3:
     """`box` with `size` as the largest of the sides that have no cell of their own."""
+    if "size" not in fields:
+        return box
     largest = max((length for side, length in zip(SIDES, box, strict=True) if side not in fields), default=0.0)
-    factor = fields["size"] / largest if "size" in fields and largest else 1.0
+    factor = fields["size"] / largest if largest else 1.0
     return transform.times(box, (factor, factor, factor))
 
 
