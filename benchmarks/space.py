@@ -86,8 +86,8 @@ def run(quick: bool) -> list[Row]:
         rows.append(at_most("the same, over its time among 1,000", times["large"] / times["small"], "×", 1.5))
     placing = sorted(map(place_on_terrain, (10, 20, 30)))[1]
     rows.append(at_most("place a cup on a mesh of 100,000 triangles", placing, "s", 0.2))
-    few, many = check_pile(count // 50), check_pile(count // 10)
-    rows.append(Row(f"check_scene, {count // 10:,} objects in one spot", many, "s"))
+    few, many = check_pile(2_000), check_pile(10_000)  # A few hundred take another path, which would skew the ratio.
+    rows.append(Row("check_scene, 10,000 objects in one spot", many, "s"))
     rows.append(at_most("the same, over a fifth as many (quadratic is 25)", many / few, "×", 8))
     return rows
 

@@ -93,7 +93,9 @@ def under(move: Move) -> Vec3:
         raise move.refusal("it is taller than the space there", "Make it lower, or raise the target.")
     found = found or _tucked_in(move, target, outer)
     if found is None:
-        raise move.no_room("Make room, or make it smaller. A rug goes down first, and the furniture on it.")
+        width, height, depth = extent(move.box)
+        is_rug = height < min(width, depth) / 20
+        raise move.no_room("Lay it first, and the furniture on it." if is_rug else "Make room, or make it smaller.")
     return found
 
 
