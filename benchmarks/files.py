@@ -62,6 +62,7 @@ def run(quick: bool) -> list[Row]:
         rows = [
             Row(f"export {count:,} objects to GLB", seconds["ours"] * 1000, "ms"),
             at_least("the same, against trimesh", seconds["trimesh"] / seconds["ours"], "× as fast", 2),
+            at_least("the same, against the stretch goal", seconds["trimesh"] / seconds["ours"], "× as fast", 5),
             Row(f"export {10 * count:,} objects to GLB", seconds["large"] * 1000, "ms"),
             at_most(
                 "its time an object, against the smaller scene's", seconds["large"] / seconds["ours"] / 10, "×", 1.5

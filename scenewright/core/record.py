@@ -1,6 +1,5 @@
 """What a caller is told about an object: everything in world space, and only what is not the default."""
 
-import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -36,6 +35,13 @@ FIELDS = (
 )
 
 
+def copied(value: Any) -> Any:
+    """A deep copy of a JSON value, in a fraction of `copy.deepcopy`'s time."""
+    if type(value) is dict:
+        return {key: copied(item) for key, item in value.items()}
+    return [copied(item) for item in value] if type(value) is list else value
+
+
 def main_material(store: Store, node_id: int) -> Material:
     """The material of an object's largest part, by the surface of its box."""
     if node_id not in store.parts:
@@ -66,10 +72,10 @@ def record(store: Store, node_id: int) -> dict[str, Any]:
         "part": node.part,
         "children": len(store.children.get(node_id, ())),
         "tags": list(node.tags),
-        "properties": copy.deepcopy(dict(node.properties)) if node.properties else {},
+        "properties": copied(dict(node.properties)),
         "visible": node.visible,
         "locked": node.locked,
-        "state": copy.deepcopy(dict(live.state)) if live else {},
+        "state": copied(dict(live.state)) if live else {},
     }
     described = {
         "id": names.format_id(node_id),

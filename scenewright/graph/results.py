@@ -1,12 +1,11 @@
 """What SceneGraph's methods return: frozen views that later edits do not change."""
 
-import copy
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from scenewright.core.errors import counted
-from scenewright.core.record import OPTIONAL_FIELDS, record
+from scenewright.core.record import OPTIONAL_FIELDS, copied, record
 from scenewright.core.store import Store
 from scenewright.geometry.transform import Vec3
 from scenewright.storage.ledger import Ledger
@@ -68,13 +67,11 @@ class SceneObject:
         return dict(self["properties"])
 
     def __getitem__(self, key: str) -> Any:
-        return copy.deepcopy(self._record[key] if key in self._record else OPTIONAL_FIELDS[key])
+        return copied(self._record[key] if key in self._record else OPTIONAL_FIELDS[key])
 
     def to_dict(self) -> dict[str, Any]:
         """The record that the tools answer with."""
-        return {
-            key: copy.deepcopy(value) if type(value) in (dict, list) else value for key, value in self._record.items()
-        }
+        return dict(copied(self._record))
 
     def __str__(self) -> str:
         return repr(self.name)
