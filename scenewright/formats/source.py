@@ -1,5 +1,6 @@
 """What a reader is given: a file's bytes, a way to its neighbours, and a place for warnings."""
 
+import codecs
 import posixpath
 import re
 from collections.abc import Callable, Iterable
@@ -18,6 +19,7 @@ Fetch = Callable[[str], bytes]
 _MOST_WARNINGS = 20
 _LONGEST_WARNING = 400
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_NOT_ASCII = re.compile(r"\w{0,20}[^\0-\x7f]\w{0,20}")
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")  # One letter before a colon is a Windows drive.
 
 
@@ -88,6 +90,14 @@ class Source:
 
     def warn(self, message: str) -> None:
         self.warnings.add(message)
+
+    def warn_unless_unicode(self, texts: Iterable[str], save_as: str = "UTF-8") -> None:
+        """Some bytes fit two encodings, so show how a word of the first text beyond ASCII was read."""
+        if self.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            return
+        text = next((text for text in texts if not text.isascii()), "")
+        if text.encode() not in self.data and (odd := _NOT_ASCII.search(text)):
+            self.warn(f"{self.name} is not UTF-8. If {shown(odd[0])} is misread, undo and save it as {save_as}.")
 
 
 def as_text(data: bytes) -> str:

@@ -61,6 +61,7 @@ def _solids(source: Source) -> list[tuple[str, Array]]:
         )
     if len(marks) % 2 or any(bool(mark[1]) != bool(place % 2) for place, mark in enumerate(marks)):
         raise source.damaged("a 'solid' lacks its 'endsolid', so the file is cut short")
+    source.warn_unless_unicode(start[2].strip() for start in marks[::2])
     return [
         (start[2].strip(), _text_corners(source, text[start.end() : end.start()].lower()))
         for start, end in zip(marks[::2], marks[1::2], strict=True)

@@ -242,3 +242,15 @@ def test_a_mutated_file_is_read_or_refused_and_never_crashes(write):
 def test_a_first_comment_does_not_sway_how_names_are_read(write, comment, encoding):
     scene, _ = imported(write("model.obj", f"{comment}\n{OBJ}".encode(encoding)), mode="scene")
     assert list(scene.nodes) == ["桌子", "lid"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk"])
+@pytest.mark.parametrize(("name", "text"), [("model.obj", OBJ), ("model.stl", STL.replace("a b", "桌子"))])
+def test_a_name_that_is_not_utf8_is_shown_as_it_was_read(write, name, text, encoding):
+    _, warnings = imported(write(name, text.encode(encoding)), mode="scene")
+    assert ("not UTF-8. If '桌子' is misread" in warnings) == (encoding == "gbk")
+
+
+def test_the_encoding_of_a_comment_earns_no_warning(write):
+    _, warnings = imported(write("model.obj", f"# 模型\n{OBJ.replace('桌子', 'top')}".encode("gbk")))
+    assert "UTF-8" not in warnings

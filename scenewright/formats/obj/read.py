@@ -60,6 +60,7 @@ def read(source: Source) -> Forest:
         found = f"{len(v):,} vertices" if v else "no vertices"
         raise source.damaged(f"it has {found} and no faces, so it is cut short, a point cloud or not OBJ")
 
+    source.warn_unless_unicode(name or group for _, name, group in pieces)
     pool = _Pool(source, v, vt, vn)
     forest = Forest(source)
     for place, ((_, name, group), by_material) in enumerate(pieces.items()):

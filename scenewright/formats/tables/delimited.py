@@ -4,15 +4,13 @@ import contextlib
 import csv
 import io
 import itertools
-import re
 from collections.abc import Callable, Iterator
 
-from scenewright.core.errors import SceneError, shown
+from scenewright.core.errors import SceneError
 from scenewright.formats.source import Source, as_text
 from scenewright.formats.tables.grid import HEADER_WITHIN, Grid, Rows, check_extent
 
 _SEPARATORS = ",;\t|"
-_NOT_ASCII = re.compile(r"\w{0,20}[^\0-\x7f]\w{0,20}")
 
 
 def read_delimited(source: Source, header_score: Callable[[Rows], tuple[int, ...]]) -> Grid:
@@ -20,8 +18,7 @@ def read_delimited(source: Source, header_score: Callable[[Rows], tuple[int, ...
     text = as_text(source.data)
     if not text or "\0" in text:
         raise SceneError(f"{source.name} is not text in a known encoding. Save it as CSV UTF-8.", "bad_file")
-    if text.encode() not in source.data and (odd := _NOT_ASCII.search(text)):
-        source.warn(f"{source.name} is not UTF-8. If {shown(odd[0])} is misread, undo and save it as CSV UTF-8.")
+    source.warn_unless_unicode([text], save_as="CSV UTF-8")
     separator = max(_SEPARATORS, key=lambda candidate: header_score(_first_rows(text, candidate)))
     rows: list[list[str]] = []
     try:
