@@ -33,6 +33,24 @@ def watched(hear: Callable[[float, str], None], is_cancelled: Callable[[], bool]
         _watch.reset(token)
 
 
+def no_progress(share: float, doing: str) -> None:
+    """For callers that do not listen."""
+
+
+@contextmanager
+def overheard(hear: Callable[[float, str], None]) -> Iterator[None]:
+    """`hear` listens too, from 0 to 1, while a watcher further out still hears and can still cancel."""
+    outer = _watch.get() or _Watch(no_progress, lambda: False)
+
+    def tell_both(share: float, doing: str) -> None:
+        outer.hear(outer.start + share * (outer.end - outer.start), doing)
+        hear(share, doing)
+
+    with watched(tell_both, outer.is_cancelled):
+        yield
+    tell_both(1, "Done")  # Not a report, which could cancel what is already committed.
+
+
 def stop_if_cancelled() -> None:
     """For a loop whose length is unknown."""
     if (watch := _watch.get()) and watch.is_cancelled():

@@ -13,7 +13,8 @@ from scenewright.core.store import Store
 from scenewright.formats.conventions import NATIVE, Convention
 from scenewright.formats.forest import Forest
 from scenewright.formats.job import Job
-from scenewright.formats.source import Progress, Source, missing_extra, no_progress
+from scenewright.formats.requests import ExportRequest
+from scenewright.formats.source import SourceFile, missing_extra
 
 Direction = Literal["read", "write"]
 
@@ -22,7 +23,7 @@ class Format(NamedTuple):
     """Functions are named as "module:function" below this package, so that each is imported only when used."""
 
     read: str | None = None
-    """Takes a Source and returns a Forest."""
+    """Takes a SourceFile and returns a Forest."""
     write: str | None = None
     """Takes a Job and returns the file's bytes."""
     convention: Convention = NATIVE
@@ -100,7 +101,7 @@ def format_of(name: str, direction: Direction) -> Format:
     return FORMATS[ending]
 
 
-def read(source: Source) -> Forest:
+def read(source: SourceFile) -> Forest:
     entry = format_of(source.name, "read")
     if entry.is_table:
         raise SceneError(f"{source.name} is a table. Use import_table for it.", "unsupported_format")
@@ -121,18 +122,11 @@ def read(source: Source) -> Forest:
     return forest
 
 
-def write(
-    store: Store,
-    name: str,
-    units: str | None = None,
-    up: str | None = None,
-    progress: Progress = no_progress,
-    **options: Any,
-) -> Exported:
-    """The file called `name`, and those that go beside it. `options` go to the format's own function."""
+def write(store: Store, name: str, request: ExportRequest) -> Exported:
+    """The file called `name`, and those that go beside it."""
     entry = format_of(name, "write")
-    job = Job(store, PurePath(name).stem, entry.convention.overridden(units, up), progress)
-    data = function(name, entry.write)(job, **options)
+    job = Job(store, PurePath(name).stem, entry.convention.overridden(request.units, request.up), request)
+    data = function(name, entry.write)(job)
     return Exported({**job.side_files, name: data}, job.warnings.to_list())
 
 
@@ -147,7 +141,7 @@ def function(name: str, reference: str | None) -> Any:
         raise missing_extra(name, "usd", "usd-core") from None
 
 
-def _check_ending(source: Source) -> None:
+def _check_ending(source: SourceFile) -> None:
     start = source.data[:4096]
     fitting = next((found for pattern, found in _SIGNATURES.items() if re.match(pattern, start, re.DOTALL)), None)
     if fitting and PurePath(source.name).suffix.lower() not in fitting:

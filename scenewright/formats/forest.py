@@ -11,9 +11,9 @@ from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import EMPTY, Node
 from scenewright.formats.conventions import Convention
 from scenewright.formats.limits import MAX_NODES, check_limit
-from scenewright.formats.source import Source
+from scenewright.formats.meshes import PaintedMesh
+from scenewright.formats.source import SourceFile
 from scenewright.formats.stamp import Stamped, restored
-from scenewright.formats.surfaces import Surface
 from scenewright.geometry import transform
 from scenewright.geometry.transform import ONE, ZERO, Matrix, Pose
 
@@ -24,7 +24,7 @@ _FLATTEST = 1e-6
 class Forest:
     """Nodes with ids of their own, parents before children. Names are valid, but may repeat."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self.source = source
         self.nodes: dict[int, Node] = {}
         self.convention: Convention | None = None
@@ -41,7 +41,7 @@ class Forest:
         name: str,
         parent: int | None = None,
         pose: Pose = AT_ORIGIN,
-        surfaces: Sequence[Surface] = (),
+        surfaces: Sequence[PaintedMesh] = (),
         primitive: str = "group",
         stamped: Stamped | None = None,
         **fields: Any,

@@ -10,13 +10,13 @@ import PIL.Image
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.material import Image
 from scenewright.formats.limits import MAX_IMAGE_PIXELS, check_limit
-from scenewright.formats.source import Source
+from scenewright.formats.source import SourceFile
 
 # Named, so that no file reaches one of Pillow's plug-ins that start other programs.
 _READABLE = ("PNG", "JPEG", "WEBP", "BMP", "TGA", "TIFF", "GIF")
 
 
-def load_image(source: Source, label: str, read: Callable[[], bytes]) -> Image | None:
+def load_image(source: SourceFile, label: str, read: Callable[[], bytes]) -> Image | None:
     """The image that `read` gives. A model is of use without it, so one that is missing or broken only warns."""
     try:
         return _checked(read())
@@ -27,7 +27,7 @@ def load_image(source: Source, label: str, read: Callable[[], bytes]) -> Image |
         return None
 
 
-def load_named_image(source: Source, reference: str) -> Image | None:
+def load_named_image(source: SourceFile, reference: str) -> Image | None:
     """As load_image. Text formats often hold a path on the author's computer, so its last part is tried too."""
 
     def read() -> bytes:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from scenewright import progress
 from scenewright.core.errors import SceneError, listed
 from scenewright.core.material import Image, Material
 from scenewright.core.node import Node
@@ -13,13 +14,12 @@ from scenewright.core.store import Store
 from scenewright.formats.arrays import Array
 from scenewright.formats.conventions import NATIVE, Convention
 from scenewright.formats.limits import MAX_TRIANGLES, check_limit
-from scenewright.formats.source import Progress, Warnings, no_progress
+from scenewright.formats.requests import ExportRequest
+from scenewright.formats.source import Warnings
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import SEGMENTS
 from scenewright.geometry.transform import Matrix, Vec3
-
-_NODES_A_REPORT = 2048
 
 _FEATURES: dict[str, Callable[[Node], object]] = {
     "names": lambda node: True,
@@ -43,7 +43,7 @@ class Job:
     stem: str = "scene"
     """The file's name without its ending."""
     convention: Convention = NATIVE
-    progress: Progress = no_progress
+    request: ExportRequest = field(default_factory=ExportRequest)
     warnings: Warnings = field(default_factory=Warnings)
     side_files: dict[str, bytes] = field(default_factory=dict)
     """Further files to write, by paths relative to the main file's folder."""
@@ -103,9 +103,7 @@ class Job:
 
     def each(self, nodes: list[Node]) -> Iterator[Node]:
         """`nodes`, reporting progress on the way."""
-        for start in range(0, len(nodes), _NODES_A_REPORT):
-            self.progress(start / len(nodes), "Writing objects")
-            yield from nodes[start : start + _NODES_A_REPORT]
+        return progress.each(nodes, "Writing objects")
 
     def drawn_shapes(self, label: str, lacks: Iterable[str]) -> list[Node]:
         """What goes into a format of bare geometry, with warnings for the features of this scene that it `lacks`."""

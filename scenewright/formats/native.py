@@ -1,7 +1,9 @@
 """Our own JSON, and the zip that holds it with its assets, as entries of the catalog."""
 
 import posixpath
+from dataclasses import replace
 
+from scenewright import progress
 from scenewright.core.errors import SceneError, listed
 from scenewright.core.node import Node
 from scenewright.formats import catalog, limits, scene_json, zips
@@ -9,13 +11,13 @@ from scenewright.formats.assets import Assets
 from scenewright.formats.conventions import NATIVE
 from scenewright.formats.forest import Forest
 from scenewright.formats.job import Job
-from scenewright.formats.source import Source, stage
+from scenewright.formats.source import SourceFile
 
 SCENE_ENTRY = "scene.json"
 _ASSET_FOLDER = "{}.assets"
 
 
-def read_json(source: Source) -> Forest:
+def read_json(source: SourceFile) -> Forest:
     assets = Assets(lambda name: source.neighbour(f"{_ASSET_FOLDER.format(source.name)}/{name}"))
     try:
         nodes = scene_json.load(source.data, assets).nodes
@@ -32,7 +34,7 @@ def read_json(source: Source) -> Forest:
     return forest
 
 
-def _check_gear(source: Source, node: Node) -> None:
+def _check_gear(source: SourceFile, node: Node) -> None:
     from scenewright.formats.gltf import schema  # Slow to import, and few scenes have cameras or lights.
 
     try:
@@ -52,7 +54,7 @@ def write_json(job: Job) -> bytes:
     return scene_json.dump(job.nodes)
 
 
-def read_zip(source: Source) -> Forest:
+def read_zip(source: SourceFile) -> Forest:
     """One of our archives, or a model that was zipped with its textures."""
     archive = zips.Archive(source)
     found = {name: rank for name in archive.names if (rank := _rank(name)) is not None}
@@ -82,17 +84,18 @@ def _rank(name: str) -> int | None:
     return 1 + models.index(ending) if ending in models else None
 
 
-def write_zip(job: Job, endings: tuple[str, ...] = ()) -> bytes:
-    """The scene as the server keeps it, and beside it an export for each of `endings`."""
+def write_zip(job: Job) -> bytes:
+    """The scene as the server keeps it, and beside it an export for each ending that is asked for."""
     if job.convention != NATIVE:
         raise SceneError("A .zip has each format in its own units. Leave out units and up, or pick another format.")
     assets = Assets()
     files = {SCENE_ENTRY: scene_json.dump(job.nodes, assets)}
     files |= {f"{_ASSET_FOLDER.format(SCENE_ENTRY)}/{name}": assets.files[name] for name in sorted(assets.files)}
+    endings = job.request.archived
     for done, ending in enumerate(endings):
-        progress = stage(job.progress, done / (len(endings) + 1), (done + 1) / (len(endings) + 1))
-        exported = catalog.write(job.store, f"scene{ending}", progress=progress)
+        with progress.stage(done / (len(endings) + 1), (done + 1) / (len(endings) + 1)):
+            exported = catalog.write(job.store, f"scene{ending}", replace(job.request, units=None, up=None))
         files |= exported.files
         job.warnings.extend(exported.warnings)
-    job.progress(len(endings) / (len(endings) + 1), "Packing")
+    progress.report(len(endings) / (len(endings) + 1), "Packing")
     return zips.pack(files)

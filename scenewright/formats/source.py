@@ -1,6 +1,5 @@
 """What a reader is given: a file's bytes, a way to its neighbours, and a place for warnings."""
 
-import codecs
 import posixpath
 import re
 from collections.abc import Callable, Iterable
@@ -9,27 +8,16 @@ from pathlib import PurePosixPath
 
 from scenewright.core.errors import SceneError, shown
 from scenewright.formats.limits import MAX_BYTES, check_limit
-
-Progress = Callable[[float, str], None]
-"""Hears how much of a job is done, from 0 to 1, and what it is doing."""
+from scenewright.formats.requests import ImportRequest
+from scenewright.formats.text import decode_as_told, decode_text, guess_encoding
 
 Fetch = Callable[[str], bytes]
 """Reads a path with forward slashes, relative to a file's folder. Raises SceneError if it is missing or off limits."""
 
 _MOST_WARNINGS = 20
 _LONGEST_WARNING = 400
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _NOT_ASCII = re.compile(r"\w{0,20}[^\0-\x7f]\w{0,20}")
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")  # One letter before a colon is a Windows drive.
-
-
-def no_progress(share: float, doing: str) -> None:
-    """For callers that do not listen."""
-
-
-def stage(progress: Progress, start: float, end: float) -> Progress:
-    """The progress of a step that is the part of a job from `start` to `end`."""
-    return lambda share, doing: progress(start + share * (end - start), doing)
 
 
 class Warnings:
@@ -52,14 +40,15 @@ class Warnings:
 
 
 @dataclass
-class Source:
+class SourceFile:
     name: str
     data: bytes = field(repr=False)
     fetch: Fetch
-    progress: Progress = no_progress
+    request: ImportRequest = field(default_factory=ImportRequest)
     warnings: Warnings = field(default_factory=Warnings)
     _fetched: dict[str, bytes] = field(default_factory=dict, repr=False)
     _fetched_bytes: int = 0
+    _code_page: str | None = None
 
     @property
     def stem(self) -> str:
@@ -81,9 +70,9 @@ class Source:
             check_limit(len(self.data) + self._fetched_bytes, MAX_BYTES, "bytes in a model's files")
         return self._fetched[path]
 
-    def inner(self, name: str, data: bytes, fetch: Fetch) -> "Source":
+    def inner(self, name: str, data: bytes, fetch: Fetch) -> "SourceFile":
         """A file packed inside this one."""
-        return Source(name, data, fetch, self.progress, self.warnings)
+        return SourceFile(name, data, fetch, self.request, self.warnings)
 
     def damaged(self, cause: str) -> SceneError:
         return SceneError(f"{self.name} cannot be read: {cause}. Save it again from its source.", "bad_file")
@@ -91,22 +80,26 @@ class Source:
     def warn(self, message: str) -> None:
         self.warnings.add(message)
 
-    def warn_unless_unicode(self, texts: Iterable[str], save_as: str = "UTF-8") -> None:
+    def text(self, data: bytes, label: str = "") -> str:
+        """The text in this file's bytes, or in those of its neighbour `label`."""
+        if self.request.encoding:
+            return decode_as_told(data, self.request.encoding, label or self.name)
+        encoding = guess_encoding(data)
+        if not encoding.startswith("utf"):  # One guess for a model's files, or the names that link them would differ.
+            encoding = self._code_page = self._code_page or encoding
+        return decode_text(data, encoding)
+
+    def warn_unless_unicode(self, texts: Iterable[str]) -> None:
         """Some bytes fit two encodings, so show how a word of the first text beyond ASCII was read."""
-        if self.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return
-        text = next((text for text in texts if not text.isascii()), "")
-        if text.encode() not in self.data and (odd := _NOT_ASCII.search(text)):
-            self.warn(f"{self.name} is not UTF-8. If {shown(odd[0])} is misread, undo and save it as {save_as}.")
-
-
-def as_text(data: bytes) -> str:
-    """The text of a file in one of `_ENCODINGS`; empty if it is in none."""
-    from charset_normalizer import from_bytes
-
-    # These files hold too little prose to judge by language. So set, the library goes by which encoding decodes them.
-    found = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-    return str(found.best() or "")
+        told = self.request.encoding
+        odd = next(filter(None, (_NOT_ASCII.search(text) for text in texts if not text.isascii())), None)
+        if odd and not told and (self._code_page or "\ufffd" in odd[0]):
+            self.warn(
+                f"{self.name} is not UTF-8. If {shown(odd[0])} is misread, undo and import it again with encoding: "
+                f"{self._code_page or 'utf-8'} was a guess."
+            )
+        elif odd and told and not told.startswith("utf") and guess_encoding(self.data) == "utf-8":
+            self.warn(f"{self.name} looks like UTF-8. If {shown(odd[0])} is misread, undo and leave encoding out.")
 
 
 def missing_extra(subject: str, extra: str, package: str) -> SceneError:

@@ -11,9 +11,9 @@ from scenewright.formats.arrays import Array, distinct_rows, face_normals
 from scenewright.formats.forest import Forest
 from scenewright.formats.job import Job, triangle_count
 from scenewright.formats.limits import MAX_TRIANGLES, check_limit
-from scenewright.formats.source import Source, as_text
+from scenewright.formats.meshes import MeshMaker, PaintedMesh
+from scenewright.formats.source import SourceFile
 from scenewright.formats.stamp import GENERATOR
-from scenewright.formats.surfaces import MeshMaker, Surface
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import SEGMENTS
 
@@ -28,18 +28,18 @@ _PRINT_SEGMENTS = (192, 96)
 _FINE_TRIANGLES = 2_000_000
 
 
-def read(source: Source) -> Forest:
+def read(source: SourceFile) -> Forest:
     forest, maker = Forest(source), MeshMaker(source)
     for name, corners in _solids(source):
         if len(corners):
             corners = corners + 0.0  # Else -0.0 and 0.0 would be different places.
             first, vertex_of = distinct_rows(corners.view(f"u{corners.itemsize}"))
             mesh = maker.mesh("the solid", corners[first], vertex_of.reshape(-1, 3))
-            forest.add(name or source.stem, surfaces=[Surface(mesh)])
+            forest.add(name or source.stem, surfaces=[PaintedMesh(mesh)])
     return forest
 
 
-def _solids(source: Source) -> list[tuple[str, Array]]:
+def _solids(source: SourceFile) -> list[tuple[str, Array]]:
     data = source.data
     count = _HEADER.unpack_from(data)[1] if len(data) >= _HEADER.size else 0
     size = _HEADER.size + count * _RECORD.itemsize
@@ -50,7 +50,7 @@ def _solids(source: Source) -> list[tuple[str, Array]]:
         if records["spare"].any():
             source.warn("The colours of single triangles, which STL has no standard for, were dropped.")
         return [("", records["corners"].reshape(-1, 3))]
-    text = as_text(data).replace("\r", "\n")
+    text = source.text(data).replace("\r", "\n")
     marks = list(_SOLID.finditer(text))
     if not marks or "\0" in text:
         if len(data) < _HEADER.size or (text and "\0" not in text):
@@ -68,7 +68,7 @@ def _solids(source: Source) -> list[tuple[str, Array]]:
     ]
 
 
-def _text_corners(source: Source, body: str) -> Array:
+def _text_corners(source: SourceFile, body: str) -> Array:
     found = _VERTEX.findall(body)
     facets = body.count("endfacet")
     if len(found) != 3 * facets:

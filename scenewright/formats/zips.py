@@ -10,7 +10,7 @@ from pathlib import PureWindowsPath
 
 from scenewright.core.errors import SceneError, shown
 from scenewright.formats.limits import MAX_BYTES, MAX_ZIP_ENTRIES, check_limit
-from scenewright.formats.source import Source
+from scenewright.formats.source import SourceFile
 
 _LOCAL_HEADER_BYTES = 30
 _PADDING = struct.Struct("<HH")  # An extra field's id, here the one that usd-core pads with, and its length.
@@ -32,7 +32,7 @@ def pack(files: Mapping[str, bytes], aligned: bool = False) -> bytes:
 
 
 class Archive:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self._source = source
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(source.data))
@@ -56,7 +56,7 @@ class Archive:
     def names(self) -> list[str]:
         return list(self._entries)
 
-    def open(self, name: str) -> Source:
+    def open(self, name: str) -> SourceFile:
         """The file `name`, whose neighbours are the others in the zip."""
         folder, bare = posixpath.split(name)
         return self._source.inner(bare, self._read(name), lambda path: self._read(posixpath.join(folder, path)))

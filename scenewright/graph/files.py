@@ -1,9 +1,8 @@
 """Exporting and importing files."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
 
 from scenewright.core import names, values
 from scenewright.core.create import graft
@@ -12,15 +11,14 @@ from scenewright.core.store import Store
 from scenewright.formats import arrange, catalog
 from scenewright.formats.conventions import NATIVE, SIDES, Units, Up
 from scenewright.formats.excerpt import excerpt
-from scenewright.formats.source import Progress, no_progress, stage
+from scenewright.formats.requests import ExportRequest, ImportMode, ImportRequest
 from scenewright.geometry.bounds import Bounds, extent
 from scenewright.geometry.transform import ZERO
 from scenewright.graph.base import GraphBase
 from scenewright.graph.results import SceneObject, Selection
+from scenewright.progress import no_progress, overheard, report, stage, stop_if_cancelled
 from scenewright.storage import sources
 from scenewright.storage.workspace import PathLike
-
-ImportMode = Literal["object", "scene"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +52,7 @@ class FileMethods(GraphBase):
         units: Units | None = None,
         up: Up | None = None,
         overwrite: bool = True,
-        progress: Progress = no_progress,
+        progress: Callable[[float, str], None] = no_progress,
     ) -> Export:
         """As `export`, for the objects that match `pattern` with all below them, and with a report of what was lost.
 
@@ -67,7 +65,8 @@ class FileMethods(GraphBase):
                 raise SceneError(f"{message} Send another path with pattern, units or up.", "protected")
             self.ledger.save(always=True)
             return Export(snapshot.path, _objects(self._copy()))
-        return self._export(path, pattern, overwrite, progress, units=units, up=up)
+        with overheard(progress):
+            return self._export(path, ExportRequest(pattern=pattern, units=units, up=up, overwrite=overwrite))
 
     def export_and_archive(
         self,
@@ -75,26 +74,27 @@ class FileMethods(GraphBase):
         formats: Iterable[str] = ("glb",),
         *,
         overwrite: bool = True,
-        progress: Progress = no_progress,
+        progress: Callable[[float, str], None] = no_progress,
     ) -> Export:
         """Write one zip with the scene, its meshes and textures, and an export in each of `formats`."""
         if Path(path).suffix.lower() != ".zip":
             raise SceneError(f"path must end in .zip, not {shown(Path(path).name)}.", "unsupported_format")
-        return self._export(path, "*", overwrite, progress, endings=catalog.archived_endings(formats))
+        with overheard(progress):
+            return self._export(path, ExportRequest(archived=catalog.archived_endings(formats), overwrite=overwrite))
 
-    def _export(self, path: PathLike, pattern: str, overwrite: bool, progress: Progress, **options: Any) -> Export:
+    def _export(self, path: PathLike, request: ExportRequest) -> Export:
         target = self.workspace.writable(path)
         store = self._copy()
         store.set_live(dict.fromkeys(store.live))  # What devices report is no part of the scene.
-        if pattern != "*":
+        if (pattern := request.pattern) != "*":
             ids = self._select(store, pattern, parts=not names.is_pattern(pattern))
             if not ids:
                 raise SceneError(self._explain_no_match(store, pattern, None, True), "not_found")
             store = excerpt(store, ids)
-        files, warnings = catalog.write(store, target.name, progress=stage(progress, 0, 0.9), **options)
-        progress(0.9, "Saving")
-        self.workspace.write({target.parent / name: data for name, data in files.items()}, overwrite)
-        progress(1, "Done")
+        with stage(0, 0.9):
+            files, warnings = catalog.write(store, target.name, request)
+        report(0.9, "Saving")
+        self.workspace.write({target.parent / name: data for name, data in files.items()}, request.overwrite)
         return Export(target, _objects(store), warnings, list(files)[:-1])
 
     def importable_files(self, folder: PathLike = ".") -> list[str]:
@@ -113,28 +113,41 @@ class FileMethods(GraphBase):
         units: Units | None = None,
         up: Up | None = None,
         mode: ImportMode = "object",
-        progress: Progress = no_progress,
+        encoding: str | None = None,
+        progress: Callable[[float, str], None] = no_progress,
     ) -> Import:
         """Add a file's content with its origin at `position`, as one object with parts or as separate objects.
 
         `width`, `height` or `depth` scales it evenly to that size; with several, to the largest that fits them all.
-        With `mode="scene"`, `name` puts the objects in a group.
+        With `mode="scene"`, `name` puts the objects in a group. `encoding` names that of OBJ, MTL, STL or PLY text,
+        for when it is guessed wrong.
         """
-        if mode not in ("object", "scene"):
-            raise SceneError(f"mode must be 'object' or 'scene', not {shown(mode)}.")
-        origin, wanted = values.point(position), None if name is None else names.new_name(name)
         sides = zip(SIDES, (width, height, depth), strict=True)
-        fit = {side: values.length(length, side) for side, length in sides if length is not None}
-        source = sources.open_source(self.workspace, path, stage(progress, 0, 0.8))
-        forest = catalog.read(source)
-        convention = (forest.convention or NATIVE).overridden(units, up)
+        request = ImportRequest(
+            name=None if name is None else names.new_name(name),
+            position=values.point(position),
+            fit={side: values.length(length, side) for side, length in sides if length is not None},
+            units=units,
+            up=up,
+            mode=mode,
+            encoding=encoding,
+        )
+        with overheard(progress):
+            return self._import(path, request)
+
+    def _import(self, path: PathLike, request: ImportRequest) -> Import:
+        mode, wanted, origin, fit = request.mode, request.name, request.position, request.fit
+        source = sources.open_source(self.workspace, path, request)
+        with stage(0, 0.8):
+            forest = catalog.read(source)
+        convention = (forest.convention or NATIVE).overridden(request.units, request.up)
         nodes = arrange.converted(forest, convention, fit)
         if mode == "object":
             wanted = wanted or names.usable_name(source.stem, "model")
             nodes = arrange.as_object(forest, nodes, wanted, origin)
         else:
             nodes = arrange.as_scene(forest, nodes, wanted, origin)
-        progress(0.8, "Adding to the scene")
+        report(0.8, "Adding to the scene")
         with self.transaction("import_file") as transaction:
             transaction.summary = f"import_file: {source.name}"
             store = self.ledger.store
@@ -144,12 +157,12 @@ class FileMethods(GraphBase):
             objects = [new_id[node.id] for node in nodes if not node.part]
             added = SceneObject.of(store, objects[0]) if mode == "object" else Selection.of(store, objects)
             bounds = store.world.bounds_of(objects)
+            stop_if_cancelled()
         if mode == "scene" and (warning := arrange.renaming_warning(nodes, added.names)):
             source.warn(warning)
         is_unsized = not (fit or forest.own)
         if bounds and is_unsized and (warning := arrange.size_warning(extent(bounds), convention, mode)):
             source.warn(warning)
-        progress(1, "Done")
         return Import(added, bounds, source.warnings.to_list())
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from scenewright.formats.source import as_text
+from scenewright.formats.text import decode_text
 from scenewright.skills.problem import Place, Problem
 
 MAX_BYTES = 1_000_000
@@ -92,7 +92,7 @@ def _read(file: Path) -> str:
     try:
         if file.stat().st_size > MAX_BYTES:
             raise Problem(Place(file), f"The file is over {MAX_BYTES:,} bytes.")
-        return re.sub(r"\r\n?", "\n", as_text(file.read_bytes()))
+        return re.sub(r"\r\n?", "\n", decode_text(file.read_bytes()))
     except OSError as error:
         raise Problem(Place(file), f"The file cannot be read: {error.strerror}.") from None
 

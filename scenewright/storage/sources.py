@@ -9,7 +9,8 @@ from pathlib import Path
 from scenewright.core.errors import SceneError, listed, shown
 from scenewright.formats import catalog
 from scenewright.formats.limits import MAX_BYTES, check_limit
-from scenewright.formats.source import Progress, Source
+from scenewright.formats.requests import ImportRequest
+from scenewright.formats.source import SourceFile
 from scenewright.storage.workspace import PathLike, Workspace
 
 _MOST_ENTRIES_SEARCHED = 20_000
@@ -26,7 +27,7 @@ def importable_files(workspace: Workspace, folder: PathLike) -> list[str]:
     return sorted(_search(workspace, workspace.read_roots if Path(folder) == Path() else [found]))
 
 
-def open_source(workspace: Workspace, path: PathLike, progress: Progress) -> Source:
+def open_source(workspace: Workspace, path: PathLike, request: ImportRequest) -> SourceFile:
     file = workspace.readable(path)
     if not os.path.isfile(file):  # noqa: PTH113
         raise _not_found(workspace, path, file)
@@ -39,7 +40,7 @@ def open_source(workspace: Workspace, path: PathLike, progress: Progress) -> Sou
             raise SceneError(message, "file_not_found")
         return _read(neighbour)
 
-    return Source(file.name, _read(file), fetch, progress)
+    return SourceFile(file.name, _read(file), fetch, request)
 
 
 def _read(file: Path) -> bytes:

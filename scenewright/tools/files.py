@@ -1,14 +1,15 @@
 """The tools that write and read files."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 from scenewright.core import limits, names
 from scenewright.core.errors import SceneError, counted, listed
 from scenewright.formats.conventions import Units, Up
-from scenewright.formats.source import Progress
-from scenewright.graph.files import Export, Import, ImportMode
+from scenewright.formats.requests import ImportMode
+from scenewright.graph.files import Export, Import
 from scenewright.graph.results import SceneObject
 from scenewright.graph.tables import is_table
 from scenewright.storage.sources import is_folder
@@ -28,7 +29,7 @@ FileUnits = Annotated[Units | None, doc("The file's unit of length. Default: mm 
 FileUp = Annotated[Up | None, doc("The file's up axis. Default: z for STL, else its own or y.")]
 
 
-def _progress(call: Call) -> Progress:
+def _progress(call: Call) -> Callable[[float, str], None]:
     """Passes on each new step, and within one a few reports a second. MCP wants every figure above the last."""
     last_share, last_step, last_time = -1.0, "", 0.0
 
@@ -112,6 +113,7 @@ def import_file(
     ] = "object",
     key: Key = None,
     create: Create = True,
+    encoding: Annotated[str | None, doc("Of a text file, if guessed wrong, e.g. cp1252 or gbk.")] = None,
 ) -> Reply:
     """Add a 3D model or a saved scene from a file: .glb, .gltf, .obj, .stl, .ply, .usd, .usda, .usdc, .usdz, .json or
     .zip. Check the returned size and `warnings`: models come in any unit, so send `height` when you know the real one.
@@ -123,7 +125,9 @@ def import_file(
         return _listing(scene.importable_files(path))
     if is_table(path):
         refuse_model_arguments(name=name, position=position, width=width, height=height, depth=depth)
-        rows = scene.import_table(path, key, create=create, units=units, up=up, progress=_progress(call))
+        rows = scene.import_table(
+            path, key, create=create, units=units, up=up, encoding=encoding, progress=_progress(call)
+        )
         return _warned(table_reply(rows), rows.warnings)
     if key is not None or not create:
         raise SceneError("key and create go with a table: .csv, .tsv or .xlsx. Leave them out.")
@@ -137,6 +141,7 @@ def import_file(
         units=units,
         up=up,
         mode=mode,
+        encoding=encoding,
         progress=_progress(call),
     )
     return _imported(imported, name or Path(path).stem)

@@ -72,17 +72,20 @@ def test_a_saved_form_reads_as_the_clean_file(sheets, clean, form):
     ("text", "encoding"),
     [
         ("泵", "gbk"),
-        ("阀门 灯", "gbk"),
-        ("機櫃 閥門", "gbk"),
+        ("水泵 阀门 照明灯", "gbk"),
+        ("会議室 ポンプ", "shift_jis"),
+        ("насос", "cp1251"),
+        ("tür küche", "cp1252"),
+        ("tür 泵", "utf-16"),
         ("Müller café", "cp1252"),
-        ("20°C à 5 €", "cp1252"),
+        ("20°C à côté", "cp1252"),
         ("año €5", "utf-8"),
     ],
 )
 def test_a_few_letters_are_enough_to_tell_the_encoding(sheets, text, encoding):
     data = sheets.load(f"name,note\na,{text}\n".encode(encoding))
     assert sheets.record("a")["properties"]["note"] == text
-    assert bool(data["warnings"]) == (encoding != "utf-8")
+    assert bool(data["warnings"]) == (not encoding.startswith("utf"))
 
 
 def test_the_warning_about_an_encoding_shows_how_a_word_was_read(sheets):

@@ -14,13 +14,13 @@ from scenewright.formats.arrays import Array
 from scenewright.formats.gltf import codes, schema
 from scenewright.formats.limits import MAX_BYTES, MAX_NODES, MAX_VERTICES, check_limit
 from scenewright.formats.memo import remembered
-from scenewright.formats.source import Source
+from scenewright.formats.source import SourceFile
 
 _T = TypeVar("_T")
 
 
 class File:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self.source = source
         is_binary = source.name.lower().endswith(".glb")
         text, self._binary = _chunks(source) if is_binary else (memoryview(source.data), None)
@@ -109,7 +109,7 @@ def as_fractions(values: Array) -> Array:
     return values if values.dtype.kind == "f" else np.maximum(values / np.iinfo(values.dtype).max, -1.0)
 
 
-def _chunks(source: Source) -> tuple[memoryview, memoryview | None]:
+def _chunks(source: SourceFile) -> tuple[memoryview, memoryview | None]:
     """The JSON and the binary chunk of a GLB."""
     data = memoryview(source.data)
     if not b"glTF".startswith(data[:4]):
@@ -135,7 +135,7 @@ def _chunks(source: Source) -> tuple[memoryview, memoryview | None]:
     return found[b"JSON"], found.get(b"BIN\0")
 
 
-def _parse(source: Source, text: memoryview) -> schema.Document:
+def _parse(source: SourceFile, text: memoryview) -> schema.Document:
     try:
         raw = orjson.loads(str(text, "utf-8-sig").rstrip("\0"))
     except ValueError as error:
@@ -167,5 +167,5 @@ def _lacks(extension: str) -> bool:
     return extension not in codes.READ_EXTENSIONS
 
 
-def _other_version(source: Source, version: object) -> SceneError:
+def _other_version(source: SourceFile, version: object) -> SceneError:
     return SceneError(f"{source.name} is glTF version {shown(version)}; only 2.0 is read. Convert it.", "unsupported")

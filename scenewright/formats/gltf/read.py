@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from scenewright import progress
 from scenewright.core import limits as scene_limits
 from scenewright.core.errors import counted, shown
 from scenewright.core.node import EMPTY
@@ -17,8 +18,8 @@ from scenewright.formats.gltf.document import File
 from scenewright.formats.gltf.read_meshes import Meshes
 from scenewright.formats.limits import MAX_NODES, check_limit
 from scenewright.formats.memo import remembered
-from scenewright.formats.source import Source
-from scenewright.formats.surfaces import Surface
+from scenewright.formats.meshes import PaintedMesh
+from scenewright.formats.source import SourceFile
 from scenewright.geometry import transform
 from scenewright.geometry.transform import ONE, ZERO, Matrix, Pose
 
@@ -26,7 +27,7 @@ _INSTANCE_PARTS = {"TRANSLATION": ("VEC3", ZERO), "ROTATION": ("VEC4", (0, 0, 0,
 _NODES_A_REPORT = 1024
 
 
-def read(source: Source) -> Forest:
+def read(source: SourceFile) -> Forest:
     return _Reader(File(source)).read()
 
 
@@ -58,7 +59,7 @@ class _Reader:
         done = 0
         while pending:
             if done % _NODES_A_REPORT == 0 or len(document.nodes) < _NODES_A_REPORT:
-                self._source.progress(done / len(document.nodes), "Reading objects")
+                progress.report(done / len(document.nodes), "Reading objects")
             index, parent = pending.pop()
             node_id = self._add(index, parent)
             pending += [(child, node_id) for child in reversed(document.nodes[index].children)]
@@ -97,7 +98,7 @@ class _Reader:
         mesh_index, name, properties = given.mesh, given.name, EMPTY
         if mesh_index is None and forest.own and isinstance(marks, dict) and type(marks.get("mesh")) is int:
             mesh_index = abs(marks["mesh"])
-        surfaces: Sequence[Surface] = ()
+        surfaces: Sequence[PaintedMesh] = ()
         if mesh_index is not None:
             surfaces, mesh_name, properties = self._mesh(mesh_index)
             name = name or mesh_name
@@ -125,7 +126,7 @@ class _Reader:
         return node.id
 
     @remembered
-    def _mesh(self, index: int) -> tuple[Sequence[Surface], str | None, Mapping[str, Any]]:
+    def _mesh(self, index: int) -> tuple[Sequence[PaintedMesh], str | None, Mapping[str, Any]]:
         """The surfaces, name and properties that a mesh gives to each node that uses it."""
         surfaces, mesh = self._meshes.surfaces(index), self._document.meshes[index]
         has_targets = any(primitive.targets for primitive in mesh.primitives)  # Its extras then only name those.
@@ -150,7 +151,7 @@ class _Reader:
                 matrix = transform.multiply(self._local_matrix(index), matrix)
         return matrix
 
-    def _skinned(self, index: int, skin_index: int, surfaces: Sequence[Surface]) -> Sequence[Surface]:
+    def _skinned(self, index: int, skin_index: int, surfaces: Sequence[PaintedMesh]) -> Sequence[PaintedMesh]:
         """A skinned mesh ignores its node and follows its joints. Made rigid, it follows the first."""
         self._source.warn("Skins were dropped: skinned meshes are rigid, in the pose in which they were bound.")
         skin = self._file.entry(self._document.skins, skin_index, "skin")

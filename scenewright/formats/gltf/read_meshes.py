@@ -11,8 +11,8 @@ from scenewright.formats.arrays import Array
 from scenewright.formats.gltf import codes, schema
 from scenewright.formats.gltf.document import File, as_fractions
 from scenewright.formats.gltf.read_materials import Materials
+from scenewright.formats.meshes import MeshMaker, PaintedMesh
 from scenewright.formats.source import missing_extra
-from scenewright.formats.surfaces import MeshMaker, Surface
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.transform import Matrix
 
@@ -29,7 +29,7 @@ class Meshes:
         self._materials = Materials(file)
         self._geometry: dict[object, Mesh | None] = {}
 
-    def moved(self, surface: Surface, matrix: Matrix) -> Surface:
+    def moved(self, surface: PaintedMesh, matrix: Matrix) -> PaintedMesh:
         """A copy with `matrix` baked in, which counts toward the limits."""
         self._maker.count(len(surface.mesh.faces))
         try:
@@ -37,7 +37,7 @@ class Meshes:
         except ValueError as error:
             raise self._file.source.damaged(f"once its skin is applied, {error}") from None
 
-    def surfaces(self, index: int) -> list[Surface]:
+    def surfaces(self, index: int) -> list[PaintedMesh]:
         surfaces = []
         for primitive in self._file.entry(self._file.document.meshes, index, "mesh").primitives:
             if primitive.targets:
@@ -53,7 +53,7 @@ class Meshes:
                 material = self._materials.material(primitive.material)
             else:
                 material = DEFAULT_MATERIAL if mesh.colors is None else replace(DEFAULT_MATERIAL, color="#ffffff")
-            surfaces.append(Surface(mesh, material))
+            surfaces.append(PaintedMesh(mesh, material))
         return surfaces
 
     def _mesh(self, label: str, primitive: schema.Primitive) -> Mesh | None:

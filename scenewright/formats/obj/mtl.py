@@ -12,8 +12,8 @@ from scenewright.core.material import Image, Material, Texture, TextureSlot, Wra
 from scenewright.formats.images import load_named_image
 from scenewright.formats.job import Job
 from scenewright.formats.memo import remembered
-from scenewright.formats.source import Source, as_text
-from scenewright.formats.surfaces import TWO_SIDED
+from scenewright.formats.meshes import TWO_SIDED
+from scenewright.formats.source import SourceFile
 
 _SLOTS: dict[str, TextureSlot] = {"map_kd": "color", "map_ke": "emissive", "norm": "normal"}
 _MAPS: dict[TextureSlot, str] = {"color": "map_Kd", "emissive": "map_Ke", "normal": "norm"}
@@ -32,7 +32,7 @@ def statements(text: str) -> Iterator[tuple[str, list[str]]]:
 class Library:
     """The materials that an OBJ file names, each built when it is first used."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self._source = source
         self._entries: dict[str, tuple[str, dict[str, str]]] = {}
         self._loaded: set[str] = set()
@@ -58,7 +58,7 @@ class Library:
             self._source.warn(f"The materials in {shown(reference)} were left out. {error}")
             return
         entry: dict[str, str] = {}
-        for keyword, lines in statements(as_text(data)):
+        for keyword, lines in statements(self._source.text(data, reference)):
             rest = lines[-1].strip()
             if keyword == "newmtl":
                 entry = {}

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from scenewright import progress
 from scenewright.core.errors import shown
 from scenewright.formats.arrays import Array, decode_srgb, flip_v
 from scenewright.formats.forest import Forest
+from scenewright.formats.meshes import TWO_SIDED, MeshMaker, PaintedMesh
 from scenewright.formats.obj.mtl import Library, statements
-from scenewright.formats.source import Source, as_text
-from scenewright.formats.surfaces import TWO_SIDED, MeshMaker, Surface
+from scenewright.formats.source import SourceFile
 
 _UNSUPPORTED = {"l": "Lines", "p": "Points", "curv": "Curves", "surf": "Free-form surfaces"}
 
@@ -24,8 +25,8 @@ class _Faces:
     """At each line that follows new vertices: its place, and how many v, vt and vn came before it."""
 
 
-def read(source: Source) -> Forest:
-    text = as_text(source.data)
+def read(source: SourceFile) -> Forest:
+    text = source.text(source.data)
     library = Library(source)
     v: list[str] = []
     vt: list[str] = []
@@ -64,7 +65,7 @@ def read(source: Source) -> Forest:
     pool = _Pool(source, v, vt, vn)
     forest = Forest(source)
     for place, ((_, name, group), by_material) in enumerate(pieces.items()):
-        source.progress(place / len(pieces), "Reading objects")
+        progress.report(place / len(pieces), "Reading objects")
         label = name or group or source.stem
         surfaces = [pool.surface(shown(label), faces, library, used) for used, faces in by_material.items()]
         forest.add(label, surfaces=surfaces)
@@ -74,7 +75,7 @@ def read(source: Source) -> Forest:
 class _Pool:
     """The file's vertices, on which all its objects draw."""
 
-    def __init__(self, source: Source, v: list[str], vt: list[str], vn: list[str]) -> None:
+    def __init__(self, source: SourceFile, v: list[str], vt: list[str], vn: list[str]) -> None:
         self._source = source
         self._maker = MeshMaker(source)
         table = self._table("v", v, 3, (1.0, 1.0, 1.0))
@@ -105,7 +106,7 @@ class _Pool:
             parsed.append(numbers[:full] if len(numbers) >= full else [*numbers[:least], *defaults])
         return np.array(parsed)
 
-    def surface(self, label: str, faces: _Faces, library: Library, material_name: str) -> Surface:
+    def surface(self, label: str, faces: _Faces, library: Library, material_name: str) -> PaintedMesh:
         sizes, indices = self._indices(faces)
         if not indices[:, 0].all():
             raise self._source.damaged(f"{label} has the index 0, which is out of range: OBJ counts from 1")
@@ -127,7 +128,7 @@ class _Pool:
         if colors is not None and material is TWO_SIDED:
             material = replace(material, color="#ffffff")
         mesh = self._maker.polygons(label, self._points, sizes, corners, normals, colors, [] if uv is None else [uv])
-        return Surface(mesh, material)
+        return PaintedMesh(mesh, material)
 
     def _indices(self, faces: _Faces) -> tuple[Array, Array]:
         """Each face's size, and each corner's v, vt and vn counted from 1, with 0 for none."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from scenewright.core.errors import shown
 from scenewright.formats.arrays import Array, runs
-from scenewright.formats.source import Source, as_text
+from scenewright.formats.source import SourceFile
 
 _TYPES = {
     "char": "b", "int8": "b", "uchar": "B", "uint8": "B", "short": "h", "int16": "h", "ushort": "H", "uint16": "H",
@@ -40,10 +40,10 @@ class Element:
     """The length of each row's list."""
 
 
-def read_elements(source: Source) -> tuple[dict[str, Element], list[str]]:
+def read_elements(source: SourceFile) -> tuple[dict[str, Element], list[str]]:
     """The elements by name, and the header's comments."""
     end = _HEADER_END.search(source.data, 0, _LONGEST_HEADER)
-    lines = as_text(source.data[: end.start()] if end else source.data[:3]).strip().splitlines()
+    lines = source.text(source.data[: end.start()] if end else source.data[:3]).strip().splitlines()
     if not lines or lines[0].strip().lower() != "ply":
         raise source.damaged("it does not begin with 'ply' in ASCII")
     if end is None:
@@ -69,7 +69,7 @@ def read_elements(source: Source) -> tuple[dict[str, Element], list[str]]:
     return {element.name: element for element in elements}, comments
 
 
-def _header(source: Source, lines: list[str]) -> tuple[str, list[Element], list[str]]:
+def _header(source: SourceFile, lines: list[str]) -> tuple[str, list[Element], list[str]]:
     order, comments = None, []
     elements: list[Element] = []
     for line in lines:

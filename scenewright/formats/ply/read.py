@@ -10,14 +10,14 @@ from scenewright.core.material import Material, Texture
 from scenewright.formats.arrays import Array, decode_srgb, flip_v
 from scenewright.formats.forest import Forest
 from scenewright.formats.images import load_named_image
+from scenewright.formats.meshes import TWO_SIDED, MeshMaker, PaintedMesh
 from scenewright.formats.ply.elements import Element, read_elements
-from scenewright.formats.source import Source
-from scenewright.formats.surfaces import TWO_SIDED, MeshMaker, Surface
+from scenewright.formats.source import SourceFile
 
 _UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
 
 
-def read(source: Source) -> Forest:
+def read(source: SourceFile) -> Forest:
     elements, comments = read_elements(source)
     vertex, face = (elements.get(name) or Element(name, 0) for name in ("vertex", "face"))
     points = _columns(vertex, "x", "y", "z")
@@ -52,7 +52,7 @@ def read(source: Source) -> Forest:
     else:
         mesh = maker.mesh("the mesh", points, corners.reshape(-1, 3), normals, colors, uvs)
     forest = Forest(source)
-    forest.add(source.stem, surfaces=[Surface(mesh, material)])
+    forest.add(source.stem, surfaces=[PaintedMesh(mesh, material)])
     return forest
 
 
@@ -74,7 +74,9 @@ def _colors(element: Element) -> Array | None:
     return None
 
 
-def _material(source: Source, comments: list[str], colors: Array | None, has_uv: bool) -> tuple[Material, Array | None]:
+def _material(
+    source: SourceFile, comments: list[str], colors: Array | None, has_uv: bool
+) -> tuple[Material, Array | None]:
     """One colour throughout becomes the material's, where set_material and the colour filter can reach it."""
     material = TWO_SIDED
     if colors is not None:

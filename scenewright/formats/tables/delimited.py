@@ -7,18 +7,20 @@ import itertools
 from collections.abc import Callable, Iterator
 
 from scenewright.core.errors import SceneError
-from scenewright.formats.source import Source, as_text
+from scenewright.formats.source import SourceFile
 from scenewright.formats.tables.grid import HEADER_WITHIN, Grid, Rows, check_extent
 
 _SEPARATORS = ",;\t|"
 
 
-def read_delimited(source: Source, header_score: Callable[[Rows], tuple[int, ...]]) -> Grid:
+def read_delimited(source: SourceFile, header_score: Callable[[Rows], tuple[int, ...]]) -> Grid:
     """The separator is the one that gives the best header, whatever the file's ending says."""
-    text = as_text(source.data)
+    text = source.text(source.data)
     if not text or "\0" in text:
-        raise SceneError(f"{source.name} is not text in a known encoding. Save it as CSV UTF-8.", "bad_file")
-    source.warn_unless_unicode([text], save_as="CSV UTF-8")
+        raise SceneError(
+            f"{source.name} is not text in a known encoding. Save it as CSV UTF-8, or send its encoding.", "bad_file"
+        )
+    source.warn_unless_unicode([text])
     separator = max(_SEPARATORS, key=lambda candidate: header_score(_first_rows(text, candidate)))
     rows: list[list[str]] = []
     try:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
+from scenewright import progress
 from scenewright.core.errors import SceneError, counted, listed, shown
 from scenewright.formats.conventions import NATIVE, Convention
-from scenewright.formats.source import Source
+from scenewright.formats.source import SourceFile
 from scenewright.formats.tables import cells
 from scenewright.formats.tables.axes import row_to_scene
 from scenewright.formats.tables.cells import Cell
@@ -37,7 +38,7 @@ class _BadCell(NamedTuple):
     error: SceneError
 
 
-def read_table(source: Source, key: str | None = None, convention: Convention = NATIVE) -> Table:
+def read_table(source: SourceFile, key: str | None = None, convention: Convention = NATIVE) -> Table:
     """`key` is the title of the column that rows are matched by; the default is `name`."""
     key = (key or "").strip() or "name"
     grid, header = _find_table(source, key)
@@ -48,7 +49,7 @@ def read_table(source: Source, key: str | None = None, convention: Convention = 
     mark = _decimal_mark(by_column, key_column, grid.separator)
     bad: list[_BadCell] = []
     for done, (column, column_cells) in enumerate(by_column.items()):
-        source.progress(done / len(by_column) / 2, "Reading cells")
+        progress.report(done / len(by_column) / 2, "Reading cells")
         read = _reader(column, column_cells, column is key_column, mark, convention, grid.separator)
         found = _values(rows, column, column_cells, read, bad)
         name = column.field or _property_name(column, key_column)
@@ -70,7 +71,7 @@ def read_table(source: Source, key: str | None = None, convention: Convention = 
     return Table(grid.label, rows, key_column.title, key_property, titles, properties)
 
 
-def _find_table(source: Source, key: str) -> tuple[Grid, Header]:
+def _find_table(source: SourceFile, key: str) -> tuple[Grid, Header]:
     """The first sheet that has the key column."""
     check_bytes(len(source.data))
     if not source.data.strip():
@@ -117,7 +118,7 @@ def _property_name(column: Column, key_column: Column) -> str:
     return words.lower() + bracket + unit
 
 
-def _body(source: Source, grid: Grid, header: Header) -> tuple[list[int], list[Sequence[Cell]]]:
+def _body(source: SourceFile, grid: Grid, header: Header) -> tuple[list[int], list[Sequence[Cell]]]:
     """The numbers of the rows that hold data, and their cells column by column."""
     width = max(map(len, grid.rows))
     titles = grid.rows[header.row]
@@ -208,7 +209,7 @@ def _values(
     return found_values
 
 
-def _warn_of_text(source: Source, column: Column, found: list[tuple[Row, Any]]) -> None:
+def _warn_of_text(source: SourceFile, column: Column, found: list[tuple[Row, Any]]) -> None:
     texts = [(row, value) for row, value in found if type(value) is str]
     if not texts:
         return

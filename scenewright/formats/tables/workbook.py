@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
 
-from scenewright.formats.source import Source
+from scenewright.formats.source import SourceFile
 from scenewright.formats.tables.cells import UNCOMPUTED, Cell
 from scenewright.formats.tables.grid import Grid, check_bytes, check_extent
 
@@ -25,7 +25,7 @@ _NO_RESULT = re.compile(_CELL + rb'(?![^<>]*?\st="str")' + _AT + rb"[^<>]*><f>[^
 _STYLED = re.compile(_CELL + _AT + rb"""[^<>]*?\ss=["']([0-9]{1,9})["']""")
 
 
-def read_sheets(source: Source) -> Iterator[Grid]:
+def read_sheets(source: SourceFile) -> Iterator[Grid]:
     """Each visible sheet, read only when it is asked for."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 

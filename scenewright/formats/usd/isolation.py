@@ -12,10 +12,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any, cast
 
+from scenewright import progress
 from scenewright.core.errors import SceneError
 from scenewright.formats import limits
 from scenewright.formats.forest import Forest
-from scenewright.formats.source import Source, missing_extra
+from scenewright.formats.source import SourceFile, missing_extra
 
 # The stack of each thread counts toward the worker's limit on memory.
 _FEW_THREADS = {"PXR_WORK_THREAD_LIMIT": "4", "OPENBLAS_NUM_THREADS": "1"}
@@ -29,7 +30,7 @@ class _Worker:
         self._running: tuple[subprocess.Popen[bytes], tempfile.TemporaryDirectory[str]] | None = None
         atexit.register(self.stop)
 
-    def read(self, source: Source) -> Forest:
+    def read(self, source: SourceFile) -> Forest:
         with self._lock:
             process = self._process()
             try:
@@ -66,7 +67,7 @@ class _Worker:
                 process.kill()
 
 
-def _converse(source: Source, requests: IO[bytes], replies: IO[bytes]) -> Forest | Exception:
+def _converse(source: SourceFile, requests: IO[bytes], replies: IO[bytes]) -> Forest | Exception:
     """Sends the file, then serves the worker's needs until it answers."""
 
     def send(message: Any) -> None:
@@ -82,7 +83,7 @@ def _converse(source: Source, requests: IO[bytes], replies: IO[bytes]) -> Forest
                 except SceneError as error:
                     send(error)
             case ("progress", share, doing):
-                source.progress(share, doing)
+                progress.report(share, doing)
             case ("failed", Exception() as failure):
                 return failure
             case ("read", fields, warnings):
@@ -95,7 +96,7 @@ def _converse(source: Source, requests: IO[bytes], replies: IO[bytes]) -> Forest
 _WORKER = _Worker()
 
 
-def read(source: Source) -> Forest:
+def read(source: SourceFile) -> Forest:
     if find_spec("pxr") is None:
         raise missing_extra(source.name, "usd", "usd-core")
     return _WORKER.read(source)

@@ -10,7 +10,8 @@ from pxr import Sdf, Tf, Usd
 from scenewright.core.errors import SceneError, shown
 from scenewright.formats import zips
 from scenewright.formats.limits import MAX_LAYER_DEPTH, check_limit
-from scenewright.formats.source import Source, as_text
+from scenewright.formats.source import SourceFile
+from scenewright.formats.text import decode_text
 
 _LAYER_ENDINGS = (".usd", ".usda", ".usdc")
 
@@ -18,16 +19,16 @@ _LAYER_ENDINGS = (".usd", ".usda", ".usdc")
 class Layers:
     """Every layer is copied into memory, with its references to others rewritten to point at those copies."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self._source = source
         self._loaded: dict[tuple[int, str], Any] = {}
-        self._homes: dict[str, tuple[Source, str]] = {}
+        self._homes: dict[str, tuple[SourceFile, str]] = {}
         self.root = self._load(source, source.name, source.data, 0)
         self.stage = Usd.Stage.Open(self.root)
         for error in self.stage.GetCompositionErrors()[:3]:
             source.warn(f"Part of the USD stage could not be put together: {' '.join(str(error).split())}")
 
-    def locate(self, attribute: Any, time: Any) -> tuple[Source, str] | None:
+    def locate(self, attribute: Any, time: Any) -> tuple[SourceFile, str] | None:
         """The file that an asset attribute names: whose neighbour it is, and its path from there."""
         asset = attribute.Get(time)
         if not isinstance(asset, Sdf.AssetPath) or not asset.path:
@@ -37,7 +38,7 @@ class Layers:
         home, folder = self._homes[layer.identifier]
         return home, _joined(folder, asset.path)
 
-    def _load(self, home: Source, path: str, data: bytes, depth: int) -> Any:
+    def _load(self, home: SourceFile, path: str, data: bytes, depth: int) -> Any:
         check_limit(depth, MAX_LAYER_DEPTH, "levels of USD files within files", "Flatten the stage first.")
         key = (id(home), posixpath.normpath(path))
         if key in self._loaded:
@@ -70,7 +71,7 @@ class Layers:
         layer = Sdf.Layer.CreateAnonymous(".usda")
         try:
             if not data.startswith(b"PXR-USDC"):
-                layer.ImportFromString(as_text(data))
+                layer.ImportFromString(decode_text(data))
                 return layer
             # usd-core reads its binary form only from a file.
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:

@@ -10,14 +10,15 @@ import numpy as np
 import orjson
 from pxr import Tf, Usd, UsdGeom, UsdLux
 
+from scenewright import progress
 from scenewright.core.create import primitive_dimensions
 from scenewright.core.errors import SceneError, shown
 from scenewright.formats import stamp
 from scenewright.formats.conventions import Convention
 from scenewright.formats.forest import Forest
 from scenewright.formats.limits import MAX_NODES, check_limit
-from scenewright.formats.source import Source
-from scenewright.formats.surfaces import Surface
+from scenewright.formats.meshes import PaintedMesh
+from scenewright.formats.source import SourceFile
 from scenewright.formats.usd import read_gear
 from scenewright.formats.usd.layers import Layers, cause_of
 from scenewright.formats.usd.read_materials import Materials
@@ -32,7 +33,7 @@ _SECONDS_BETWEEN_REPORTS = 0.2
 _CHILDREN = Usd.TraverseInstanceProxies()
 
 
-def read(source: Source) -> Forest:
+def read(source: SourceFile) -> Forest:
     try:
         return _Reader(source).read()
     except SceneError:
@@ -44,7 +45,7 @@ def read(source: Source) -> Forest:
 
 
 class _Reader:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self._source, self._forest = source, Forest(source)
         self._share = self._next_report = 0.0
         self._layers = Layers(source)
@@ -77,7 +78,7 @@ class _Reader:
             return
         if time.monotonic() > self._next_report:
             self._next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
-            self._source.progress(self._share, "Reading objects")
+            progress.report(self._share, "Reading objects")
         forest, kind = self._forest, prim.GetTypeName()
         name = prim.GetMetadata("displayName") or prim.GetName()
         marks = _stamp(prim)
@@ -85,7 +86,7 @@ class _Reader:
         matrix = transform.multiply(above, self._matrix(prim))
         if prim.IsA(UsdGeom.Xformable) and UsdGeom.Xformable(prim).GetResetXformStack():
             parent = None
-        surfaces: Sequence[Surface] = ()
+        surfaces: Sequence[PaintedMesh] = ()
         stretch = ONE
         fields: dict[str, Any] = {}
         if kind == "Mesh":

@@ -11,7 +11,7 @@ from scenewright.core.errors import shown
 from scenewright.core.material import Image, Material, Texture, TextureSlot, Wrap
 from scenewright.formats.images import load_named_image
 from scenewright.formats.memo import remembered
-from scenewright.formats.source import Source
+from scenewright.formats.source import SourceFile
 from scenewright.formats.usd.layers import Layers
 from scenewright.formats.usd.syntax import flip_offset
 
@@ -40,7 +40,7 @@ class _Link(NamedTuple):
 
 
 class Materials:
-    def __init__(self, source: Source, layers: Layers, time: Any) -> None:
+    def __init__(self, source: SourceFile, layers: Layers, time: Any) -> None:
         self._source, self._layers, self._time = source, layers, time
         self._images: dict[tuple[int, str], Image | None] = {}
 

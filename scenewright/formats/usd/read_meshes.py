@@ -11,8 +11,8 @@ from scenewright.core.color import from_linear
 from scenewright.core.errors import shown
 from scenewright.core.material import DEFAULT_MATERIAL, Material
 from scenewright.formats.arrays import Array, flip_v, runs
-from scenewright.formats.source import Source
-from scenewright.formats.surfaces import MeshMaker, Surface
+from scenewright.formats.meshes import MeshMaker, PaintedMesh
+from scenewright.formats.source import SourceFile
 from scenewright.formats.usd.read_materials import Look, Materials
 from scenewright.geometry.mesh import Mesh
 
@@ -21,7 +21,7 @@ _Primvar = tuple[str, Array]
 
 
 class Meshes:
-    def __init__(self, source: Source, materials: Materials, time: Any) -> None:
+    def __init__(self, source: SourceFile, materials: Materials, time: Any) -> None:
         self._source, self._materials, self._time = source, materials, time
         self._maker = MeshMaker(source)
         self._built: dict[bytes, Mesh] = {}
@@ -41,7 +41,7 @@ class Meshes:
                 material = replace(material, opacity=max(lowest, 0) if len(alphas[1]) == 1 else 1.0, alpha_mode="blend")
         return replace(material, double_sided=True) if UsdGeom.Gprim(prim).GetDoubleSidedAttr().Get() else material
 
-    def surfaces(self, prim: Any) -> list[Surface]:
+    def surfaces(self, prim: Any) -> list[PaintedMesh]:
         given, label = UsdGeom.Mesh(prim), shown(prim.GetName())
         points = self._array(given.GetPointsAttr(), float).reshape(-1, 3)
         sizes = self._array(given.GetFaceVertexCountsAttr(), np.int64)
@@ -69,7 +69,7 @@ class Meshes:
 
     def _surface(
         self, prim: Any, look: Look | None, points: Array, sizes: Array, corners: Array, faces: Array
-    ) -> Surface:
+    ) -> PaintedMesh:
         given, label = UsdGeom.Mesh(prim), shown(prim.GetName())
         uv_sets = self._uv_sets(prim, look)
         material = self.material(prim, look)
@@ -118,7 +118,7 @@ class Meshes:
             uvs = [flip_v(uv) for primvar in uv_sets.values() if (uv := by_corner(primvar)) is not None]
             shape = (points, sizes[faces], corners[places])
             self._built[key] = self._maker.polygons(label, *shape, by_corner(normals), rgba, uvs)
-        return Surface(self._built[key], material)
+        return PaintedMesh(self._built[key], material)
 
     def _uv_sets(self, prim: Any, look: Look | None) -> dict[str, _Primvar]:
         names = {

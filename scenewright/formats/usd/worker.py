@@ -9,9 +9,10 @@ from contextlib import suppress
 from types import MappingProxyType
 from typing import Any, BinaryIO
 
+from scenewright import progress
 from scenewright.core.errors import SceneError
 from scenewright.formats import catalog
-from scenewright.formats.source import Source
+from scenewright.formats.source import SourceFile
 from scenewright.geometry.mesh import Mesh
 
 _MEMORY = 3 * 2**30
@@ -27,11 +28,13 @@ class _Reading:
         self._bytes = len(self._data)
 
     def run(self) -> None:
-        source = Source(self._name, self._data, self._fetch, self._progress)
+        source = SourceFile(self._name, self._data, self._fetch)
         try:
             read = catalog.function(self._name, "usd.read:read")
             self._allow_more()
-            fields = {key: value for key, value in vars(read(source)).items() if key != "source"}
+            with progress.watched(self._progress):
+                forest = read(source)
+            fields = {key: value for key, value in vars(forest).items() if key != "source"}
             outcome: tuple[Any, ...] = ("read", fields, source.warnings.to_list())
         except SceneError as error:
             outcome = ("failed", error)

@@ -8,7 +8,7 @@ import numpy as np
 from scenewright.core.material import Material
 from scenewright.formats.arrays import Array, distinct_rows, face_normals
 from scenewright.formats.limits import MAX_POLYGON_CORNERS, MAX_TRIANGLES, MAX_VERTICES, check_limit
-from scenewright.formats.source import Source
+from scenewright.formats.source import SourceFile
 from scenewright.formats.triangulation import triangulate
 from scenewright.geometry.mesh import Mesh
 
@@ -16,7 +16,7 @@ TWO_SIDED = Material(double_sided=True)
 """The plain material of formats that cannot say whether the back of a face shows, and whose meshes are often open."""
 
 
-class Surface(NamedTuple):
+class PaintedMesh(NamedTuple):
     mesh: Mesh
     material: Material = TWO_SIDED
 
@@ -24,7 +24,7 @@ class Surface(NamedTuple):
 class MeshMaker:
     """Makes the meshes of one file, checking each and holding them all to the limits."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self._source = source
         self._triangles = 0
 

@@ -1,0 +1,41 @@
+"""What was asked of an import or an export. Readers find it as `source.request`, and writers as `job.request`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from scenewright.core.errors import SceneError, shown
+from scenewright.formats.conventions import NATIVE, Units, Up
+from scenewright.formats.text import known_encoding
+from scenewright.geometry.transform import ZERO, Vec3
+
+ImportMode = Literal["object", "scene"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ImportRequest:
+    units: Units | None = None
+    up: Up | None = None
+    encoding: str | None = None
+    name: str | None = None
+    position: Vec3 = ZERO
+    fit: Mapping[str, float] = field(default_factory=dict)
+    """The lengths, by `width`, `height` and `depth`, that the model is scaled to fit within."""
+    mode: ImportMode = "object"
+
+    def __post_init__(self) -> None:
+        if self.mode not in ("object", "scene"):
+            raise SceneError(f"mode must be 'object' or 'scene', not {shown(self.mode)}.")
+        NATIVE.overridden(self.units, self.up)  # Refuses unknown ones before a large file is read.
+        if self.encoding is not None:
+            object.__setattr__(self, "encoding", known_encoding(self.encoding))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ExportRequest:
+    units: Units | None = None
+    up: Up | None = None
+    pattern: str = "*"
+    overwrite: bool = True
+    archived: tuple[str, ...] = ()
+    """For a zip, the endings of the exports that go into it."""
