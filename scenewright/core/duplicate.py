@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from scenewright.core import limits, names, values
+from scenewright.core.component import unbound
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import Node
 from scenewright.core.pose import check_in_range, posed, position_after
@@ -51,7 +52,7 @@ def duplicate(
         reflection = transform.about(pivot, transform.compose(scale=_FLIPS[mirror]))
         return _add_copies(store, tops, 1, _in_place(_mirrored(store, top, reflection) for top in tops))
 
-    families = [[store.nodes[member] for member in store.subtree(top)] for top in tops]
+    families = [_family(store, top) for top in tops]
     if grid is not None:
         allow("grid", "grid", "spacing")
         if not isinstance(grid, list | tuple) or len(grid) != 3:
@@ -92,6 +93,11 @@ _Copy = tuple[list[Node], Vec3]
 """A subtree to copy, top first, and the position of the copy's top."""
 
 
+def _family(store: Store, top_id: int) -> list[Node]:
+    top, *below = (store.nodes[member] for member in store.subtree(top_id))
+    return [replace(top, components=unbound(top.components)) if top.components else top, *below]
+
+
 def _shifted(store: Store, families: list[list[Node]], cells: Iterable[Vec3], step: Vec3) -> Iterator[_Copy]:
     for cell in cells:
         offset = transform.times(cell, step)
@@ -103,24 +109,23 @@ def _in_place(families: Iterable[list[Node]]) -> Iterator[_Copy]:
     return ((family, family[0].position) for family in families)
 
 
-def _mirrored(store: Store, top: int, reflection: Matrix) -> list[Node]:
-    """The mirror image of a subtree.
+def _mirrored(store: Store, top_id: int, reflection: Matrix) -> list[Node]:
+    top, *below = _family(store, top_id)
+    world = transform.stretched(transform.multiply(reflection, store.world.matrix(top_id)), _flip(top))
+    top = replace(posed(store, top, world), components=tuple(one.mirrored() for one in top.components))
+    return [top, *(mirrored_within(store.nodes[node.parent or top_id], node) for node in below)]
 
-    Every built-in shape is symmetric in its own X, so flipping that axis as well cancels the mirroring. Only a mesh is
-    left with a negative scale.
-    """
 
-    def flip(node_id: int) -> Vec3:
-        return ONE if store.nodes[node_id].mesh else _FLIPS["x"]
+def mirrored_within(parent: Node, node: Node) -> Node:
+    """`node` as it is in the mirror image of its parent."""
+    local = transform.stretched(transform.compose(node.position, node.rotation, node.scale), _flip(node))
+    pose = transform.decompose(transform.multiply(transform.compose(scale=_flip(parent)), local), node.scale)
+    return replace(node, **pose._asdict(), components=tuple(one.mirrored() for one in node.components))
 
-    world = transform.stretched(transform.multiply(reflection, store.world.matrix(top)), flip(top))
-    family = [posed(store, store.nodes[top], world)]
-    for node in (store.nodes[member] for member in store.subtree(top)[1:]):
-        assert node.parent is not None
-        local = transform.stretched(transform.compose(node.position, node.rotation, node.scale), flip(node.id))
-        pose = transform.decompose(transform.multiply(transform.compose(scale=flip(node.parent)), local), node.scale)
-        family.append(replace(node, position=pose.position, rotation=pose.rotation, scale=pose.scale))
-    return family
+
+def _flip(node: Node) -> Vec3:
+    """Built-in shapes are symmetric in X, so flipping that axis too leaves only meshes with a negative scale."""
+    return ONE if node.mesh else _FLIPS["x"]
 
 
 def _add_copies(store: Store, tops: Sequence[int], count: int, copies: Iterable[_Copy]) -> list[int]:
@@ -133,9 +138,13 @@ def _add_copies(store: Store, tops: Sequence[int], count: int, copies: Iterable[
         new_id: dict[int | None, int] = {top.id: next(fresh_ids)}
         new_tops.append(new_id[top.id])
         added.append(top.placed(new_id[top.id], next_name(top.name), top.parent, position, locked=False))
+        owners: dict[int | None, str] = {top.id: added[-1].name}
         for node in below:
             new_id[node.id] = next(fresh_ids)
-            added.append(node.placed(new_id[node.id], next_name(node.name), new_id[node.parent], node.position, False))
+            within = next(filter(None, (one.name_within(owners[node.parent]) for one in node.components)), None)
+            name = next_name.preferably(within) if within else next_name(node.name)
+            owners[node.id] = owners[node.parent] if within else name
+            added.append(node.placed(new_id[node.id], name, new_id[node.parent], node.position, False))
     store.put(added)
     check_in_range(store, (node.id for node in added))
     return new_tops
@@ -148,6 +157,13 @@ class _Namer:
         self._store = store
         self._given: set[str] = set()
         self._last: dict[str, int] = {}
+
+    def preferably(self, wanted: str) -> str:
+        name = names.shortened(wanted)
+        if name in self._store.ids_by_name or name in self._given:
+            return self(name)
+        self._given.add(name)
+        return name
 
     def __call__(self, original: str) -> str:
         stem, digits = names.split_number(original)

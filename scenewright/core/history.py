@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
-from scenewright.core.change import Change
+from scenewright.core.change import Change, of_nodes
 from scenewright.core.material import Material
 from scenewright.core.node import Node
 
@@ -37,16 +37,16 @@ class Commit:
 
     @property
     def added(self) -> list[Node]:
-        return [after for before, after in self.change.values() if before is None and after is not None]
+        return [after for before, after in of_nodes(self.change).values() if before is None and after is not None]
 
     @property
     def changed(self) -> list[Node]:
         """The nodes as they are now. One that only moved along with its parent is not among them."""
-        return [after for before, after in self.change.values() if before is not None and after is not None]
+        return [after for before, after in of_nodes(self.change).values() if before is not None and after is not None]
 
     @property
     def removed(self) -> list[Node]:
-        return [before for before, after in self.change.values() if before is not None and after is None]
+        return [before for before, after in of_nodes(self.change).values() if before is not None and after is None]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -58,8 +58,10 @@ class Commit:
         }
 
 
-def describe(change: Change) -> dict[str, Any]:
+def describe(whole: Change) -> dict[str, Any]:
     """The names that a change adds, removes and alters, without the parts whose object is named anyway."""
+    change = of_nodes(whole)
+    kinds = [one.name for stored_id, (old, new) in whole.items() if stored_id < 0 and (one := old or new)]
     added: list[str] = []
     removed: list[str] = []
     changed = []
@@ -75,13 +77,16 @@ def describe(change: Change) -> dict[str, Any]:
         "changed": [after.name for _, after in changed[:_NAMES_SHOWN]],
         "fields": {after.name: _differences(before, after) for before, after in changed[:_NAMES_SHOWN]},
         "counts": {"added": len(added), "removed": len(removed), "changed": len(changed)},
+        **({"kinds": kinds[:_NAMES_SHOWN]} if kinds else {}),
     }
 
 
 def _differences(before: Node | Material, after: Node | Material) -> list[str]:
-    differing = []
+    differing: list[str] = []
     for name in (spec.name for spec in fields(before)):
         old, new = getattr(before, name), getattr(after, name)
-        if old != new:
+        if name == "components":
+            differing += dict.fromkeys(one.key for one in (*old, *new) if one not in old or one not in new)
+        elif old != new:
             differing += _differences(old, new) if name == "material" else [name]
     return differing

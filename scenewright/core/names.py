@@ -64,6 +64,11 @@ def usable_name(text: str, fallback: str) -> str:
     return name if parse_id(name) is None else name.replace("_", "")
 
 
+def shortened(name: str) -> str:
+    """A name that was put together from others, cut to what a scene can store."""
+    return name if len(name) <= _LONGEST_STORED else name[:_LONGEST_STORED].rstrip("_")
+
+
 def numbered(stem: str, number: int, digits: int = 0) -> str:
     if stem == "node":  # "node_2" would be an id.
         return f"node{number:0{digits}}"

@@ -1,30 +1,33 @@
 """The frozen record that a scene is made of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 import orjson
 
+from scenewright.core.component import Component
 from scenewright.core.material import DEFAULT_MATERIAL, Material
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import PROPORTIONS, SEGMENTS, primitive_mesh
 from scenewright.geometry.transform import ONE, ZERO, Vec3
 
-MESH_KINDS = frozenset({"mesh", "prism", "lathe"})
-"""Kinds of node that carry their own mesh."""
+MESH_PRIMITIVES = frozenset({"mesh", "prism", "lathe"})
+"""Nodes with these primitives carry their own mesh."""
 
-SHAPELESS_KINDS = frozenset({"group", "model", "camera", "light"})
+SHAPELESS_PRIMITIVES = frozenset({"group", "model", "camera", "light"})
 """A `model` is the top of an object made of parts alone. Unlike a group's, its bounds leave out its other children."""
 
-KINDS = frozenset(PROPORTIONS) | MESH_KINDS | SHAPELESS_KINDS
+ALL_PRIMITIVES = frozenset(PROPORTIONS) | MESH_PRIMITIVES | SHAPELESS_PRIMITIVES
 
 KEEP_CLEAR = "keep_clear"
 """The tag of a volume that is neither solid nor drawn, and that others must stay out of."""
 
 EMPTY: Mapping[str, Any] = MappingProxyType({})
+
+_C = TypeVar("_C", bound=Component)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +50,8 @@ class Node:
     properties: Mapping[str, Any] = field(default_factory=lambda: EMPTY)
     visible: bool = True
     locked: bool = False
-    details: Mapping[str, Any] = field(default_factory=lambda: EMPTY)
-    """What a file said besides: `camera` and `light` as glTF spells them (both look along -Z), and `copyright`."""
+    components: tuple[Component, ...] = ()
+    """All else that it carries, in order of key. A new sort of data is a component, and not a field here."""
 
     def __eq__(self, other: object) -> bool:
         """Field by field, except that the property true is not the property 1, as it is to Python."""
@@ -60,12 +63,31 @@ class Node:
         """A copy elsewhere. For arrays and bulk moves, since `dataclasses.replace` takes three times as long."""
         return Node(
             node_id, name, self.primitive, parent, self.part, position, self.rotation, self.scale, self.dimensions,
-            self.mesh, self.material, self.tags, self.properties, self.visible, locked, self.details,
+            self.mesh, self.material, self.tags, self.properties, self.visible, locked, self.components,
         )  # fmt: skip
+
+    def get(self, component_type: type[_C]) -> _C | None:
+        for component in self.components:
+            if type(component) is component_type:
+                return component
+        return None
+
+    def carrying(self, *components: Component) -> "Node":
+        """A copy with these components in place of those of their types."""
+        by_key = {component.key: component for component in (*self.components, *components)}
+        return replace(self, components=tuple(by_key[key] for key in sorted(by_key)))
+
+    def without(self, component_type: type[Component]) -> "Node":
+        return replace(self, components=tuple(one for one in self.components if one.key != component_type.key))
+
+    @property
+    def details(self) -> Mapping[str, Any]:
+        """Its components as files hold them."""
+        return {component.key: component.to_json() for component in self.components}
 
     @property
     def has_shape(self) -> bool:
-        return self.primitive not in SHAPELESS_KINDS
+        return self.primitive not in SHAPELESS_PRIMITIVES
 
     def shape(self, segments: int = SEGMENTS) -> Mesh:
         """The shared mesh that, scaled by `stretch`, is this node's own shape."""

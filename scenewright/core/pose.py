@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from scenewright.core import limits, names
+from scenewright.core.component import unbound
 from scenewright.core.errors import SceneError
 from scenewright.core.node import Node
 from scenewright.core.store import Store
@@ -130,7 +131,8 @@ def reparent(store: Store, ids: Sequence[int], parent: int | None) -> None:
             relation = "itself" if parent == node.id else f"{store.nodes[parent].name!r}, which lies below it"
             raise SceneError(f"{node.name!r} cannot be a child of {relation}: that would make a cycle.", "cycle")
         if parent != node.parent:
-            child = replace(node, parent=parent, part=node.part and parent is not None)
+            is_part = node.part and parent is not None
+            child = replace(node, parent=parent, part=is_part, components=unbound(node.components))
             adopted.append(posed(store, child, store.world.matrix(node.id)))
     store.put(adopted)
     store.check_unlocked(node.id for node in adopted)  # A part must not join a locked object.

@@ -90,6 +90,8 @@ def record(store: Store, node_id: int) -> dict[str, Any]:
         "roughness": material.roughness,
         **{field: value for field, value in optional.items() if value != OPTIONAL_FIELDS[field]},
     }
+    for component in node.components:
+        described.update(component.describe(store, node_id))
     for annotate in store.annotators:
         described.update(annotate(node))
     return described

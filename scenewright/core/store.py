@@ -1,40 +1,51 @@
 """The dict-backed scene. `apply` is the only way in which it changes."""
 
 import weakref
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from scenewright.core import limits, names
-from scenewright.core.change import Change, invert, merge
+from scenewright.core.change import Change, Definition, NodeChange, Stored, invert, merge, of_nodes
 from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.core.node import Live, Node
 from scenewright.core.tree import Tree
 from scenewright.core.world import World
 
-Watcher = Callable[[Change, set[int]], None]
+Watcher = Callable[[NodeChange, set[int]], None]
 """Hears of every applied change, rollbacks included, with the ids whose place or shape in the world may differ."""
 
 _T = TypeVar("_T")
 _MOST_NAMES_COMPARED = 5_000
 
 
+class Outlook:
+    """What the later steps of a batch mean for the present one. This one, outside any batch, foresees nothing."""
+
+    def meant_by(self, name: str) -> str:
+        return name
+
+    def note_claim(self, wanted: str, given: str) -> None:
+        pass
+
+    def __contains__(self, node_id: object) -> bool:
+        """Whether a later step will place this node, so that where it waits is no obstacle."""
+        return False
+
+
 class Store(Tree):
     """Not thread-safe: SceneGraph holds the lock, and hands out copies for long work."""
 
-    def __init__(self, nodes: Iterable[Node] = ()) -> None:
+    def __init__(self, nodes: Iterable[Node] = (), definitions: Iterable[Definition] = ()) -> None:
         super().__init__()
+        self.definitions = {definition.name: definition for definition in definitions}
+        self.capacity = limits.MAX_NODES
         self.live: dict[int, Live] = {}
         self.world = World(weakref.proxy(self), self.live)  # No cycle, so a large copy is freed at once.
         self.watchers: list[Watcher] = []
         self.annotators: list[Callable[[Node], Mapping[str, Any]]] = []
         """Each gives further fields for a node's record, such as a device's commands."""
-        self.aliases: dict[str, str] = {}
-        """Names that stand for others for the length of a batch."""
-        self.claims: dict[str, str] | None = None
-        """While a batch listens: the name that each wanted name became."""
-        self.leaving: Container[int] = ()
-        """The nodes that a later step of the batch under way will place, which are in nobody's way until then."""
+        self.outlook = Outlook()
         self._recordings: list[Change] = []
         self._derived: dict[Callable[[Store], Any], Any] = {}
         self._index({node.id: (None, node) for node in nodes})
@@ -42,7 +53,7 @@ class Store(Tree):
 
     def copy(self) -> "Store":
         """An independent scene that shares the frozen nodes."""
-        twin = Store()
+        twin = Store(definitions=self.definitions.values())
         twin.nodes.update(self.nodes)
         twin.ids_by_name.update(self.ids_by_name)
         twin.children.update({parent: set(below) for parent, below in self.children.items()})
@@ -52,6 +63,9 @@ class Store(Tree):
         twin.next_id = self.next_id
         return twin
 
+    def everything(self) -> dict[int, Stored]:
+        return {**{definition.id: definition for definition in self.definitions.values()}, **self.nodes}
+
     def derived(self, build: Callable[["Store"], _T]) -> _T:
         """This scene's one `build(self)`, such as an index that keeps itself current as a watcher."""
         if build not in self._derived:
@@ -59,8 +73,14 @@ class Store(Tree):
         result: _T = self._derived[build]
         return result
 
-    def apply(self, change: Change) -> None:
+    def apply(self, whole: Change | NodeChange) -> None:
         """Take a change as it is, unrecorded. Derived data is dropped here, so that a rollback drops it too."""
+        change = of_nodes(cast(Change, whole))
+        if len(change) < len(whole):
+            pairs = [pair for stored_id, pair in whole.items() if stored_id < 0]
+            for old in (before for before, _ in pairs if before):
+                del self.definitions[old.name]
+            self.definitions.update({after.name: after for _, after in pairs if isinstance(after, Definition)})
         self._index(change)
         moved: set[int] = set()
         parents: set[int | None] = set()
@@ -86,13 +106,13 @@ class Store(Tree):
         """The names of the nodes that `change` moved or turned to no effect, since a live pose lies over theirs."""
         return [
             after.name
-            for node_id, (before, after) in (change.items() if self.live else ())
+            for node_id, (before, after) in (of_nodes(change).items() if self.live else ())
             if before and after and (live := self.live.get(node_id))
             if (live.position and before.position != after.position)
             or (live.rotation and before.rotation != after.rotation)
         ]
 
-    def _announce(self, change: Change, moved: set[int], parents: set[int | None]) -> None:
+    def _announce(self, change: NodeChange, moved: set[int], parents: set[int | None]) -> None:
         pending = [node_id for node_id in moved if node_id in self.children]
         while pending:
             fresh = self.children.get(pending.pop(), set()) - moved
@@ -140,26 +160,32 @@ class Store(Tree):
         """Remove exactly these nodes, which must include all below them."""
         self.edit({node_id: (self.nodes[node_id], None) for node_id in ids})
 
+    def define(self, name: str, body: bytes, nodes: tuple[Node, ...] = ()) -> None:
+        """Add a definition, or replace the one of that name."""
+        old = self.definitions.get(name)
+        if (new := Definition(old.id if old else -self.new_ids(1)[0], name, body, nodes)) != old:
+            self.edit({new.id: (old, new)})
+
+    def check_room_for(self, count: int) -> None:
+        if (total := len(self.nodes) + count) > self.capacity:
+            message = f"That would make {total:,} objects and parts; the most is {self.capacity:,}."
+            raise SceneError(message, "limit_exceeded")
+
     def new_ids(self, count: int) -> range:
-        if len(self.nodes) + count > limits.MAX_NODES:
-            raise SceneError(
-                f"That would make {len(self.nodes) + count:,} objects and parts; a scene holds {limits.MAX_NODES:,}.",
-                "limit_exceeded",
-            )
+        self.check_room_for(count)
         self.next_id += count
         return range(self.next_id - count, self.next_id)
 
     def claim_name(self, wanted: str) -> str:
         """The free name that a new object gets when a caller asks for `wanted`."""
         name = self.free_name(wanted)
-        if self.claims is not None:
-            self.claims[wanted] = name
+        self.outlook.note_claim(wanted, name)
         return name
 
     def find(self, name: object, label: str = "name") -> Node | None:
         """The node with this name, in any spelling, or this id."""
         key = names.lookup_key(name, label)
-        node_id = self.ids_by_name.get(self.aliases.get(key, key)) or names.parse_id(key)
+        node_id = self.ids_by_name.get(self.outlook.meant_by(key)) or names.parse_id(key)
         return None if node_id is None else self.nodes.get(node_id)
 
     def require(self, name: object, label: str = "name") -> Node:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from scenewright.core import names
-from scenewright.core.change import Change
+from scenewright.core.change import NodeChange
 from scenewright.core.node import KEEP_CLEAR, Node
 
 
@@ -18,7 +18,7 @@ class Tree:
         # Below this number every name with that stem is taken, so the n-th "cube" does not count up from 2.
         self._first_free: dict[str, int] = {}
 
-    def _index(self, change: Change) -> None:
+    def _index(self, change: NodeChange) -> None:
         # Two passes, or two nodes that swap names would lose one.
         for before, after in change.values():
             if before is not None:

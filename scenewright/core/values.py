@@ -82,7 +82,7 @@ def _encodable(text: str) -> bool:
     return text.isascii() or not any("\ud800" <= character <= "\udfff" for character in text)
 
 
-def properties(value: object, label: str = "properties") -> dict[str, Any]:
+def properties(value: object, label: str = "properties", most: int = limits.MAX_PROPERTY_BYTES) -> dict[str, Any]:
     """A private copy of a JSON object, without the keys whose value is null."""
     if not isinstance(value, Mapping):
         raise SceneError(f'{label} must be an object, such as {{"weight": 12}}, not {shown(value)}.')
@@ -92,8 +92,8 @@ def properties(value: object, label: str = "properties") -> dict[str, Any]:
         encoded = orjson.dumps(kept, option=orjson.OPT_SERIALIZE_NUMPY)
     except TypeError as error:
         raise SceneError(f"{label} must hold plain JSON values: {error}.") from None
-    if len(encoded) > limits.MAX_PROPERTY_BYTES:
-        raise SceneError(f"{label} may take at most {limits.MAX_PROPERTY_BYTES:,} bytes as JSON.", "limit_exceeded")
+    if len(encoded) > most:
+        raise SceneError(f"{label} may take at most {most:,} bytes as JSON.", "limit_exceeded")
     copy: dict[str, Any] = orjson.loads(encoded)
     return copy
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from scenewright.components import Copyright
 from scenewright.core.errors import SceneError, listed
 from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.formats.conventions import METRES, NATIVE, SIDES, Convention
 from scenewright.formats.forest import AT_ORIGIN, Forest
-from scenewright.formats.gear import scaled_gear
 from scenewright.formats.limits import MAX_PLACED_TRIANGLES, check_limit
 from scenewright.geometry import transform
 from scenewright.geometry.bounds import extent
@@ -95,7 +95,7 @@ def _credited(forest: Forest, node: Node, whole: bool) -> Node:
     """`node` with the file's copyright, and its properties too if it stands for the `whole` file."""
     fields: dict[str, Any] = {}
     if forest.copyright and not forest.own:  # Our own files say whose each node is.
-        fields["details"] = {**node.details, "copyright": forest.copyright[:2000]}
+        node = node.carrying(Copyright(forest.copyright[:2000]))
     if whole and forest.properties:
         fields["properties"] = forest.checked_properties(node.name, {**forest.properties, **node.properties})
     return replace(node, **fields) if fields else node
@@ -143,4 +143,5 @@ def _scaled(node: Node, factor: float) -> Node:
     """Lengths take the factor, not the scale, which anything attached later would inherit."""
     by = (factor, factor, factor)
     position, dimensions = transform.tidy(transform.times(node.position, by)), transform.times(node.dimensions, by)
-    return replace(node, position=position, dimensions=dimensions, details=scaled_gear(node.details, factor))
+    components = tuple(component.scaled(factor) for component in node.components)
+    return replace(node, position=position, dimensions=dimensions, components=components)

@@ -27,4 +27,4 @@ def excerpt(store: Store, ids: Sequence[int]) -> Store:
                 pose = transform.decompose(matrix, node.scale)
             node = replace(node, parent=parent, part=False, visible=store.is_visible(top), **pose._asdict())
         nodes += [node, *below]
-    return Store(nodes)
+    return Store(nodes, store.definitions.values())

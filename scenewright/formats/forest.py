@@ -7,6 +7,7 @@ import numpy as np
 
 from scenewright.core import limits as scene_limits
 from scenewright.core import names, values
+from scenewright.core.change import Definition
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import EMPTY, Node
 from scenewright.formats.conventions import Convention
@@ -31,6 +32,8 @@ class Forest:
         """The units and up axis, where the file itself states them."""
         self.own = False
         """Whether Scenewright wrote the file."""
+        self.definitions: Sequence[Definition] = ()
+        """The kinds that the file defines."""
         self.copyright: str | None = None
         self.properties: Mapping[str, Any] = EMPTY
         """Those of the file as a whole."""

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from scenewright import progress
+from scenewright.components import Copyright
 from scenewright.core.errors import SceneError, listed
 from scenewright.core.material import Image, Material
 from scenewright.core.node import Node
@@ -32,7 +33,7 @@ _FEATURES: dict[str, Callable[[Node], object]] = {
     "lights": lambda node: node.primitive == "light",
     "tags": lambda node: node.tags,
     "properties": lambda node: node.properties,
-    "copyright": lambda node: "copyright" in node.details,
+    "copyright": lambda node: node.get(Copyright),
 }
 
 
@@ -69,7 +70,7 @@ class Job:
 
     @cached_property
     def copyright(self) -> str:
-        return "; ".join(dict.fromkeys(str(n.details["copyright"]) for n in self.nodes if "copyright" in n.details))
+        return "; ".join(dict.fromkeys(owner.text for node in self.nodes if (owner := node.get(Copyright))))
 
     @cached_property
     def _from_scene(self) -> Matrix | None:

@@ -4,8 +4,8 @@ import posixpath
 from dataclasses import replace
 
 from scenewright import progress
+from scenewright.components import Camera, Light, Unread
 from scenewright.core.errors import SceneError, listed
-from scenewright.core.node import Node
 from scenewright.formats import catalog, limits, scene_json, zips
 from scenewright.formats.assets import Assets
 from scenewright.formats.conventions import NATIVE
@@ -15,43 +15,32 @@ from scenewright.formats.source import SourceFile
 
 SCENE_ENTRY = "scene.json"
 _ASSET_FOLDER = "{}.assets"
+_GEAR = (Camera.key, Light.key)
 
 
 def read_json(source: SourceFile) -> Forest:
     assets = Assets(lambda name: source.neighbour(f"{_ASSET_FOLDER.format(source.name)}/{name}"))
     try:
-        nodes = scene_json.load(source.data, assets).nodes
+        found = scene_json.load(source.data, assets)
     except SceneError as error:
         raise SceneError(f"{source.name} {error}", "bad_file" if error.code == "damaged_file" else error.code) from None
+    nodes = found.nodes
     for node in nodes:
-        if "camera" in node.details or "light" in node.details:
-            _check_gear(source, node)
+        if unread := next((one.key for one in node.components if type(one) is Unread and one.key in _GEAR), None):
+            raise source.damaged(f"the {unread} of {node.name!r} is not one as glTF spells it")
     meshes = {node.mesh for node in nodes if node.mesh}
     limits.check_limit(sum(len(mesh.faces) for mesh in meshes), limits.MAX_TRIANGLES, "triangles")
     forest = Forest(source)
     forest.own = True
     forest.nodes = {node.id: node for node in nodes}
+    forest.definitions = found.definitions
     return forest
-
-
-def _check_gear(source: SourceFile, node: Node) -> None:
-    from scenewright.formats.gltf import schema  # Slow to import, and few scenes have cameras or lights.
-
-    try:
-        if "camera" in node.details:
-            camera = schema.Camera.model_validate(node.details["camera"])
-            if getattr(camera, camera.type) is None:
-                raise ValueError
-        if "light" in node.details:
-            schema.Light.model_validate(node.details["light"])
-    except ValueError:
-        raise source.damaged(f"the camera or light of {node.name!r} is not one as glTF spells it") from None
 
 
 def write_json(job: Job) -> bytes:
     if job.convention != NATIVE:
         raise SceneError("A .json scene is always in metres with Y up. Leave out units and up, or pick another format.")
-    return scene_json.dump(job.nodes)
+    return scene_json.dump([*job.store.definitions.values(), *job.nodes])
 
 
 def read_zip(source: SourceFile) -> Forest:
@@ -89,7 +78,7 @@ def write_zip(job: Job) -> bytes:
     if job.convention != NATIVE:
         raise SceneError("A .zip has each format in its own units. Leave out units and up, or pick another format.")
     assets = Assets()
-    files = {SCENE_ENTRY: scene_json.dump(job.nodes, assets)}
+    files = {SCENE_ENTRY: scene_json.dump([*job.store.definitions.values(), *job.nodes], assets)}
     files |= {f"{_ASSET_FOLDER.format(SCENE_ENTRY)}/{name}": assets.files[name] for name in sorted(assets.files)}
     endings = job.request.archived
     for done, ending in enumerate(endings):

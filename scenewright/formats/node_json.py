@@ -7,11 +7,13 @@ from typing import Any
 
 import orjson
 
+from scenewright.components import read_components
 from scenewright.core import limits, names, values
+from scenewright.core.component import Component
 from scenewright.core.create import primitive_dimensions
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.core.material import DEFAULT_MATERIAL, Image, Material, Texture
-from scenewright.core.node import EMPTY, KINDS, MESH_KINDS, Node
+from scenewright.core.node import ALL_PRIMITIVES, EMPTY, MESH_PRIMITIVES, Node
 from scenewright.core.update import material_fields
 from scenewright.formats.assets import Assets
 from scenewright.geometry.mesh import Mesh
@@ -21,7 +23,7 @@ Entry = dict[str, Any]
 
 _PLAIN_MATERIAL = ("color", "roughness", "metallic", "opacity", "emissive")
 _FURTHER_MATERIAL = tuple(spec.name for spec in fields(Material) if spec.name not in (*_PLAIN_MATERIAL, "textures"))
-KEYS = frozenset({*(spec.name for spec in fields(Node)), *_PLAIN_MATERIAL, "size"})
+KEYS = frozenset({*(spec.name for spec in fields(Node)), *_PLAIN_MATERIAL, "size", "details"} - {"components"})
 _MAX_ID = 2**53
 
 
@@ -51,8 +53,8 @@ def encode(node: Node, assets: Assets) -> bytes:
         entry["visible"] = False
     if node.locked:
         entry["locked"] = True
-    if node.details:
-        entry["details"] = dict(node.details)
+    if node.components:
+        entry["details"] = {component.key: component.encoded for component in node.components}
     # orjson's result keeps its whole 4 KB buffer, which adds up over a large scene. The copy holds just the text.
     return memoryview(orjson.dumps(entry, option=orjson.OPT_SERIALIZE_NUMPY)).tobytes()
 
@@ -83,10 +85,16 @@ def decoder(assets: Assets) -> Callable[[Entry], Node]:
     """Builds nodes from entries that `encode` wrote or `checked` passed. Equal values are shared, to save memory."""
     materials: dict[tuple[Any, ...], Material] = {}
     shared: dict[Any, Any] = {}
+    carried: dict[bytes, tuple[Component, ...]] = {}
 
     def share(items: Any) -> Any:
         frozen = tuple(items)
         return shared.setdefault(frozen, frozen)
+
+    def components(details: Entry) -> tuple[Component, ...]:
+        if (text := memoryview(orjson.dumps(details)).tobytes()) not in carried:
+            carried[text] = read_components(details)
+        return carried[text]
 
     def decode(entry: Entry) -> Node:
         get = entry.get
@@ -110,7 +118,7 @@ def decoder(assets: Assets) -> Callable[[Entry], Node]:
             get("properties") or EMPTY,
             get("visible", True),
             get("locked", False),
-            get("details") or EMPTY,
+            components(entry["details"]) if "details" in entry else (),
         )
 
     return decode
@@ -140,10 +148,10 @@ def checked(entry: Entry) -> Entry:
     entry = {key: value for key, value in entry.items() if value is not None}
     kind = str(entry.get("primitive", "cube")).strip().lower()
     entry["primitive"] = kind = "cube" if kind == "box" else kind
-    if kind not in KINDS:
-        raise SceneError(f"its primitive {shown(kind)} is unknown. Choose from {', '.join(sorted(KINDS))}.")
-    if (kind in MESH_KINDS) != isinstance(entry.get("mesh"), str):
-        raise SceneError(f"a {kind} {'needs a' if kind in MESH_KINDS else 'takes no'} mesh.")
+    if kind not in ALL_PRIMITIVES:
+        raise SceneError(f"its primitive {shown(kind)} is unknown. Choose from {', '.join(sorted(ALL_PRIMITIVES))}.")
+    if (kind in MESH_PRIMITIVES) != isinstance(entry.get("mesh"), str):
+        raise SceneError(f"a {kind} {'needs a' if kind in MESH_PRIMITIVES else 'takes no'} mesh.")
     entry["name"] = names.stored_name(entry.get("name", kind))
     # The limits are on world values, and below a small scale the stored ones are larger.
     room = 1 / limits.MIN_SCALE if "parent" in entry or "scale" in entry else 1
@@ -154,7 +162,7 @@ def checked(entry: Entry) -> Entry:
     for key, value in entry.items():
         if key in _CHECKS:
             entry[key] = _CHECKS[key](value, key)
-    if kind not in MESH_KINDS:
+    if kind not in MESH_PRIMITIVES:
         entry["dimensions"] = primitive_dimensions(kind, entry.get("size", 1.0), entry.get("dimensions"), 1e-30)
     return entry | material_fields(*map(entry.get, _PLAIN_MATERIAL))
 
@@ -171,7 +179,8 @@ def _of_type(kind: type, description: str) -> Callable[[Any, str], Any]:
 _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     **dict.fromkeys(("id", "parent"), lambda value, label: values.whole(value, label, 1, _MAX_ID)),
     **dict.fromkeys(("part", "visible", "locked"), _of_type(bool, "true or false")),
-    **dict.fromkeys(("properties", "details"), values.properties),
+    "properties": values.properties,
+    "details": lambda value, label: values.properties(value, label, limits.MAX_COMPONENT_BYTES),
     "material": _of_type(dict, "an object"),
     "rotation": values.angles,
     "scale": values.factors,

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scenewright.core import values
+from scenewright.components import Camera, Copyright, Light, read_components
+from scenewright.core import limits, values
 from scenewright.core.errors import SceneError
-from scenewright.core.node import MESH_KINDS, Node
+from scenewright.core.node import MESH_PRIMITIVES, Node
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import PROPORTIONS, primitive_mesh
@@ -37,8 +38,8 @@ def stamp_of(node: Node, stretched: bool = True) -> dict[str, Any]:
         stamp["visible"] = False
     if node.locked:
         stamp["locked"] = True
-    if node.details and "copyright" in node.details:
-        stamp["copyright"] = node.details["copyright"]
+    if node.components:  # The formats have their own words for cameras and lights.
+        stamp["details"] = {one.key: one.to_json() for one in node.components if type(one) not in (Camera, Light)}
     return stamp
 
 
@@ -77,8 +78,11 @@ def _marks(read: Mapping[str, Any], stamp: Mapping[str, Any]) -> dict[str, Any]:
         fields["visible"] = False
     if stamp.get("locked") is True:
         fields["locked"] = True
-    if isinstance(stamp.get("copyright"), str):
-        fields["details"] = {**read.get("details", {}), "copyright": stamp["copyright"]}
+    carried = [Copyright(stamp["copyright"])] if isinstance(stamp.get("copyright"), str) else []  # As 1.0 wrote it.
+    if "details" in stamp or carried:
+        stamped = read_components(values.properties(stamp.get("details", {}), "details", limits.MAX_COMPONENT_BYTES))
+        by_key = {one.key: one for one in (*carried, *stamped, *read.get("components", ()))}
+        fields["components"] = tuple(by_key[key] for key in sorted(by_key))
     if "properties" in stamp:
         fields["properties"] = values.properties(
             {**values.properties(stamp["properties"]), **read.get("properties", {})}
@@ -99,7 +103,7 @@ def _shape(read: Mapping[str, Any], stamp: Mapping[str, Any], stretch: Vec3, has
             return {}
         found, wanted = transform.times(baked, stretch), (dimensions[0], dimensions[1] or 1.0, dimensions[2])
         fields = {"primitive": kind, "dimensions": dimensions, "mesh": None}
-    elif kind in MESH_KINDS:
+    elif kind in MESH_PRIMITIVES:
         found, wanted = stretch, values.factors(stamp.get("stretch", ONE), "stretch")
         fields = {"primitive": kind, "dimensions": transform.times(read["mesh"].extent, wanted)}
     else:

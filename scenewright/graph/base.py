@@ -5,12 +5,13 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from scenewright.core import names, select
+from scenewright.core import names
 from scenewright.core.errors import SceneError, counted, shown
 from scenewright.core.history import LOCAL_CLIENT
-from scenewright.core.select import Where
 from scenewright.core.store import Store
 from scenewright.graph.results import Edited, NodesByName, SceneObject, Selection
+from scenewright.query import select
+from scenewright.query.select import Where
 from scenewright.spatial.filters import narrow
 from scenewright.storage.autosave import Autosave
 from scenewright.storage.ledger import Ledger, Listener, Transaction

@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scenewright.core import create, listing, names, pose, update, values
+from scenewright.core import create, names, pose, update, values
 from scenewright.core.duplicate import duplicate
 from scenewright.core.material import DEFAULT_MATERIAL
 from scenewright.core.node import EMPTY, Node
 from scenewright.core.record import bounds_record
-from scenewright.core.select import Where
 from scenewright.core.values import Triple
 from scenewright.geometry.transform import ZERO
 from scenewright.graph.base import GraphBase
 from scenewright.graph.results import Edited, SceneObject, Selection
+from scenewright.query import listing
+from scenewright.query.select import Where
 from scenewright.spatial.placement import place
 
 MAX_PAGE = 1000

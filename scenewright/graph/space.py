@@ -5,11 +5,11 @@ from typing import Any
 
 from scenewright.core import names, values
 from scenewright.core.errors import SceneError
-from scenewright.core.select import Where
 from scenewright.core.store import Store
 from scenewright.core.values import Triple
 from scenewright.graph.base import GraphBase
 from scenewright.graph.results import Edited, SceneObject
+from scenewright.query.select import Where
 from scenewright.spatial import measure
 from scenewright.spatial.check import check_page
 from scenewright.spatial.combine import combine

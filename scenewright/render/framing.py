@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scenewright import components
 from scenewright.core.errors import SceneError, listed
 from scenewright.core.store import Store
 from scenewright.geometry import transform
@@ -64,12 +65,12 @@ class Framing:
             raise SceneError(f"{node.name!r} is not a camera. {choice}. For any other viewpoint send eye and look_at.")
         frame = store.world.frame(node.id)
         eye, axes = np.array(transform.origin(frame)), np.array(transform.axes(frame)) * [[1], [1], [-1]]
-        lens = node.details.get("camera", {})
-        if half_height := abs(lens.get("orthographic", {}).get("ymag", 0)):
+        lens = node.get(components.Camera)
+        if lens and (half_height := abs(lens.ymag or 0)):
             low, high = self._depths(axes, eye)
             far = max(high, half_height)
             return Camera(eye, axes, self.width, self.height, self.height / 2 / half_height, max(low, 0), 0, far)
-        radians = lens.get("perspective", {}).get("yfov") or math.radians(_EYE_DEGREES)
+        radians = (lens and lens.yfov) or math.radians(_EYE_DEGREES)
         return self._placed(eye, axes, self.height / 2 / math.tan(min(abs(radians), 3.0) / 2))
 
     def _zoom(self, degrees: float) -> float:

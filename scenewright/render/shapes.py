@@ -7,7 +7,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from scenewright.core.node import SHAPELESS_KINDS, Node
+from scenewright.core.node import SHAPELESS_PRIMITIVES, Node
 from scenewright.core.store import Store
 from scenewright.geometry.bounds import Bounds
 from scenewright.geometry.triangles import crosses, dots
@@ -23,7 +23,9 @@ class Shapes:
     def __init__(self, store: Store) -> None:
         hidden = store.undrawn()
         self.nodes = [
-            node for node in store.nodes.values() if node.primitive not in SHAPELESS_KINDS and node.id not in hidden
+            node
+            for node in store.nodes.values()
+            if node.primitive not in SHAPELESS_PRIMITIVES and node.id not in hidden
         ]
         self.nodes.sort(key=attrgetter("id"))
         self.ids = np.array([node.id for node in self.nodes], np.int64)

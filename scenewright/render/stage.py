@@ -4,8 +4,8 @@ import numpy as np
 
 from scenewright.core import names
 from scenewright.core.errors import SceneError, shown
-from scenewright.core.select import matching
 from scenewright.core.store import Store
+from scenewright.query.select import matching
 from scenewright.render.camera import Camera
 from scenewright.render.coloring import Coloring
 from scenewright.render.cutaway import Rooms

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from scenewright.core.change import Change
+from scenewright.core.change import NodeChange
 from scenewright.core.node import KEEP_CLEAR
 from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
@@ -38,7 +38,7 @@ class BodyIndex:
     def boxes(self) -> Mapping[int, Bounds]:
         return self.grid.boxes
 
-    def _notice(self, change: Change, moved: set[int]) -> None:
+    def _notice(self, change: NodeChange, moved: set[int]) -> None:
         self._stale |= moved
         for node_id, (before, after) in change.items():
             if before is None:

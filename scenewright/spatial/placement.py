@@ -121,7 +121,7 @@ class _Absent:
 
     def __init__(self, store: Store, tops: Sequence[int], referred_to: Sequence[int]) -> None:
         self.waiting = {member for top in tops for member in store.subtree(top)}
-        self._leaving = store.leaving
+        self._leaving = store.outlook
         self._staying: set[int] = set()
         for one in referred_to:
             # A room's contents may be leaving it. Those of a target that is itself leaving go with it, so they stay.

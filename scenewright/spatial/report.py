@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import Any
 
-from scenewright.core.change import Change, invert
+from scenewright.core.change import Change, NodeChange, invert, of_nodes
 from scenewright.core.node import Node
 from scenewright.core.store import Store, differ_in_space
 from scenewright.core.tree import Tree
@@ -22,12 +22,13 @@ MOST_CHECKED = 5_000
 _BUDGET = 4 * MOST_CHECKED
 
 
-def problems_caused(store: Store, change: Change) -> dict[str, Any]:
+def problems_caused(store: Store, whole: Change) -> dict[str, Any]:
     """The reply fields for a change that has just been applied. The store is left as it is.
 
     `problems_total` appears where not all are listed, `problems_older` where the objects have problems that they had
     before, and `problems_partial` says why not everything was checked.
     """
+    change = of_nodes(whole)
     altered = [node_id for node_id, (before, after) in change.items() if _matters(before, after)]
     if not altered:
         return {"problems": []}
@@ -78,7 +79,7 @@ def _with_descendants(store: Store, ids: Iterable[int]) -> set[int]:
     return found
 
 
-def _bodies_changed(survey: Survey, change: Change, carried: set[int]) -> list[int]:
+def _bodies_changed(survey: Survey, change: NodeChange, carried: set[int]) -> list[int]:
     store = survey.store
     befores = (before for before, _ in change.values() if before and before.part and before.id in carried)
     present = (node_id for node_id in chain(carried, (part.parent for part in befores)) if node_id in store.nodes)
@@ -88,7 +89,7 @@ def _bodies_changed(survey: Survey, change: Change, carried: set[int]) -> list[i
 class _EarlierNodes(dict[int, Node]):
     """The nodes as they were before a change, looked up on demand."""
 
-    def __init__(self, store: Store, change: Change) -> None:
+    def __init__(self, store: Store, change: NodeChange) -> None:
         self._now, self._change = store.nodes, change
 
     def __missing__(self, node_id: int) -> Node:
@@ -97,7 +98,7 @@ class _EarlierNodes(dict[int, Node]):
         return node
 
 
-def _left_behind(survey: Survey, change: Change, carried: set[int]) -> set[int]:
+def _left_behind(survey: Survey, change: NodeChange, carried: set[int]) -> set[int]:
     """The bodies off the ground that were next to something before it moved or went. One past the most, if more."""
     existed = [node_id for node_id in carried if node_id not in change or change[node_id][0] is not None]
     if not existed:
@@ -133,7 +134,7 @@ def _now_above(survey: Survey, edited: list[int]) -> set[int]:
     }
 
 
-def _already_there(store: Store, change: Change, problems: set[Problem]) -> set[Problem]:
+def _already_there(store: Store, change: NodeChange, problems: set[Problem]) -> set[Problem]:
     def existed(body: int) -> bool:
         return body not in change or change[body][0] is not None
 

@@ -221,7 +221,7 @@ class Ledger:
         if self.log.oldest() <= known < head.revision:
             commits = self.log.commits(known, head.revision)
         else:
-            change = difference(self.store.nodes, {node.id: node for node in self.log.nodes()})
+            change = difference(self.store.everything(), {one.id: one for one in self.log.everything()})
             commits = [Commit(head.revision, now(), LOCAL_CLIENT, "open", "", change)] if change else []
         for commit in commits:
             self.store.apply(commit.change)
@@ -251,10 +251,10 @@ class Ledger:
                 f"The scene file {snapshot.path} {error} It is left as it is.{advice}", error.code
             ) from None
         self.store.next_id = found.next_id
-        change = hand_edit.reconcile(self.store.nodes, unwritten, found.nodes)
+        change = hand_edit.reconcile(self.store.everything(), unwritten, found.everything)
         self.store.edit(change)
         if self.head.revision == 0 and noted is None:
-            self.log.start_from(found.nodes, found.next_id)
+            self.log.start_from(found.everything, found.next_id)
             self._unannounced.append(Commit(0, now(), LOCAL_CLIENT, "open", "", change))
         elif change:
             self.append(change, "file_edit", LOCAL_CLIENT, f"Took in an outside edit of {snapshot.path.name}.")
@@ -286,7 +286,7 @@ class Ledger:
 
     def _write_snapshot(self, snapshot: Snapshot) -> None:
         """A crash before the note is committed is harmless: the file is then taken in, and changes nothing."""
-        data = scene_json.assemble(self.log.lines(), self.head.next_id)
+        data = scene_json.assemble(self.log.lines(), self.head.next_id, version=self.log.version)
         present = snapshot.read()
         if present is None or digest(present) == self._snapshot_note()[0]:  # Else someone has just edited it.
             write_atomically(snapshot.path, data)

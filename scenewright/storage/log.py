@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from scenewright.core.change import Stored
 from scenewright.core.errors import SceneError
 from scenewright.core.history import Commit, Stacks
-from scenewright.core.node import Node
-from scenewright.formats import node_json, scene_json
+from scenewright.formats import scene_json, stored_json
 from scenewright.formats.assets import Assets
 
-VERSION = 1
+VERSION = 2
 MAX_COMMITS = 10_000
 MAX_HISTORY_BYTES = 256_000_000
 MAX_REQUESTS = 10_000
@@ -85,6 +85,18 @@ class Log:
                     for statement in _SCHEMA:
                         self._db.execute(statement)
 
+    @property
+    def version(self) -> int:
+        return int(self._value("PRAGMA user_version"))
+
+    def _upgrade(self) -> None:
+        """Version 2 only adds to what lines may hold, so the number is all that changes.
+
+        SQLite writes it with the transaction under way, so a kill leaves the old log or the new, and never a mix.
+        """
+        if self.version < VERSION:
+            self._db.execute(f"PRAGMA user_version = {VERSION}")
+
     def is_unlinked(self) -> bool:
         """Whether the file was deleted or replaced while open, as by `git clean`."""
         try:
@@ -132,17 +144,18 @@ class Log:
     def lines(self) -> list[bytes]:
         return [line for (line,) in self._db.execute("SELECT line FROM nodes ORDER BY id")]
 
-    def nodes(self) -> list[Node]:
+    def everything(self) -> list[Stored]:
         lines = (line for (line,) in self._db.execute("SELECT line FROM nodes ORDER BY id"))
         return self._decoded(lines)
 
-    def _decoded(self, lines: Iterable[bytes]) -> list[Node]:
+    def _decoded(self, lines: Iterable[bytes]) -> list[Stored]:
         with _intact():
             return scene_json.load_trusted(lines, self._assets)
 
-    def start_from(self, nodes: Iterable[Node], next_id: int) -> None:
+    def start_from(self, nodes: Iterable[Stored], next_id: int) -> None:
         """Give a new log the scene that it finds, as revision 0."""
-        rows = ((node.id, node_json.encode(node, self._assets)) for node in nodes)
+        self._upgrade()
+        rows = ((node.id, stored_json.encode(node, self._assets)) for node in nodes)
         self._db.executemany("INSERT INTO nodes VALUES (?, ?)", rows)
         self.reserve_ids(next_id)
 
@@ -151,10 +164,11 @@ class Log:
         self._db.execute(query, (next_id,))
 
     def append(self, commit: Commit, stacks: Stacks, next_id: int, previous: Head) -> Head:
+        self._upgrade()
         written, removed, pairs = [], [], []
         for node_id, (before, after) in commit.change.items():
-            line = b"null" if after is None else node_json.encode(after, self._assets)
-            pairs.append(b"[%s,%s]" % (b"null" if before is None else node_json.encode(before, self._assets), line))
+            line = b"null" if after is None else stored_json.encode(after, self._assets)
+            pairs.append(b"[%s,%s]" % (b"null" if before is None else stored_json.encode(before, self._assets), line))
             if after is None:
                 removed.append((node_id,))
             else:
@@ -181,7 +195,7 @@ class Log:
         """The commits with after < revision <= until, oldest first."""
         columns = f"revision, time, client, action, summary, {'change' if changes else 'NULL'}"
         query = f"SELECT {columns} FROM commits WHERE revision > ? AND revision <= ? ORDER BY revision"
-        decode = node_json.decoder(self._assets)
+        decode = stored_json.decoder(self._assets)
         commits = []
         for *about, body in self._db.execute(query, (after, until)).fetchall():
             commit = Commit(*about)
@@ -201,7 +215,7 @@ class Log:
         rows = self._db.execute("SELECT name, revision, time FROM checkpoints ORDER BY rowid")
         return [{"name": name, "revision": revision, "time": when} for name, revision, when in rows]
 
-    def checkpoint_nodes(self, name: str) -> list[Node] | None:
+    def checkpoint_content(self, name: str) -> list[Stored] | None:
         body = self._value("SELECT nodes FROM checkpoints WHERE name = ?", name)
         return None if body is None else self._decoded(zlib.decompress(body).splitlines())
 

@@ -49,12 +49,12 @@ def change_since(ledger: Ledger, past: int | str) -> Change:
     """What has changed since a revision or a checkpoint."""
     if isinstance(past, str):
         key = names.lookup_key(past)
-        nodes = ledger.log.checkpoint_nodes(key)
+        nodes = ledger.log.checkpoint_content(key)
         if nodes is None:
             known = [entry["name"] for entry in ledger.log.checkpoints()]
             hint = did_you_mean(key, known) or f" The checkpoints are: {listed(known, 20) or 'none yet'}."
             raise SceneError(f"No checkpoint is named {past!r}.{hint}", "not_found")
-        return difference({node.id: node for node in nodes}, ledger.store.nodes)
+        return difference({node.id: node for node in nodes}, ledger.store.everything())
     change = ledger.change_since(past) if past <= ledger.head.revision else None
     if change is None:
         kept = f"{ledger.log.oldest()} to {ledger.head.revision}"

@@ -27,7 +27,8 @@ class Condition(TypedDict, total=False):
 
 class Filters(TypedDict, total=False):
     color: Annotated[str, doc("A word matches its family ('red' finds #d01818); hex matches exactly.")]
-    primitive: Annotated[str, doc("Kind, e.g. 'sphere', 'mesh', 'group'.")]
+    primitive: Annotated[str, doc("E.g. 'sphere', 'mesh', 'group'.")]
+    kind: Annotated[str, doc("Made from this kind, e.g. 'chair'.")]
     tag: Annotated[str, doc("Has this tag.")]
     not_tag: Annotated[str, doc("Lacks this tag.")]
     under: Annotated[str, doc("Descends from this group or parent.")]

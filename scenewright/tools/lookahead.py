@@ -6,15 +6,16 @@ from typing import Any
 
 from scenewright.core import names
 from scenewright.core.limits import MAX_NAME_LENGTH
-from scenewright.core.store import Store
+from scenewright.core.store import Outlook, Store
 
 _MOST_PATTERNS = 50
 
 
-class Lookahead:
+class Lookahead(Outlook):
     def __init__(self, store: Store, steps: Sequence[Mapping[str, Any]]) -> None:
         self._store = store
         self._claims: dict[str, str] = {}
+        self._aliases: dict[str, str] = {}
         self._done = 0
         self._spelled: set[str] = set()
         # The first step that places each name. After that step the object is where its author wants it.
@@ -35,13 +36,17 @@ class Lookahead:
 
     @contextmanager
     def applied(self) -> Iterator[None]:
-        store = self._store
-        store.claims, store.leaving = self._claims, self
+        outer, self._store.outlook = self._store.outlook, self
         try:
             yield
         finally:
-            store.claims, store.leaving = None, ()
-            store.aliases.clear()
+            self._store.outlook = outer
+
+    def meant_by(self, name: str) -> str:
+        return self._aliases.get(name, name)
+
+    def note_claim(self, wanted: str, given: str) -> None:
+        self._claims[wanted] = given
 
     def step_done(self) -> None:
         """Where the step asked for a taken name, let later steps mean the new object by it.
@@ -57,21 +62,20 @@ class Lookahead:
             claims |= {plain + name.removeprefix(numbered): claims[name] for name in members}
         for wanted, given in claims.items():
             if given != wanted and given not in self._spelled and given in store.ids_by_name:
-                store.aliases[wanted] = given
+                self._aliases[wanted] = given
             else:
-                store.aliases.pop(wanted, None)
+                self._aliases.pop(wanted, None)
         self._claims.clear()
         self._done += 1
 
     def __contains__(self, node_id: object) -> bool:
-        """Whether a later step will place this node or one above it, so that where it waits is no obstacle."""
         store = self._store
         if not isinstance(node_id, int) or not (self._placed_at or self._patterns_placed_at):
             return False
         return any(self._is_placed_later(store.nodes[one].name) for one in (node_id, *store.ancestors(node_id)))
 
     def _is_placed_later(self, name: str) -> bool:
-        aliases, stem = self._store.aliases, names.split_number(name)[0]
+        aliases, stem = self._aliases, names.split_number(name)[0]
         spellings = [spelling for spelling in (name, stem) if aliases.get(spelling, spelling) == name]
         steps = [self._placed_at[spelling] for spelling in spellings if spelling in self._placed_at]
         steps += [index for pattern, index in self._patterns_placed_at.items() if names.matcher(pattern)(name)]

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import WithJsonSchema
 
 from scenewright.core import limits, names
+from scenewright.core.change import of_nodes
 from scenewright.core.create import PRIMITIVES
 from scenewright.core.errors import SceneError, counted
 from scenewright.core.record import bounds_record
@@ -187,7 +188,9 @@ def delete_object(call: Call, name: Target = None, where: Where = None, parts: P
     with call.scene.transaction() as transaction:
         aimed_at = call.scene.delete(name, where=where, parts=parts)
     matched = set(aimed_at.names)
-    gone = (node for node, _ in transaction.change.values() if node and (not node.part or node.name in matched))
+    gone = (
+        node for node, _ in of_nodes(transaction.change).values() if node and (not node.part or node.name in matched)
+    )
     deleted = Selection(tuple(node.name for node in gone))
     return Reply(f"Deleted {deleted}.", aimed_at.to_dict() | deleted.to_dict())
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from scenewright.core.change import Change
+from scenewright.core.change import NodeChange
 from scenewright.storage.ledger import Ledger
 from scenewright.twin.devices import Device, Directory
 from scenewright.twin.reports import Report, Reports
@@ -28,7 +28,7 @@ class Overlay:
             with self._ledger.lock:
                 self._show(self._reports.take_changes())
 
-    def _follow(self, change: Change, moved: set[int]) -> None:
+    def _follow(self, change: NodeChange, moved: set[int]) -> None:
         updates: dict[int, Report | None] = {}
         for node_id, (before, after) in change.items():
             if before and after and before.name == after.name and before.properties is after.properties:

@@ -175,5 +175,5 @@ def test_a_mirror_image_is_exact_and_shares_meshes(scene, axis):
 
 def test_too_many_copies_are_refused_before_any_is_made(scene):
     scene.add_primitive("a")
-    with pytest.raises(SceneError, match="a scene holds"):
+    with pytest.raises(SceneError, match="the most is 2,000,000"):
         scene.duplicate("a", grid=(100_000, 100_000, 100_000))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from scenewright import SceneError
+from scenewright.components import Camera
 from scenewright.core.node import Live, Node
 from scenewright.core.store import Store
 from scenewright.render.picture import MOST_LISTED, render
@@ -103,14 +104,12 @@ def test_a_sheet_points_each_object_out_in_a_panel_that_shows_it(scene):
     assert found == {"mat": (0, 0, "red"), "screen": (0, 1, "green"), "door": (1, 1, "blue")}
 
 
-@pytest.mark.parametrize(
-    "lens", [{"perspective": {"yfov": 2 * np.arctan(1 / 4.5)}}, {"orthographic": {"xmag": 1, "ymag": 1}}]
-)
+@pytest.mark.parametrize("lens", [Camera(0.1, yfov=2 * np.arctan(1 / 4.5)), Camera(0, 100, xmag=1, ymag=1)])
 def test_a_camera_node_looks_along_its_minus_z_with_its_own_lens(scene, lens):
     scene.add_primitive("box", position=(0, 3, 0), color="red")
     scene.add_primitive("behind", position=(7, 3, 0), size=3)
     store = scene.ledger.store.copy()
-    store.put([Node(9, "cam", "camera", position=(5, 3, 0), rotation=(0, 90, 0), details={"camera": lens})])
+    store.put([Node(9, "cam", "camera", position=(5, 3, 0), rotation=(0, 90, 0), components=(lens,))])
     picture = render(store, camera="cam", **SMALL)
     assert red_box(picture) == pytest.approx((44, 28, 100, 84), abs=1)
     with pytest.raises(SceneError, match="Choose from cam"):

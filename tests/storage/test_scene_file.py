@@ -79,7 +79,7 @@ def test_saving_it_from_a_windows_editor_changes_nothing(saved, path, encoding):
     ("old", "new", "cause"),
     [
         ("]\n}", "", "not valid JSON"),
-        ('"version": 1', '"version": 99', "Upgrade"),
+        ('"version": 2', '"version": 99', "Upgrade"),
         ('"format": "scenewright"', '"format": "other"', "neither"),
         ('"color"', '"colour"', "unknown key 'colour'"),
         ("3.0", "NaN", "position"),

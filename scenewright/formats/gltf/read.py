@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from scenewright import progress
+from scenewright.components import read_components
 from scenewright.core import limits as scene_limits
 from scenewright.core.errors import counted, shown
 from scenewright.core.node import EMPTY
@@ -114,12 +115,12 @@ class _Reader:
         gear = self._gear(given) if given.camera is not None or given.light is not None else {}
         instanced = bool(given.instances and surfaces)
         if len(gear) == 1 and not surfaces:
-            fields |= {"primitive": next(iter(gear)), "details": gear}
+            fields |= {"primitive": next(iter(gear)), "components": read_components(gear)}
             gear = {}
         stamped = None if marks is None else stamp.Stamped(marks, bool(given.children or gear))
         node = forest.add(name, parent, pose, () if instanced else surfaces, stamped=stamped, **fields)
         for kind, details in gear.items():  # A node is one thing, so what else the file hangs on it goes below.
-            forest.add(f"{node.name}_{kind}", node.id, primitive=kind, details={kind: details})
+            forest.add(f"{node.name}_{kind}", node.id, primitive=kind, components=read_components({kind: details}))
         if instanced:
             for number, place in enumerate(self._instances(given.instances or EMPTY), 1):
                 forest.add(f"{node.name}_{number}", node.id, place, surfaces)

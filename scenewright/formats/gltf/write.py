@@ -5,6 +5,7 @@ from functools import cache, cached_property
 
 import orjson
 
+from scenewright.components import Camera, Light
 from scenewright.core.errors import listed
 from scenewright.core.node import Node
 from scenewright.formats import stamp
@@ -90,7 +91,7 @@ class _Writer:
             holder = marks if node.id in job.undrawn else entry
             material = job.material_for(mesh, node.material) if node.material.textures else node.material
             holder["mesh"] = self._tables.mesh(node.name, mesh, material)
-        elif node.details:
+        elif node.components:
             self._add_gear(node, entry)
         if position != ZERO:
             entry["translation"] = position
@@ -106,11 +107,11 @@ class _Writer:
         return entry
 
     def _add_gear(self, node: Node, entry: Json) -> None:
-        if "camera" in node.details:
-            entry["camera"] = self._tables.add("cameras", {**node.details["camera"], "name": node.name})
-        if "light" in node.details:
+        if camera := node.get(Camera):
+            entry["camera"] = self._tables.add("cameras", {**camera.to_json(), "name": node.name})
+        if light := node.get(Light):
             self._tables.extend(entry, codes.LIGHTS, {"light": len(self._lights)})
-            self._lights.append({**node.details["light"], "name": node.name})
+            self._lights.append({**light.to_json(), "name": node.name})
 
 
 def _baked(mesh: Mesh, stretch: Vec3) -> Mesh:

@@ -9,7 +9,7 @@ from typing import Any
 from scenewright.core import create, limits, names, values
 from scenewright.core.color import parse_color
 from scenewright.core.errors import SceneError, shown
-from scenewright.core.node import KINDS
+from scenewright.core.node import ALL_PRIMITIVES
 from scenewright.formats.conventions import METRES, SIDES
 from scenewright.formats.tables.cells import Cell, as_text, typed
 from scenewright.formats.tables.numbers import read_number
@@ -64,7 +64,7 @@ class Notation:
 def _primitive(cell: Cell, notation: Notation) -> str:
     """An inventory also names the kinds that only a file can bring."""
     kind = unicodedata.normalize("NFKC", as_text(cell)).lower()
-    return kind if kind in KINDS else create.primitive_kind(kind)
+    return kind if kind in ALL_PRIMITIVES else create.primitive_kind(kind)
 
 
 def _coordinate(cell: Cell, notation: Notation) -> float:

@@ -97,9 +97,9 @@ class _Reader:
             surfaces = self._meshes.surfaces(shape)
             fields["properties"] = _user_properties(shape)
         elif kind == "Camera":
-            fields = {"primitive": "camera", "details": {"camera": read_gear.camera_details(prim, self._time)}}
+            fields = {"primitive": "camera", "components": (read_gear.camera_of(prim, self._time),)}
         elif kind in read_gear.LIGHTS:
-            fields = {"primitive": "light", "details": {"light": read_gear.light_details(prim, self._time)}}
+            fields = {"primitive": "light", "components": (read_gear.light_of(prim, self._time),)}
         elif kind not in (*_SOLIDS, "PointInstancer", "SkelRoot") and (
             prim.IsA(UsdGeom.Boundable) or prim.HasAPI(UsdLux.LightAPI)
         ):

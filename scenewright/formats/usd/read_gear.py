@@ -1,28 +1,29 @@
-"""USD cameras and lights, spelt as glTF spells them."""
+"""USD cameras and lights."""
 
 import math
 from typing import Any
 
 from pxr import UsdGeom, UsdLux
 
+from scenewright.components import Camera, Light
 from scenewright.formats.gear import spot_cone
 from scenewright.formats.usd.syntax import LUMENS_A_WATT
 
 LIGHTS = ("DistantLight", "SphereLight")
 
 
-def camera_details(prim: Any, time: Any) -> dict[str, Any]:
+def camera_of(prim: Any, time: Any) -> Camera:
     camera = UsdGeom.Camera(prim).GetCamera(time)
     width, height = _positive(camera.horizontalAperture), _positive(camera.verticalAperture)
     near = _positive(camera.clippingRange.min)
-    lens = {"znear": near, "zfar": max(_positive(camera.clippingRange.max), 2 * near)}
+    far = max(_positive(camera.clippingRange.max), 2 * near)
     if prim.GetAttribute("projection").Get(time) == "orthographic":  # Apertures are in tenths of a unit.
-        return {"type": "orthographic", "orthographic": {"xmag": width / 20, "ymag": height / 20, **lens}}
+        return Camera(near, far, xmag=width / 20, ymag=height / 20)
     angle = 2 * math.atan(height / 2 / _positive(camera.focalLength))
-    return {"type": "perspective", "perspective": {"yfov": angle, "aspectRatio": width / height, **lens}}
+    return Camera(near, far, angle, width / height)
 
 
-def light_details(prim: Any, time: Any) -> dict[str, Any]:
+def light_of(prim: Any, time: Any) -> Light:
     def given(name: str) -> Any:
         older = prim.GetAttribute(name)  # Before 2021, these had no prefix.
         return (older if older and older.HasAuthoredValue() else prim.GetAttribute(f"inputs:{name}")).Get(time)
@@ -38,7 +39,7 @@ def light_details(prim: Any, time: Any) -> dict[str, Any]:
                 "type": "spot",
                 "spot": spot_cone(outer * (1 - _positive(given("shaping:cone:softness"), 0)), outer),
             }
-    return light | {"intensity": _positive(intensity, 0)}
+    return Light.from_json(light | {"intensity": _positive(intensity, 0)})
 
 
 def _positive(value: float, least: float = 1e-9) -> float:

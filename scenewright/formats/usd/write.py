@@ -1,12 +1,11 @@
 """The scene as .usda text: a prim for each node, and each distinct mesh once, as a class that they refer to."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import orjson
 
+from scenewright.components import Camera, Light
 from scenewright.core.color import to_linear
 from scenewright.core.material import Material
 from scenewright.core.node import Node
@@ -80,14 +79,14 @@ class _Writer:
         elif node.has_shape:
             own_lines, references = self._shape(node)
             lines.append(block(f'def Mesh "{SHAPE}"', [*_pose_lines(ZERO, ZERO, node.stretch), *own_lines], references))
-        elif "camera" in node.details:
+        elif camera := node.get(Camera):
             kind = "Camera"
-            lines += _camera_lines(node.details["camera"])
-        elif light := node.details.get("light"):
-            kind = "DistantLight" if light["type"] == "directional" else "SphereLight"
+            lines += _camera_lines(camera)
+        elif light := node.get(Light):
+            kind = "DistantLight" if light.type == "directional" else "SphereLight"
             lines += _light_lines(light)
-            metadata += ['prepend apiSchemas = ["ShapingAPI"]'] if light["type"] == "spot" else []
-            if "range" in light:
+            metadata += ['prepend apiSchemas = ["ShapingAPI"]'] if light.type == "spot" else []
+            if light.range:
                 job.warn("USD's lights have no range, so they reach any distance.")
         lines += [self._prim(job.store.nodes[child]) for child in children]
         name = _identifier(node.name)
@@ -169,27 +168,25 @@ def _mesh_text(entry: tuple[Mesh, str]) -> str:
     return block(f'def Mesh "{name}"', lines)
 
 
-def _camera_lines(camera: Mapping[str, Any]) -> list[str]:
-    lens = camera[camera["type"]]
-    lines = [f"float2 clippingRange = {vector((lens['znear'], lens.get('zfar', 1e6)))}"]
-    if camera["type"] == "orthographic":
-        width, height = 20 * lens["xmag"], 20 * lens["ymag"]
+def _camera_lines(camera: Camera) -> list[str]:
+    lines = [f"float2 clippingRange = {vector((camera.znear, camera.zfar or 1e6))}"]
+    if camera.yfov is None:
+        width, height = 20 * (camera.xmag or 0), 20 * (camera.ymag or 0)
         lines.append('token projection = "orthographic"')
     else:
-        width, height = _FILM_HEIGHT * lens.get("aspectRatio", 1.5), _FILM_HEIGHT
-        lines.append(f"float focalLength = {height / 2 / math.tan(lens['yfov'] / 2):.9g}")
+        width, height = _FILM_HEIGHT * (camera.aspect_ratio or 1.5), _FILM_HEIGHT
+        lines.append(f"float focalLength = {height / 2 / math.tan(camera.yfov / 2):.9g}")
     return [*lines, f"float horizontalAperture = {width:.9g}", f"float verticalAperture = {height:.9g}"]
 
 
-def _light_lines(light: Mapping[str, Any]) -> list[str]:
-    intensity = light.get("intensity", 1.0) / LUMENS_A_WATT
-    lines = [f"color3f inputs:color = {vector(light.get('color', ONE))}", "bool inputs:normalize = 1"]
-    if light["type"] != "directional":
+def _light_lines(light: Light) -> list[str]:
+    intensity = light.intensity / LUMENS_A_WATT
+    lines = [f"color3f inputs:color = {vector(light.color)}", "bool inputs:normalize = 1"]
+    if light.type != "directional":
         intensity *= 4  # A normalised sphere spreads it over its surface, which is four times its outline.
         lines += [f"float inputs:radius = {_LAMP_RADIUS}", "bool treatAsPoint = 1"]
-    if light["type"] == "spot":
-        cone = light.get("spot", {})
-        inner, outer = cone.get("innerConeAngle", 0.0), cone.get("outerConeAngle", math.pi / 4)
+    if light.type == "spot":
+        inner, outer = light.inner_cone, light.outer_cone
         lines.append(f"float inputs:shaping:cone:angle = {math.degrees(outer):.9g}")
         lines.append(f"float inputs:shaping:cone:softness = {1 - inner / outer:.9g}")
     return [*lines, f"float inputs:intensity = {intensity:.9g}"]

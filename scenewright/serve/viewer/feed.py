@@ -9,7 +9,7 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from scenewright.core.change import Change
+from scenewright.core.change import NodeChange
 from scenewright.core.errors import SceneError
 from scenewright.core.store import Store
 from scenewright.formats import page_data
@@ -125,7 +125,7 @@ class Feed:
         self._following.callback(store.watchers.remove, self._touch)
         self._following.callback(self._scene.subscribe(lambda commit: self._touch({}, set())))
 
-    def _touch(self, change: Change, moved: set[int]) -> None:
+    def _touch(self, change: NodeChange, moved: set[int]) -> None:
         """Runs under the scene's lock, so a page that it wakes reads only once the transaction is over."""
         if self._journal is not None:
             self._journal.touch(change.keys() | moved)

@@ -8,6 +8,7 @@ from typing import Any
 
 import orjson
 
+from scenewright.core.component import Component
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.core.record import (
     FIELDS,
@@ -42,13 +43,26 @@ def field_reader(store: Store, field: str, label: str) -> Callable[[int], Any]:
         return lambda node_id: record(store, node_id).get(field, OPTIONAL_FIELDS.get(field))
     if key := stored_key(store, field.removeprefix("properties.").removeprefix("state.")):
         return property_reader(store, key)
+    carriers = [one for one in Component.types.values() if field.partition(".")[0] in one.record_fields]
+    if carriers:
+        return lambda node_id: _carried(store, node_id, carriers, field)
     if field in _COORDINATES:
         return lambda node_id: round(world.position(node_id)[_COORDINATES.index(field)], 6)
     if field in _SIDES:
         return lambda node_id: round(world.dimensions(node_id)[_SIDES.index(field)], 6)
-    known = [*FIELDS, *_COORDINATES, *_SIDES, *property_keys(store)[:1000]]
+    carried = dict.fromkeys(name for one in Component.types.values() for name in one.record_fields)
+    known = [*FIELDS, *carried, *_COORDINATES, *_SIDES, *property_keys(store)[:1000]]
     hint = did_you_mean(field, known) or f" Choose from {', '.join(known[:60])}."
     raise SceneError(f"{label}: {shown(field)} is neither a field nor a property of any object.{hint}")
+
+
+def _carried(store: Store, node_id: int, carriers: list[type[Component]], field: str) -> Any:
+    """A field that a component gives, or a key within one, as in `parameters.width`."""
+    name, _, key = field.partition(".")
+    for component in filter(None, map(store.nodes[node_id].get, carriers)):
+        if (value := component.describe(store, node_id).get(name)) is not None:
+            return value.get(key) if key and isinstance(value, dict) else value
+    return None
 
 
 def groups(store: Store, ids: Sequence[int], field: str) -> dict[str, Any]:
@@ -56,11 +70,11 @@ def groups(store: Store, ids: Sequence[int], field: str) -> dict[str, Any]:
     values = map(field_reader(store, field, "group_by"), ids)
     if field in ("tag", "tags"):
         values = (tag for tags in values for tag in tags or (None,))  # type: ignore[assignment]
-    counts = Counter("(none)" if value is None else _as_text(value) for value in values)
+    counts = Counter("(none)" if value is None else _spelled(value) for value in values)
     return {"groups": dict(counts.most_common(_MOST_GROUPS)), "group_count": len(counts)}
 
 
-def _as_text(value: Any) -> str:
+def _spelled(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return value if isinstance(value, str) else orjson.dumps(value).decode()
@@ -104,7 +118,7 @@ def _sorted_keys(store: Store, ids: Sequence[int], sort_by: str, after: _Key | N
             return (2 * sign, 0, node_id * sign)
         if isinstance(value, int | float):
             return (0, value, node_id * sign)
-        return (sign, _as_text(value)[:200], node_id * sign)
+        return (sign, _spelled(value)[:200], node_id * sign)
 
     keys = [key(node_id) for node_id in ids]
     if after:

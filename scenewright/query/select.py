@@ -4,9 +4,10 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from scenewright.components import Recipe
 from scenewright.core import color, names
 from scenewright.core.errors import SceneError, did_you_mean, listed, shown
-from scenewright.core.node import KINDS
+from scenewright.core.node import ALL_PRIMITIVES
 from scenewright.core.record import main_material, property_keys, property_reader, stored_key
 from scenewright.core.store import Store
 
@@ -15,6 +16,7 @@ Where = Mapping[str, Any]
 FILTERS = (
     "color",
     "primitive",
+    "kind",
     "tag",
     "not_tag",
     "under",
@@ -56,8 +58,12 @@ def filtered(store: Store, ids: list[int], where: Where) -> list[int]:
     if (tag := where.get("not_tag")) is not None:
         ids = [node_id for node_id in ids if tag not in nodes[node_id].tags]
     if where.get("primitive") is not None:
-        kind = _kind(where["primitive"])
-        ids = [node_id for node_id in ids if nodes[node_id].primitive == kind]
+        primitive = _primitive(where["primitive"])
+        ids = [node_id for node_id in ids if nodes[node_id].primitive == primitive]
+    if where.get("kind") is not None:
+        text = where["kind"]
+        is_kind = names.matcher(text) if names.is_pattern(text) else names.lookup_key(text, "where.kind").__eq__
+        ids = [node_id for node_id in ids if (recipe := nodes[node_id].get(Recipe)) and is_kind(recipe.kind)]
     if where.get("under") is not None:
         below = set(store.subtree(store.require(where["under"], "where.under").id)[1:])
         ids = [node_id for node_id in ids if node_id in below]
@@ -80,10 +86,10 @@ def unknown_property(store: Store, where: Where) -> str:
     return ""
 
 
-def _kind(value: object) -> str:
+def _primitive(value: object) -> str:
     kind = str(value).strip().lower()
-    if kind != "box" and kind not in KINDS:
-        raise SceneError(f"where.primitive {shown(value)} is unknown. Choose from {', '.join(sorted(KINDS))}.")
+    if kind != "box" and kind not in ALL_PRIMITIVES:
+        raise SceneError(f"where.primitive {shown(value)} is unknown. Choose from {', '.join(sorted(ALL_PRIMITIVES))}.")
     return "cube" if kind == "box" else kind
 
 
@@ -110,8 +116,8 @@ def _comparison(condition: object) -> Callable[[Any], bool]:
     if op not in _OPERATORS:
         raise SceneError(f"where.property: op {shown(op)} is unknown. Choose from {', '.join(_OPERATORS)}.")
     compare, ordering = _OPERATORS[op], op not in ("eq", "ne")
-    as_text = str(wanted).lower() if isinstance(wanted, bool) else str(wanted)
-    as_number = _number(as_text)
+    wanted_text = str(wanted).lower() if isinstance(wanted, bool) else str(wanted)
+    as_number = _number(wanted_text)
 
     def passes(value: Any) -> bool:
         kind = type(value)
@@ -120,9 +126,9 @@ def _comparison(condition: object) -> Callable[[Any], bool]:
         if kind is str:
             if ordering and as_number is not None:
                 return (stored := _number(value)) is not None and compare(stored, as_number)
-            return bool(compare(value, as_text))
+            return bool(compare(value, wanted_text))
         if kind is bool:
-            return not ordering and compare(str(value).lower(), as_text.lower())
+            return not ordering and compare(str(value).lower(), wanted_text.lower())
         return not ordering and compare(value, wanted)
 
     return passes

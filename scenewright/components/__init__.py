@@ -1,0 +1,8 @@
+"""The components that nodes can carry. A new one is a class in this package, imported here."""
+
+from scenewright.components.gear import Camera, Light
+from scenewright.components.notes import Copyright, Label
+from scenewright.components.recipe import Made, Recipe
+from scenewright.components.stored import Unread, read_components
+
+__all__ = ["Camera", "Copyright", "Label", "Light", "Made", "Recipe", "Unread", "read_components"]
