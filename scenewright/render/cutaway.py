@@ -3,50 +3,52 @@
 A viewer is (x, y, z, 1) for a point, or (x, y, z, 0) for one infinitely far off that way. A box is shaped (2, 3).
 """
 
-from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
 
 from scenewright.core.store import Store
 from scenewright.geometry import transform
-from scenewright.geometry.bounds import centre, extent
+from scenewright.geometry.bounds import centre, extent, union
 from scenewright.render.vectors import Array
+from scenewright.spatial.bodies import STRUCTURE
+from scenewright.spatial.rooms import rooms_of
 
 _SCREENS = frozenset({"wall", "ceiling"})
 _OPENINGS = frozenset({"door", "window"})
 _EDGE_ON = 1e-3
 
 
-class Rooms:
-    """A room is the walls, floors and ceilings that share a parent. A wall need not be turned any particular way."""
+class Cutaway:
+    """A wall need not be turned any particular way. A partition stays, unless it hides the focus."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
-        shells: dict[int | None, list[int]] = defaultdict(list)
-        openings = {}
-        for node in store.nodes.values():
-            if not node.tags:
-                continue
-            if not _OPENINGS.isdisjoint(node.tags) and (box := store.world.bounds(node.id)):
-                openings[node.id] = centre(box)
-            elif ("floor" in node.tags or not _SCREENS.isdisjoint(node.tags)) and store.world.bounds(node.id):
-                shells[node.parent].append(node.id)
-        self._openings, self._opening_centres = list(openings), np.array(list(openings.values()))
-        self._screens: list[_Screen] = []
-        self._rooms: list[Array] = []
-        self._floored: list[Array] = []
-        for members in shells.values():
-            # A wall that stands alone has no room but the scene.
-            room = np.reshape(store.world.bounds_of(members) or (), (2, 3)) if len(members) > 1 else self._scene
-            screens = [each for each in members if not _SCREENS.isdisjoint(store.nodes[each].tags)]
-            if len(members) > 1:
-                self._rooms.append(room)
-            if 0 < len(screens) < len(members):
-                self._floored.append(room)
-            self._screens += [_Screen(store, each, room.mean(axis=0)) for each in screens if store.is_visible(each)]
-        self.fabric = set(openings).union(*shells.values())
+        self._store, self._rooms = store, rooms_of(store)
+        nodes, world = store.nodes, store.world
+        shaped = (each for each in sorted(self._rooms.fabric) if world.bounds(each))
+        self.fabric = {each for each in shaped if not STRUCTURE.isdisjoint(nodes[each].tags)}
         """What rooms are made of."""
+        self._openings = [each for each in sorted(self.fabric) if not _OPENINGS.isdisjoint(nodes[each].tags)]
+        self._opening_centres = np.array([centre(box) for box in map(world.bounds, self._openings) if box])
+        self._screens = [
+            _Screen(store, each, self._inside(each))
+            for each in sorted(self.fabric.difference(self._openings))
+            if not _SCREENS.isdisjoint(nodes[each].tags) and store.is_visible(each)
+        ]
+
+    def _inside(self, screen: int) -> Array | None:
+        """A point on the side that it screens. A wall between two rooms has none, and one alone has only the scene."""
+        rooms = self._rooms.bounded_by(screen)
+        if len(rooms) > 1:
+            return None
+        if rooms and (face := rooms[0].face_of(screen)):
+            x, z = np.add(face.middle, np.multiply(face.inward, face.length))
+            return np.array([x, centre(rooms[0].bounds)[1], z])
+        x, y, z = middle = centre(box := self._store.world.bounds(screen) or (0,) * 6)
+        if "ceiling" in self._store.nodes[screen].tags:
+            return np.array([x, y - extent(box)[1] - 1, z])
+        room = self._rooms.at(middle)
+        return np.array(centre(room.bounds) if room else self._scene.mean(axis=0))
 
     @cached_property
     def _scene(self) -> Array:
@@ -55,16 +57,18 @@ class Rooms:
     def floored(self, points: Array) -> Array:
         """Which of `points`, shaped (3, N), are in a room that has a floor."""
         inside = np.zeros(points.shape[1], bool)
-        for low, high in self._floored:
+        floors = ((room, self._store.world.bounds(room.floor)) for room in self._rooms.by_id.values() if room.floor)
+        for low, high in (np.reshape(union([room.bounds, floor]) or (), (2, 3)) for room, floor in floors):
             inside |= ((low[:, None] <= points) & (points <= high[:, None])).all(axis=0)
         return inside
 
     def in_the_way(self, viewer: Array, focus: Array | None) -> list[int]:
         """What hides the `focus` box, and for a viewer who is not in a room, what hides the middle of any."""
-        indoors = viewer[3] and any((low < viewer[:3]).all() and (viewer[:3] < high).all() for low, high in self._rooms)
+        indoors = viewer[3] and self._rooms.at((viewer[0], viewer[1], viewer[2])) is not None
         gone: list[int] = []
         for screen in self._screens:
-            if (not indoors and screen.separates(screen.inside, viewer)) or screen.hides(focus, viewer):
+            shuts_out = not indoors and screen.inside is not None and screen.separates(screen.inside, viewer)
+            if shuts_out or screen.hides(focus, viewer):
                 gone.append(screen.id)
                 if self._openings:
                     gone += [self._openings[index] for index in screen.holds(self._opening_centres)]
@@ -86,7 +90,7 @@ class Rooms:
 class _Screen:
     """A wall or a ceiling, as a slab."""
 
-    def __init__(self, store: Store, node_id: int, inside: Array) -> None:
+    def __init__(self, store: Store, node_id: int, inside: Array | None) -> None:
         self.id = node_id
         self.inside = inside
         self.is_ceiling = "ceiling" in store.nodes[node_id].tags

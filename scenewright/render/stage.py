@@ -8,7 +8,7 @@ from scenewright.core.store import Store
 from scenewright.query.select import matching
 from scenewright.render.camera import Camera
 from scenewright.render.coloring import Coloring
-from scenewright.render.cutaway import Rooms
+from scenewright.render.cutaway import Cutaway
 from scenewright.render.detail import Meshes
 from scenewright.render.frame import Frame, Roles
 from scenewright.render.framing import Framing
@@ -26,7 +26,7 @@ class Stage:
         self._store, self.shapes, self._cutaway = store, shapes, cutaway
         self._materials = coloring.materials(shapes) if coloring else Materials([n.material for n in shapes.nodes])
         self.mipmaps = Mipmaps(texture for textures in self._materials.texture_sets for texture in textures)
-        self._rooms = Rooms(store)
+        self._rooms = Cutaway(store)
         self.focus = [] if focus is None else _targets(store, focus)
         self.subject = self._shapes_of(self.focus) if self.focus else np.ones(len(shapes), bool)
         if self.focus and not self.subject.any():

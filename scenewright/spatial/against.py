@@ -11,7 +11,7 @@ from scenewright.geometry.tolerances import CONTACT, PENETRATION
 from scenewright.geometry.transform import Vec3, add
 from scenewright.spatial import bodies, spots
 from scenewright.spatial.beside import at_gap
-from scenewright.spatial.frame import Frame
+from scenewright.spatial.heading import Heading
 from scenewright.spatial.move import Move
 
 _SLAB = 4
@@ -27,7 +27,7 @@ def against(move: Move) -> Vec3:
         return _at_stretch(move, wall)
     walls = [node_id for node_id in move.store.subtree(move.target) if bodies.WALL in nodes[node_id].tags]
     is_room = nodes[move.target].primitive == "group" and walls
-    for wall in sorted(walls, key=lambda wall: -Frame.of(move.store, wall).cos) if is_room else [move.target]:
+    for wall in sorted(walls, key=lambda wall: -Heading.of(move.store, wall).cos) if is_room else [move.target]:
         if found := _along(move, wall):
             return found
     raise move.no_room("Choose another wall, or make room.")
@@ -41,7 +41,7 @@ def wall_behind(move: Move) -> int | None:
         return None
     walls = []
     for other in move.rest.touched(target):
-        frame = Frame.of(store, other)
+        frame = Heading.of(store, other)
         width, height, depth = extent(box := frame.box(move.rest.index.shape(other)))
         along, out = extent(frame.box(target))[:: 2 if width > depth else -2]
         is_slab = min(max(width, depth), height) >= _SLAB * min(width, depth) and box[1] <= floor + CONTACT
@@ -69,11 +69,11 @@ def _at_stretch(move: Move, wall: int) -> Vec3:
 def _along(move: Move, wall: int, fixture: Assembly | None = None) -> Vec3 | None:
     """Anywhere along the wall, or with its middle before a `fixture` of it."""
     shape = bodies.shape_of(move.store, wall)
-    move.frame = _face_of(move, wall, shape, fixture)
-    move.face(move.frame.front)
-    face = move.frame.box(shape)
+    move.axes = _face_of(move, wall, shape, fixture)
+    move.face(move.axes.front)
+    face = move.axes.box(shape)
     width, height, depth = extent(move.box)
-    elevation = move.request.elevation or 0.0
+    elevation = move.wish.elevation or 0.0
     bottom = move.standing_height(wall) + elevation
     if elevation and bottom >= face[4]:
         raise move.refusal(f"elevation {elevation:g} is above its top, at y = {face[4]:.4g}", "Give a lower one.")
@@ -82,19 +82,19 @@ def _along(move: Move, wall: int, fixture: Assembly | None = None) -> Vec3 | Non
     strip = (face[0], low, z - depth / 2, face[3], max(low, bottom + height - PENETRATION), z + depth / 2)
 
     def attempt(x: float) -> Vec3 | None:
-        offset = at_gap(move, move.to(x, bottom, z), shape, move.frame.front)
-        offset = add(offset, scaled(move.frame.front, move.request.offset[2]))
+        offset = at_gap(move, move.to(x, bottom, z), shape, move.axes.front)
+        offset = add(offset, scaled(move.axes.front, move.wish.offset[2]))
         if elevation:
             return offset if move.fits(offset) else None
         found = move.settled(offset)
         return found if found and move.would_stay(found) else None
 
-    stretch = strip if fixture is None else move.frame.box(fixture)
+    stretch = strip if fixture is None else move.axes.box(fixture)
     wanted = _wanted(move, stretch)
     doors, windows = _openings(move, face, strip)
     if fixture is not None:
         strip = (max(face[0], stretch[0] - width / 2), *strip[1:3], min(face[3], stretch[3] + width / 2), *strip[4:])
-    spares_windows = windows and fixture is None and not any(move.request.offset)
+    spares_windows = windows and fixture is None and not any(move.wish.offset)
     for avoided in [doors | windows, doors] if spares_windows else [doors]:
 
         def taken(window: Bounds, avoided: dict[int, Bounds] = avoided) -> list[Bounds]:
@@ -104,7 +104,7 @@ def _along(move: Move, wall: int, fixture: Assembly | None = None) -> Vec3 | Non
         first = [wanted] if face[0] <= wanted <= face[3] else []
         for x in dict.fromkeys(chain(first, (spot[0] for spot in spots.candidates(search)))):
             if _hidden(avoided, x, width) is None and (found := attempt(x)):
-                asked = add(found, scaled(move.frame.right, wanted - x))
+                asked = add(found, scaled(move.axes.right, wanted - x))
                 return move.instead_of(asked, found, _hidden(avoided, wanted, width))
     return None
 
@@ -115,28 +115,28 @@ def _hidden(openings: dict[int, Bounds], x: float, width: float) -> int | None:
     return next((opening for opening, box in openings.items() if box[0] - reach < x < box[3] + reach), None)
 
 
-def _face_of(move: Move, wall: int, shape: Assembly, fixture: Assembly | None) -> Frame:
+def _face_of(move: Move, wall: int, shape: Assembly, fixture: Assembly | None) -> Heading:
     """Its front. A plain slab has none to speak of, so the broad side that the fixture, or else the object, is on."""
-    frame = Frame.of(move.store, wall)
+    frame = Heading.of(move.store, wall)
     width, _, depth = extent(frame.box(shape))
     if depth >= _SLAB * width:
-        frame = Frame.facing(frame.right)
+        frame = Heading.facing(frame.right)
     elif width < _SLAB * depth or bodies.WALL in move.store.nodes[wall].tags:
         return frame
     _, _, back, _, _, front = frame.box(shape)
     places = (centre(frame.box(one))[2] for one in (fixture, move.own) if one is not None)
     is_behind = next((z < back for z in places if not back <= z <= front), False)
-    return Frame.facing(scaled(frame.front, -1)) if is_behind else frame
+    return Heading.facing(scaled(frame.front, -1)) if is_behind else frame
 
 
 def _wanted(move: Move, strip: Bounds) -> float:
     """`left` and `right` are as seen facing the wall. On a side wall, `front` and `back` are the room's."""
-    align = move.request.align
+    align = move.wish.align
     if align not in ("front", "back"):
         return move.lined_up(strip)[0]
     parent = move.store.nodes[move.target].parent
-    room = Frame() if parent is None else Frame.of(move.store, parent)
-    toward_front = move.frame.right[0] * room.sin + move.frame.right[2] * room.cos
+    room = Heading() if parent is None else Heading.of(move.store, parent)
+    toward_front = move.axes.right[0] * room.sin + move.axes.right[2] * room.cos
     if abs(toward_front) < 0.5:
         raise SceneError("align runs along the wall: for this one it is left, right or center.")
     end = "right" if (toward_front > 0) == (align == "front") else "left"
@@ -147,10 +147,10 @@ def _openings(move: Move, face: Bounds, strip: Bounds) -> tuple[dict[int, Bounds
     """The stretches of the strip that lie before doors, and before windows that the object would hide."""
     doors: dict[int, Bounds] = {}
     windows: dict[int, Bounds] = {}
-    for other in move.rest.solids(grown(move.frame.to_world_box(face), CONTACT)):
+    for other in move.rest.solids(grown(move.axes.to_world_box(face), CONTACT)):
         tags = move.store.nodes[other].tags
         if bodies.DOOR in tags or bodies.WINDOW in tags:
-            box = move.frame.box(move.rest.index.shape(other))
+            box = move.axes.box(move.rest.index.shape(other))
             hidden = min(box[4], strip[4]) - max(box[1], strip[1])
             in_this_wall = box[2] <= face[5] + CONTACT and extent(box)[0] > extent(box)[2]
             if in_this_wall and hidden > (0 if bodies.DOOR in tags else _MOST_WINDOW_HIDDEN * extent(box)[1]):

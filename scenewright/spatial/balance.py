@@ -12,7 +12,7 @@ from scenewright.geometry.deck import lies_over_deck
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.polygon import hull_holds
 from scenewright.geometry.tolerances import CONTACT, NOISE, PENETRATION, TOUCHING
-from scenewright.spatial.frame import DOWN
+from scenewright.spatial.heading import DOWN
 
 # Lifted by this much, a thing is clear of any slope up to 65°, and still touches what is beside or above it.
 _LIFT = 2.4 * CONTACT

@@ -8,7 +8,7 @@ from scenewright.geometry.bounds import centre, extent
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract
 from scenewright.spatial import bodies
-from scenewright.spatial.frame import UP, Frame
+from scenewright.spatial.heading import UP, Heading
 from scenewright.spatial.move import ALIGNMENTS, Move
 
 SIDES: dict[str, Vec3] = {
@@ -26,21 +26,21 @@ _ADVICE = "Make room, or change gap, align or offset."
 
 def beside(move: Move, neighbour: Assembly) -> Vec3:
     """`neighbour` is the target, or the one before it where several are set in a row."""
-    side = SIDES[move.request.relation]
-    if move.request.align and side[ALIGNMENTS[move.request.align][0]]:
+    side = SIDES[move.wish.relation]
+    if move.wish.align and side[ALIGNMENTS[move.wish.align][0]]:
         choices = "front, back" if side[0] else "left, right"
-        raise SceneError(f"align runs along the target's side: with {move.request.relation} it is {choices} or center.")
-    outward = move.frame.to_world(side)
+        raise SceneError(f"align runs along the target's side: with {move.wish.relation} it is {choices} or center.")
+    outward = move.axes.to_world(side)
     floor = move.standing_height(move.target)
-    x, z = move.lined_up(move.frame.box(bodies.shape_of(move.store, move.target)))
+    x, z = move.lined_up(move.axes.box(bodies.shape_of(move.store, move.target)))
     offset = move.to(x, floor, z)
     offset = _out_of_walls(move, at_gap(move, offset, neighbour, outward), outward)
-    offset = add(offset, scaled(outward, dot(side, move.request.offset)))
+    offset = add(offset, scaled(outward, dot(side, move.wish.offset)))
     return _standing(move, offset, floor)
 
 
 def above(move: Move, neighbour: Assembly) -> Vec3:
-    x, z = move.lined_up(move.frame.box(bodies.shape_of(move.store, move.target)))
+    x, z = move.lined_up(move.axes.box(bodies.shape_of(move.store, move.target)))
     offset = _out_of_walls(move, at_gap(move, move.to(x, 0.0, z), neighbour, UP), UP)
     if not move.fits(offset):
         raise move.no_room(_ADVICE)
@@ -72,10 +72,10 @@ def at_gap(move: Move, offset: Vec3, neighbour: Assembly, outward: Vec3) -> Vec3
 
 def _out_of_walls(move: Move, offset: Vec3, outward: Vec3) -> Vec3:
     """A deep thing centred beside or above a shallow one at a wall would reach into the wall, so it comes forward."""
-    wall = None if move.request.align else move.rest.obstacle(shape := move.whole.moved(offset), solid_only=True)
+    wall = None if move.wish.align else move.rest.obstacle(shape := move.whole.moved(offset), solid_only=True)
     if wall is None or bodies.WALL not in move.store.nodes[wall].tags:
         return offset
-    into_room = Frame.of(move.store, wall).front
+    into_room = Heading.of(move.store, wall).front
     if abs(dot(into_room, outward)) > 0.01:
         return offset
     forward = scaled(into_room, shape.clearance(move.rest.index.shape(wall), into_room))
@@ -95,29 +95,29 @@ def _standing(move: Move, offset: Vec3, floor: float) -> Vec3:
 def around(move: Move, place: int, count: int) -> Vec3:
     """At the `place`-th of `count` equal angles, just outside the target's outline."""
     target = bodies.shape_of(move.store, move.target)
-    outer = move.frame.box(target)
+    outer = move.axes.box(target)
     width, _, depth = extent(outer)
-    middle = move.frame.to_world(centre(outer))
+    middle = move.axes.to_world(centre(outer))
     target = target.moved(scaled(middle, -1))
-    in_rows = move.request.align is not None  # Square to its sides, with one at the head of a long table.
-    angle = 2 * math.pi * place / count + math.radians(move.request.turn + (90 if in_rows and width > depth else 0))
+    in_rows = move.wish.align is not None  # Square to its sides, with one at the head of a long table.
+    angle = 2 * math.pi * place / count + math.radians(move.wish.turn + (90 if in_rows and width > depth else 0))
     x, z = round(math.sin(angle), 12), round(math.cos(angle), 12)
-    outward = move.frame.to_world((x, 0.0, z))
-    seat_depth = extent(Frame.of(move.store, move.id).box(move.own))[2]
+    outward = move.axes.to_world((x, 0.0, z))
+    seat_depth = extent(Heading.of(move.store, move.id).box(move.own))[2]
     along_side = abs(x) * (depth + seat_depth) < abs(z) * (width + seat_depth)
     square = (0.0, 0.0, math.copysign(1, z)) if along_side else (math.copysign(1, x), 0.0, 0.0)
-    move.face(scaled(move.frame.to_world(square) if in_rows else outward, -1))
+    move.face(scaled(move.axes.to_world(square) if in_rows else outward, -1))
 
-    heading = Frame.of(move.store, move.id)
+    heading = Heading.of(move.store, move.id)
     seat = heading.box(move.own)
     to_origin = subtract(ZERO, heading.to_world((centre(seat)[0], seat[1], centre(seat)[2])))
     centred = move.own.moved(to_origin)
-    gap = _GAP_AROUND if move.request.gap is None else move.gap
-    normals = [normal for normal in (outward, *map(move.frame.to_world, _FAN)) if dot(normal, outward) > 0.05]
+    gap = _GAP_AROUND if move.wish.gap is None else move.gap
+    normals = [normal for normal in (outward, *map(move.axes.to_world, _FAN)) if dot(normal, outward) > 0.05]
     radius = min((centred.clearance(target, normal) + gap) / dot(normal, outward) for normal in normals)
     if count > 2 and not in_rows:  # Far enough out for all to stand side by side.
         radius = max(radius, extent(seat)[0] / 2 / math.tan(math.pi / count) + seat_depth / 2)
     floor = move.standing_height(move.target)
-    shift = move.frame.to_world(move.request.offset)
+    shift = move.axes.to_world(move.wish.offset)
     spot = (middle[0] + outward[0] * radius + shift[0], floor, middle[2] + outward[2] * radius + shift[2])
     return _standing(move, add(to_origin, spot), floor)

@@ -10,6 +10,7 @@ from scenewright.geometry.piece import Piece
 
 FIXED = "fixed"
 MARKER = "marker"
+ROOM, RUG = "room", "rug"
 FLOOR, WALL, CEILING, DOOR, WINDOW = "floor", "wall", "ceiling", "door", "window"
 STRUCTURE = frozenset({FLOOR, WALL, CEILING, DOOR, WINDOW})
 CHECKED_TAGS = frozenset({FIXED, MARKER, KEEP_CLEAR, DOOR})

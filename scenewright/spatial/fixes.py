@@ -14,7 +14,7 @@ from scenewright.geometry.piece import Piece
 from scenewright.geometry.tolerances import CONTACT, PENETRATION
 from scenewright.geometry.transform import ZERO, Vec3, add
 from scenewright.spatial import bodies, spots
-from scenewright.spatial.frame import DOWN, UP, Frame
+from scenewright.spatial.heading import DOWN, UP, Heading
 from scenewright.spatial.slides import is_supported, slide_to_rest
 from scenewright.spatial.surroundings import Surroundings
 from scenewright.spatial.survey import Problem, Survey
@@ -76,7 +76,7 @@ def _parting(survey: Survey, body: int, other: int) -> tuple[float, Vec3]:
     survey.neighbours(body)
     if body not in survey.crowded:
         return own.depth(fixed), _aside(survey, body, other) or _way_out(survey, body, other)
-    length, way = min((own.clearance(fixed, way), way) for way in Frame.of(survey.store, other).ways)
+    length, way = min((own.clearance(fixed, way), way) for way in Heading.of(survey.store, other).ways)
     depth = own.depth(fixed) if own.is_convex and fixed.is_convex else -separation(own.bounds, fixed.bounds)
     return depth, scaled(way, length)
 
@@ -113,7 +113,7 @@ def _way_out(survey: Survey, body: int, other: int) -> Vec3:
     store = survey.store
     own, fixed = survey.index.shape(body), survey.index.shape(other)
     rest, whole = _carried(survey, body)
-    ways = Frame.of(store, other).ways
+    ways = Heading.of(store, other).ways
     ways += [] if other in survey.index.volumes else [UP, DOWN] if own.bounds[1] > 0 else [UP]
     escapes: list[tuple[float, Vec3]] = []
     limit = math.inf

@@ -12,7 +12,7 @@ from scenewright.geometry.boxes import between_heights, covers, grown
 from scenewright.geometry.tolerances import PENETRATION, TOUCHING
 from scenewright.geometry.transform import ZERO, Vec3, add, subtract
 from scenewright.spatial import balance, bodies
-from scenewright.spatial.frame import Frame
+from scenewright.spatial.heading import Heading
 from scenewright.spatial.index import body_index
 from scenewright.spatial.surroundings import Surroundings
 
@@ -24,7 +24,7 @@ _LEAST_FLOOR_AREA = 4.0
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class Wish:
     relation: str
     target: int | None = None
     gap: float | None = None
@@ -39,11 +39,11 @@ class Request:
 class Move:
     """Relations try offsets in world space on `own` and `whole`, and return the one that they choose."""
 
-    def __init__(self, store: Store, node_id: int, request: Request, absent: Container[int]) -> None:
-        self.store, self.id, self.request = store, node_id, request
+    def __init__(self, store: Store, node_id: int, wish: Wish, absent: Container[int]) -> None:
+        self.store, self.id, self.wish = store, node_id, wish
         self.name = store.nodes[node_id].name
-        self.gap = request.gap or 0.0
-        self.frame = Frame() if request.target is None else Frame.of(store, request.target)
+        self.gap = wish.gap or 0.0
+        self.axes = Heading() if wish.target is None else Heading.of(store, wish.target)
         self.in_the_way: list[int] = []
         self.note = ""
         """How the result differs from what was asked."""
@@ -65,16 +65,16 @@ class Move:
     def face(self, direction: Vec3) -> None:
         """Turn about Y alone, keeping any tilt."""
         pitch, _, roll = self.store.world.rotation(self.id)
-        self.turn((pitch, Frame.facing(direction).yaw, roll))
+        self.turn((pitch, Heading.facing(direction).yaw, roll))
 
     @property
     def target(self) -> int:
-        assert self.request.target is not None
-        return self.request.target
+        assert self.wish.target is not None
+        return self.wish.target
 
     @property
     def box(self) -> Bounds:
-        return self.frame.box(self.own)
+        return self.axes.box(self.own)
 
     @property
     def step(self) -> float:
@@ -84,14 +84,14 @@ class Move:
     def to(self, x: float, bottom: float, z: float) -> Vec3:
         """The offset that brings the middle of its underside to a point of the frame."""
         box = self.box
-        return self.frame.to_world(subtract((x, bottom, z), (centre(box)[0], box[1], centre(box)[2])))
+        return self.axes.to_world(subtract((x, bottom, z), (centre(box)[0], box[1], centre(box)[2])))
 
     def lined_up(self, region: Bounds, align: str | None = None) -> tuple[float, float]:
         """Where its middle goes in a region, by `align` and `offset`."""
         middle = list(centre(region))
-        axis, end = ALIGNMENTS[align or self.request.align or "center"]
+        axis, end = ALIGNMENTS[align or self.wish.align or "center"]
         middle[axis] += end * (extent(region)[axis] - extent(self.box)[axis]) / 2
-        return middle[0] + self.request.offset[0], middle[2] + self.request.offset[2]
+        return middle[0] + self.wish.offset[0], middle[2] + self.wish.offset[2]
 
     def fits(self, offset: Vec3, solid_only: bool = False) -> bool:
         obstacle = self.rest.obstacle(self.whole.moved(offset), solid_only)
@@ -128,17 +128,17 @@ class Move:
 
     def taken(self, window: Bounds, region: Bounds, own_pieces: Container[int] = ()) -> list[Bounds]:
         """The boxes in the frame of what stands in a window of it. What encloses the region counts piece by piece."""
-        around = self.frame.to_world_box(window)
+        around = self.axes.to_world_box(window)
         found: list[Bounds] = []
         for other in self.rest.barriers(between_heights(grown(around, self.gap), window[1], window[4])):
             shape = self.rest.index.shape(other)
-            box = self.frame.box(shape)
+            box = self.axes.box(shape)
             if other in own_pieces or covers(box, region, PENETRATION):
-                boxes = [piece.transformed(self.frame.inward).bounds for piece in shape.pieces]
+                boxes = [piece.transformed(self.axes.inward).bounds for piece in shape.pieces]
                 tall = (box for box in boxes if box[4] > window[1] and box[1] < window[4])
                 found += [box for box in tall if not covers(box, region, PENETRATION)]
             else:
-                found.append(box if self.request.relation == "against" else grown(box, self.gap))
+                found.append(box if self.wish.relation == "against" else grown(box, self.gap))
         return found
 
     def standing_height(self, node_id: int) -> float:
@@ -178,10 +178,10 @@ class Move:
         return [repr(self.store.nodes[one].name) + (" (keep_clear)" if one in volumes else "") for one in ids]
 
     def refusal(self, reason: str, advice: str) -> SceneError:
-        request = self.request
-        where = request.relation + ("" if request.target is None else f" {self.store.nodes[request.target].name!r}")
+        wish = self.wish
+        where = wish.relation + ("" if wish.target is None else f" {self.store.nodes[wish.target].name!r}")
         message = (
-            f"{self.name!r} cannot be placed {where.replace('_', ' ', request.relation.count('_'))}: {reason}. {advice}"
+            f"{self.name!r} cannot be placed {where.replace('_', ' ', wish.relation.count('_'))}: {reason}. {advice}"
         )
         return SceneError(message, "no_room", in_the_way=[self.store.nodes[one].name for one in self.in_the_way[:20]])
 

@@ -1,4 +1,4 @@
-"""Placing objects by their relation to another. The same scene and request always give the same result."""
+"""Placing objects by their relation to another. The same scene and call always give the same result."""
 
 import math
 from collections.abc import Sequence
@@ -15,8 +15,8 @@ from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract, unit
 from scenewright.spatial import bodies, resting
 from scenewright.spatial.against import against
 from scenewright.spatial.beside import SIDES, above, around, beside
-from scenewright.spatial.frame import Frame
-from scenewright.spatial.move import ALIGNMENTS, Move, Request
+from scenewright.spatial.heading import Heading
+from scenewright.spatial.move import ALIGNMENTS, Move, Wish
 from scenewright.spatial.survey import Survey
 
 RELATIONS = ("on", "ground", *SIDES, "against", "above", "under", "inside", "around")
@@ -51,7 +51,7 @@ def place(
 
     With `facing` and no relation, they only turn.
     """
-    request = Request(
+    wish = Wish(
         _relation(relation, target, facing, attach),
         target,
         None if gap is None else values.number(gap, "gap", 0, limits.MAX_SIZE),
@@ -61,14 +61,14 @@ def place(
         None if level is None else values.whole(level, "level", 1, 1000),
     )
     for argument, relations in _ONLY_WITH.items():
-        if getattr(request, argument) and request.relation not in relations:
+        if getattr(wish, argument) and wish.relation not in relations:
             raise SceneError(f"{argument} goes with {' or '.join(relations)}. Leave it out, or use offset.")
-    tops = _movers(store, ids, request, facing)
+    tops = _movers(store, ids, wish, facing)
     refusals = []
-    for share in _RING_TURNS if request.relation == "around" else (0,):
+    for share in _RING_TURNS if wish.relation == "around" else (0,):
         try:
             with store.recording():
-                turned = replace(request, turn=360 * share / max(len(tops), 1))
+                turned = replace(wish, turn=360 * share / max(len(tops), 1))
                 return Placed(tops, _place_each(store, tops, turned, facing, attach))
         except SceneError as error:
             if error.code != "no_room":
@@ -77,16 +77,16 @@ def place(
     raise refusals[0]
 
 
-def _place_each(store: Store, tops: list[int], request: Request, facing: int | None, attach: bool) -> list[str]:
-    target = request.target
+def _place_each(store: Store, tops: list[int], wish: Wish, facing: int | None, attach: bool) -> list[str]:
+    target = wish.target
     absent = _Absent(store, tops, [one for one in (target, facing) if one is not None])
     store.check_unlocked(absent.waiting)
-    notes = [f"The ring was turned {request.turn:.3g}° to find room."] if request.turn else []
+    notes = [f"The ring was turned {wish.turn:.3g}° to find room."] if wish.turn else []
     parts = [top for top in tops if store.nodes[top].part]
     update.set_part(store, parts, False)  # While it is placed, a part is a body of its own.
     neighbour = None if target is None else bodies.shape_of(store, target)
     for number, top in enumerate(tops):
-        move = Move(store, top, request, absent)
+        move = Move(store, top, wish, absent)
         found = _solve_facing(move, neighbour, number, len(tops), facing)
         store.put([pose.moved_by(store, store.nodes[top], found)])
         members = store.subtree(top)
@@ -97,7 +97,7 @@ def _place_each(store: Store, tops: list[int], request: Request, facing: int | N
         if attach and target is not None:
             pose.reparent(store, [top], store.owner(target))
     update.set_part(store, parts, True)
-    if request.relation == "above" or request.elevation or request.offset[1] > 0:
+    if wish.relation == "above" or wish.elevation or wish.offset[1] > 0:
         notes[:0] = _anchor_hanging(store, tops)
     return notes
 
@@ -154,9 +154,9 @@ def _relation(value: str | None, target: int | None, facing: int | None, attach:
     return relation
 
 
-def _movers(store: Store, ids: Sequence[int], request: Request, facing: int | None) -> list[int]:
+def _movers(store: Store, ids: Sequence[int], wish: Wish, facing: int | None) -> list[int]:
     """A pattern may match the target as well, which then stays where it is."""
-    staying = {one for one in (request.target, facing) if one is not None}
+    staying = {one for one in (wish.target, facing) if one is not None}
     staying.update([above for one in staying for above in store.ancestors(one)])
     tops = store.outermost([node_id for node_id in ids if node_id not in staying])
     if ids and not tops:
@@ -170,7 +170,7 @@ def _movers(store: Store, ids: Sequence[int], request: Request, facing: int | No
             "Narrow the name, or lay out copies with duplicate_object.",
             "limit_exceeded",
         )
-    if request.relation == "ground":  # From the bottom up, so that a stack lands as a stack.
+    if wish.relation == "ground":  # From the bottom up, so that a stack lands as a stack.
         tops.sort(key=lambda top: bodies.shape_of(store, top).bounds[1])
     return tops
 
@@ -180,17 +180,17 @@ def _solve_facing(move: Move, neighbour: Assembly | None, number: int, count: in
     if facing is None:
         return _solve(move, neighbour, number, count)
     goal = centre(bodies.shape_of(move.store, facing).bounds)
-    if facing == move.request.target and move.request.relation in SIDES:
-        move.face(move.frame.to_world(scaled(SIDES[move.request.relation], -1)))
+    if facing == move.wish.target and move.wish.relation in SIDES:
+        move.face(move.axes.to_world(scaled(SIDES[move.wish.relation], -1)))
     found = _solve(move, neighbour, number, count)
     for _ in range(_MOST_TURNS):
-        heading = Frame.of(move.store, move.id)
+        heading = Heading.of(move.store, move.id)
         x, _, z = subtract(goal, add(heading.to_world(centre(heading.box(move.own))), found))
         if math.hypot(x, z) < 1e-6 or dot(unit((x, 0.0, z)), heading.front) > 1 - 1e-9:
             break
         move.face((x, 0.0, z))
         found = _solve(move, neighbour, number, count)
-    if move.request.relation == "facing" and not move.fits(found, solid_only=True):
+    if move.wish.relation == "facing" and not move.fits(found, solid_only=True):
         raise move.no_room("Give a relation as well, or turn it with transform_object.")
     return found
 
@@ -198,7 +198,7 @@ def _solve_facing(move: Move, neighbour: Assembly | None, number: int, count: in
 def _solve(move: Move, neighbour: Assembly | None, number: int, count: int) -> Vec3:
     move.in_the_way.clear()
     move.note = ""
-    match move.request.relation:
+    match move.wish.relation:
         case "facing":
             return ZERO
         case "ground":
@@ -216,7 +216,7 @@ def _solve(move: Move, neighbour: Assembly | None, number: int, count: int) -> V
         case relation:
             assert neighbour is not None
             found = above(move, neighbour) if relation == "above" else beside(move, neighbour)
-    found = add(found, (0.0, move.request.offset[1], 0.0))
-    if move.request.offset[1] and not move.fits(found):
+    found = add(found, (0.0, move.wish.offset[1], 0.0))
+    if move.wish.offset[1] and not move.fits(found):
         raise move.no_room("Change the offset's y.")
     return found

@@ -16,10 +16,10 @@ from scenewright.geometry.tolerances import CONTACT, PENETRATION
 from scenewright.geometry.transform import Vec3, add
 from scenewright.spatial import bodies, spots
 from scenewright.spatial.against import below, wall_behind
-from scenewright.spatial.frame import DOWN, UP, Frame
+from scenewright.spatial.heading import DOWN, UP, Heading
 from scenewright.spatial.move import Move
 from scenewright.spatial.slides import slide_to_rest
-from scenewright.spatial.surfaces import Surface, main_surface, shelves, upward_surfaces
+from scenewright.spatial.surfaces import UpwardSurface, main_surface, shelves, upward_surfaces
 from scenewright.spatial.survey import Survey
 
 _MOST_CLIMBED = 200
@@ -27,7 +27,7 @@ _STEEPEST_SLOPE = math.cos(math.radians(50))
 
 
 def ground(move: Move) -> Vec3:
-    x, _, z = move.frame.to_world(move.request.offset)
+    x, _, z = move.axes.to_world(move.wish.offset)
     box = move.whole.bounds
     in_a_cellar = box[4] <= 0 and move.dropped((x, 0.0, z))[1] is not None
     start = (x, 0.0 if in_a_cellar else max(-box[1], 0.0), z)
@@ -44,9 +44,9 @@ def ground(move: Move) -> Vec3:
 
 def on(move: Move) -> Vec3:
     carriers, shape = _carriers(move)
-    surfaces = upward_surfaces(shape.transformed(move.frame.inward))
+    surfaces = upward_surfaces(shape.transformed(move.axes.inward))
     step = move.step if _is_floor(move, carriers) or abs(shape.bounds[4]) <= CONTACT else 0.0
-    if move.request.level is not None:
+    if move.wish.level is not None:
         found = _on_surface(move, _shelf(move, surfaces), carriers, step)
     else:
         surface = main_surface(surfaces) if surfaces else None
@@ -62,18 +62,18 @@ def on(move: Move) -> Vec3:
 
 def inside(move: Move) -> Vec3:
     carriers, shape = _carriers(move)
-    outer = move.frame.box(bodies.shape_of(move.store, move.target))
+    outer = move.axes.box(bodies.shape_of(move.store, move.target))
     if not covers(outer, _centred_in(outer, move.box), PENETRATION):
         raise move.refusal(f"it is {_plan(move.box)} and the target only {_plan(outer)}", "Turn it or make it smaller.")
     is_room = _is_floor(move, carriers)
-    surfaces = upward_surfaces(shape.transformed(move.frame.inward)) if carriers else []
+    surfaces = upward_surfaces(shape.transformed(move.axes.inward)) if carriers else []
     if not is_room:
         surfaces = [surface for surface in surfaces if surface.bounds[4] < outer[4] - extent(outer)[1] / 20]
-    floors = shelves(surfaces) if move.request.level is None else [_shelf(move, surfaces)]
+    floors = shelves(surfaces) if move.wish.level is None else [_shelf(move, surfaces)]
     for floor in floors:
         if found := _on_surface(move, floor, carriers, move.step):
             return found
-    if move.request.level is None and not is_room:
+    if move.wish.level is None and not is_room:
         # A bowl's floor is smaller than what it holds, and a pen or a zone has none of its own.
         found = _from_above(move, shape, carriers) if floors else _on_floor(move, outer)
         if found and move.own.bounds[1] + found[1] < outer[4] - CONTACT:
@@ -87,7 +87,7 @@ def under(move: Move) -> Vec3:
     target = bodies.shape_of(move.store, move.target)
     if (wall := wall_behind(move)) is not None:
         return below(move, wall)
-    outer = move.frame.box(target)
+    outer = move.axes.box(target)
     found = _on_floor(move, outer)
     if found and move.own.bounds[4] + found[1] > outer[4] + PENETRATION:
         raise move.refusal("it is taller than the space there", "Make it lower, or raise the target.")
@@ -102,12 +102,12 @@ def under(move: Move) -> Vec3:
 def _tucked_in(move: Move, target: Assembly, outer: Bounds) -> Vec3 | None:
     """Pushed in front first as far as it goes, as a chair is, if that brings its middle under the target."""
     x, z = move.lined_up(outer)
-    forward = Frame.of(move.store, move.id).front
+    forward = Heading.of(move.store, move.id).front
     centred = move.to(x, move.standing_height(move.target), z)
     start = move.whole.moved(centred).clearance(target, scaled(forward, -1))
     short = start - move.whole.moved(add(centred, scaled(forward, -start))).travel(target, forward, start)
     found = move.settled(add(centred, scaled(forward, -short - move.gap)))
-    return found if found and _holds(outer, centre(move.frame.box(move.own.moved(found)))[::2]) else None
+    return found if found and _holds(outer, centre(move.axes.box(move.own.moved(found)))[::2]) else None
 
 
 def _carriers(move: Move) -> tuple[set[int], Assembly]:
@@ -120,7 +120,7 @@ def _carriers(move: Move) -> tuple[set[int], Assembly]:
     ]
     shapes = [shape for shape in shapes if bodies.is_solid(store.nodes[bodies.body_of(store, shape)])]
     floors = [shape for shape in shapes if bodies.FLOOR in store.nodes[bodies.body_of(store, shape)].tags]
-    if not shapes and move.request.relation == "on":
+    if not shapes and move.wish.relation == "on":
         raise move.refusal("the target has no solid shape", "Choose a solid object, or use above.")
     shape = bodies.assemble(store, floors or shapes) if shapes else bodies.shape_of(store, move.target)
     return {bodies.body_of(store, one) for one in floors or shapes}, shape
@@ -130,8 +130,8 @@ def _is_floor(move: Move, carriers: set[int]) -> bool:
     return any(bodies.FLOOR in move.store.nodes[body].tags for body in carriers)
 
 
-def _shelf(move: Move, surfaces: list[Surface]) -> Surface:
-    levels, level = shelves(surfaces), move.request.level or 1
+def _shelf(move: Move, surfaces: list[UpwardSurface]) -> UpwardSurface:
+    levels, level = shelves(surfaces), move.wish.level or 1
     if level > len(levels):
         heights = ", ".join(f"{surface.bounds[4]:.4g}" for surface in levels[:12])
         has = counted(len(levels), "level") + (f", at y = {heights}" if levels else "")
@@ -139,7 +139,7 @@ def _shelf(move: Move, surfaces: list[Surface]) -> Surface:
     return levels[level - 1]
 
 
-def _on_surface(move: Move, surface: Surface, carriers: set[int], step: float) -> Vec3 | None:
+def _on_surface(move: Move, surface: UpwardSurface, carriers: set[int], step: float) -> Vec3 | None:
     low, high = surface.bounds[1], surface.bounds[4]
     bottom = move.own.bounds[1]
 
@@ -194,9 +194,7 @@ def _search(
         wanted, space, (width / 2, depth / 2), lambda window: move.taken(window, region, carriers), allowed
     )
     tried = set()
-    as_asked = _holds(region, wanted) and (
-        any(move.request.offset) or allowed is None or allowed(np.array([wanted]))[0]
-    )
+    as_asked = _holds(region, wanted) and (any(move.wish.offset) or allowed is None or allowed(np.array([wanted]))[0])
     for spot in chain([wanted] if as_asked and not move.gap else [], spots.candidates(search)):
         if spot not in tried and (found := attempt(*spot)):
             return move.instead_of(move.to(wanted[0], move.own.bounds[1] + found[1], wanted[1]), found)
@@ -206,7 +204,7 @@ def _search(
 
 def _from_above(move: Move, shape: Assembly, carriers: set[int]) -> Vec3 | None:
     """Let down over the target's middle: for what is too large for any one surface, and for slopes."""
-    outer = move.frame.box(shape)
+    outer = move.axes.box(shape)
     x, z = move.lined_up(outer)
 
     def attempt() -> Vec3 | None:
@@ -221,14 +219,14 @@ def _from_above(move: Move, shape: Assembly, carriers: set[int]) -> Vec3 | None:
 
     if found := attempt():
         return found
-    hit = shape.ray_hit(move.frame.to_world((x, outer[4] + 1, z)), DOWN)
+    hit = shape.ray_hit(move.axes.to_world((x, outer[4] + 1, z)), DOWN)
     if hit is None or not _STEEPEST_SLOPE < hit[1][1] < 1 - 1e-6:
         return None
-    move.turn(_leaning(Frame.of(move.store, move.id), hit[1]))
+    move.turn(_leaning(Heading.of(move.store, move.id), hit[1]))
     return attempt()
 
 
-def _leaning(heading: Frame, up: Vec3) -> Vec3:
+def _leaning(heading: Heading, up: Vec3) -> Vec3:
     """The rotation that lays an object on a slope and keeps its heading."""
     right = transform.unit(transform.cross(up, heading.front))
     rows = zip(right, up, transform.cross(right, up), transform.ZERO, strict=True)

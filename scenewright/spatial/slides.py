@@ -9,7 +9,7 @@ from scenewright.geometry.convex import scaled
 from scenewright.geometry.tolerances import TOUCHING
 from scenewright.geometry.transform import ZERO, Vec3
 from scenewright.spatial import balance
-from scenewright.spatial.frame import UP, Frame
+from scenewright.spatial.heading import UP, Heading
 from scenewright.spatial.surroundings import Surroundings
 from scenewright.spatial.survey import Survey
 
@@ -42,7 +42,7 @@ def slide_to_rest(survey: Survey, rest: Surroundings, own: Assembly, whole: Asse
 
 
 def _out_of(rest: Surroundings, whole: Assembly, volume: int) -> Iterator[Vec3]:
-    shape, ways = rest.index.shape(volume), Frame.of(rest.index.store, volume).ways
+    shape, ways = rest.index.shape(volume), Heading.of(rest.index.store, volume).ways
     for length, way in sorted((whole.clearance(shape, way), way) for way in ways):
         yield scaled(way, length)
 

@@ -10,7 +10,7 @@ from scenewright.geometry import boxtree, triangles
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, extent
 from scenewright.geometry.boxes import Floats, Indices, Mask, separations
-from scenewright.spatial.frame import UP
+from scenewright.spatial.heading import UP
 
 _LEVEL = math.cos(math.radians(15))
 _SAME_HEIGHT = 0.01  # of the shape's height
@@ -24,7 +24,7 @@ _SIDES = 0.98 * np.array(
 )
 
 
-class Surface(NamedTuple):
+class UpwardSurface(NamedTuple):
     """Nearly level triangles at one height, or joined by gentle slopes."""
 
     bounds: Bounds
@@ -53,7 +53,7 @@ class Surface(NamedTuple):
         return np.asarray(np.all(found.reshape(len(centres), 4, -1).any(axis=2), axis=1))
 
 
-def upward_surfaces(shape: Assembly) -> list[Surface]:
+def upward_surfaces(shape: Assembly) -> list[UpwardSurface]:
     """The exposed ones, from the bottom up."""
     facets = np.concatenate([piece.facets() for piece in shape.pieces], axis=2)
     boxes = [piece.facet_boxes() for piece in shape.pieces]
@@ -79,7 +79,7 @@ def upward_surfaces(shape: Assembly) -> list[Surface]:
             exposed, open_to_sky = area * float((~hidden).mean()), area * float((~roofed).mean())
             samples = points[::2, own].T[~hidden]
             surfaces.append(
-                Surface((x0, y0, z0, x1, y1, z1), facets.take(group, axis=2), samples, area, exposed, open_to_sky)
+                UpwardSurface((x0, y0, z0, x1, y1, z1), facets.take(group, axis=2), samples, area, exposed, open_to_sky)
             )
     return sorted(surfaces, key=lambda surface: surface.bounds[1])
 
@@ -121,13 +121,13 @@ def _crossings_above(points: Floats, facets: Floats, table: Floats) -> Iterator[
         yield i[above], j[above], side[above]
 
 
-def main_surface(surfaces: list[Surface]) -> Surface:
+def main_surface(surfaces: list[UpwardSurface]) -> UpwardSurface:
     """The largest, counting what is under a roof for less. Of near equals, the highest."""
     best = max(surface.appeal for surface in surfaces)
     return [surface for surface in surfaces if surface.appeal >= 0.9 * best][-1]
 
 
-def shelves(surfaces: list[Surface]) -> list[Surface]:
+def shelves(surfaces: list[UpwardSurface]) -> list[UpwardSurface]:
     """Those large enough to count as levels, without rims and ledges."""
     largest = max((surface.exposed for surface in surfaces), default=0.0)
     return [surface for surface in surfaces if surface.exposed >= _LEAST_SHELF * largest]

@@ -11,7 +11,7 @@ from scenewright.geometry.convex import scaled
 from scenewright.geometry.tolerances import PENETRATION, TOUCHING
 from scenewright.geometry.transform import Vec3
 from scenewright.spatial import balance, bodies
-from scenewright.spatial.frame import DOWN
+from scenewright.spatial.heading import DOWN
 from scenewright.spatial.index import BodyIndex
 
 # Something that would settle by rocking this share of its width, or at most this far, counts as steady.

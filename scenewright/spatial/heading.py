@@ -13,19 +13,19 @@ UP: Vec3 = (0.0, 1.0, 0.0)
 DOWN: Vec3 = (0.0, -1.0, 0.0)
 
 
-class Frame(NamedTuple):
+class Heading(NamedTuple):
     """A turn about the world's origin. Heights are the same in it as in the world."""
 
     sin: float = 0.0
     cos: float = 1.0
 
     @classmethod
-    def of(cls, store: Store, node_id: int) -> "Frame":
+    def of(cls, store: Store, node_id: int) -> "Heading":
         right, _, front = transform.axes(transform.rotation_matrix(store.world.rotation(node_id)))
         return cls.facing(front if math.hypot(front[0], front[2]) > 1e-6 else transform.cross(right, UP))
 
     @classmethod
-    def facing(cls, front: Vec3) -> "Frame":
+    def facing(cls, front: Vec3) -> "Heading":
         length = math.hypot(front[0], front[2])
         return cls(front[0] / length, front[2] / length)
 
