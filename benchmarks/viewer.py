@@ -17,7 +17,7 @@ from scenewright import SceneGraph
 from scenewright.serve.viewer import Viewer
 from scenewright.service import Service
 from scenewright.settings import Settings
-from scenewright.tools.registry import Caller
+from scenewright.tools.tool import Caller
 from tests.viewer.browser import launch
 
 _WATCH = """

@@ -1,12 +1,15 @@
 """How long work says how far it is, and learns that it should stop. Without a watcher, all of this does nothing."""
 
+import threading
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple, TypeVar
 
 _T = TypeVar("_T")
 _REPORTS_PER_LOOP = 100
+POLL_SECONDS = 0.05
+"""How long any wait may last before it looks whether the caller has given up."""
 
 
 class Cancelled(BaseException):
@@ -31,6 +34,11 @@ def watched(hear: Callable[[float, str], None], is_cancelled: Callable[[], bool]
         yield
     finally:
         _watch.reset(token)
+
+
+def unwatched() -> AbstractContextManager[None]:
+    """For work that must be finished once it has begun, such as what follows a commit."""
+    return watched(no_progress)
 
 
 def no_progress(share: float, doing: str) -> None:
@@ -92,3 +100,9 @@ def each(items: Collection[_T], doing: str) -> Iterator[_T]:
         if done % step == 0:
             report(done / total, doing)
         yield item
+
+
+def acquire(lock: "threading.RLock | threading.Semaphore", doing: str) -> None:
+    """Wait for a lock, which the caller must release. A call that is cancelled meanwhile never gets it."""
+    while not lock.acquire(timeout=POLL_SECONDS):
+        report(0, doing)

@@ -9,7 +9,8 @@ from scenewright.skills.tools import add_skills
 from scenewright.storage.audit import AuditLog
 from scenewright.tools import builtin
 from scenewright.tools.dispatcher import Dispatcher
-from scenewright.tools.registry import Caller, Tool, ToolRegistry
+from scenewright.tools.registry import ToolRegistry
+from scenewright.tools.tool import Caller, Tool
 
 if TYPE_CHECKING:
     from scenewright.twin.twin import Twin

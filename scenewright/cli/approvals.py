@@ -81,7 +81,7 @@ def approvals(with_decided: bool) -> None:
 @settings_options
 def approve(request_id: str) -> None:
     """Show a pending command and, if you confirm at the terminal, send it to the device."""
-    from scenewright.tools.registry import Caller
+    from scenewright.tools.tool import Caller
     from scenewright.twin.wording import question
 
     with _opened() as opened:
@@ -99,7 +99,7 @@ def approve(request_id: str) -> None:
 @settings_options
 def decline(request_id: str) -> None:
     """Turn down a pending command."""
-    from scenewright.tools.registry import Caller
+    from scenewright.tools.tool import Caller
 
     with _opened() as opened:
         _finish(opened.decline(_pending(opened, request_id).id, Caller(), _person()), "declined")

@@ -14,13 +14,23 @@ if TYPE_CHECKING:
     from scenewright.tools.reply import Reply
 
 
+_INTERRUPTED = 130
+"""What a shell expects of a command that Ctrl+C stopped."""
+
+
+def _exit_if_cancelled(reply: "Reply") -> None:
+    if not reply.ok and reply.data.get("error") == "cancelled":
+        sys.exit(_INTERRUPTED)
+
+
 def _call_once(tool: str, arguments: object) -> "Reply":
+    from scenewright.cli.bar import progress_bar
     from scenewright.service import Service
     from scenewright.tools.reply import Reply
 
     try:
         # What a skill's script prints must stay out of the envelope.
-        with Service(current_settings()) as service, contextlib.redirect_stdout(sys.stderr):
+        with Service(current_settings()) as service, contextlib.redirect_stdout(sys.stderr), progress_bar():
             return service.dispatcher.call(tool, arguments)
     except SceneError as error:
         return Reply.failure(error)
@@ -41,6 +51,7 @@ def call(tool: str, arguments: str) -> None:
     else:
         reply = _call_once(tool, parsed)
     click.echo(reply.text)
+    _exit_if_cancelled(reply)
     sys.exit(0 if reply.ok else 1)
 
 
@@ -60,4 +71,5 @@ def check(pattern: str, as_json: bool) -> None:
     for problem in () if as_json else reply.envelope["data"].get("problems", ()):
         measures = "".join(f", {key} {problem[key]:g} m" for key in ("depth", "gap") if problem.get(key) is not None)
         click.echo(f"  {problem['kind']}: {' and '.join(problem['objects'])}{measures}")
+    _exit_if_cancelled(reply)
     sys.exit(2 if not reply.ok else 1 if reply.data["total"] else 0)

@@ -18,7 +18,7 @@ def view(port: int, browser: bool | None) -> None:
     """Print the address of a live 3D view of the scene, and serve it until Ctrl+C."""
     from scenewright.serve.viewer import Viewer
     from scenewright.service import Service
-    from scenewright.tools.registry import Caller
+    from scenewright.tools.tool import Caller
 
     settings = current_settings()
     with Service(settings) as service, contextlib.suppress(KeyboardInterrupt):

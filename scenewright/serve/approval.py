@@ -13,8 +13,8 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
 from scenewright.core.errors import SceneError
-from scenewright.tools.registry import Caller
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Caller
 from scenewright.twin.approvals import Approvals
 from scenewright.twin.requests import Status
 from scenewright.twin.wording import question

@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from scenewright.serve.guard import is_read_only
-from scenewright.tools.registry import Caller
+from scenewright.tools.tool import Caller
 
 NAME_HEADER = "scene-client"
 _COOKIE = "scene_client"

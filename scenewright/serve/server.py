@@ -3,18 +3,16 @@
 import contextlib
 import sys
 from collections.abc import AsyncIterator
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
-import anyio
-import anyio.from_thread
-import anyio.to_thread
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.types import CallToolResult, InputRequiredResult
 from mcp.types import Tool as ListedTool
 
 from scenewright import __version__
 from scenewright.serve.callers import Turns, current_caller, identify
+from scenewright.serve.long_calls import Workers
 from scenewright.serve.prompts import add_prompts
 from scenewright.serve.resources import add_resources
 from scenewright.serve.skills import skills_extension
@@ -53,6 +51,7 @@ class SceneServer(MCPServer[Any]):
         )
         self.service = service
         self._turns = Turns()
+        self._workers = Workers()
         add_resources(self, service.scene)
         add_prompts(self)
 
@@ -62,17 +61,11 @@ class SceneServer(MCPServer[Any]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
-        def progress(done: float, total: float | None, message: str | None) -> None:
-            if context is not None:
-                with contextlib.suppress(Exception):  # A client that has gone must not fail the work.
-                    anyio.from_thread.run(context.report_progress, done, total, message)
-
-        caller = replace(current_caller(), progress=progress)
+        caller = current_caller()
 
         async def dispatch() -> Reply:
-            # Threads start in any order, so calls sent without waiting must queue here, on the event loop.
-            async with self._turns.take():
-                return await anyio.to_thread.run_sync(self.service.dispatcher.call, name, arguments, caller)
+            call = partial(self.service.dispatcher.call, name, arguments, caller)
+            return await self._workers.run(call, self._turns.take(), context.report_progress if context else None)
 
         twin = self.service.twin
         if twin and context and name == twin.tool.name:

@@ -5,8 +5,8 @@ import base64
 from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent, ToolAnnotations
 from mcp.types import Tool as ListedTool
 
-from scenewright.tools.registry import Effect, Tool
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Effect, Tool
 
 
 def describe(tool: Tool) -> ListedTool:

@@ -6,6 +6,7 @@ stops listening, nothing that the script holds leads to the scene.
 """
 
 import contextlib
+import contextvars
 import ctypes
 import functools
 import threading
@@ -16,6 +17,7 @@ from contextlib import AbstractContextManager, ExitStack
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
+from scenewright import progress
 from scenewright.core.errors import SceneError
 from scenewright.graph import SceneGraph
 from scenewright.graph.results import SceneObject
@@ -45,7 +47,7 @@ class Lease:
         self._lock = threading.Lock()
 
     def run(self, job: Callable[[], _T], seconds: float) -> _T:
-        """Serve `job`, on a thread of its own, until it ends or raises. A use of the scene is never cut short."""
+        """Serve `job`, on a thread of its own, until it ends, raises, is cancelled or runs out of time."""
         outcome: Future[_T] = Future()
 
         def work() -> None:
@@ -53,7 +55,8 @@ class Lease:
                 _settle(outcome, job, BaseException)
                 self._requests.put(None)
 
-        worker = threading.Thread(target=work, name="skill", daemon=True)
+        # The context carries the call's progress, which the script may report to.
+        worker = threading.Thread(target=contextvars.copy_context().run, args=(work,), name="skill", daemon=True)
         deadline = time.monotonic() + seconds
         worker.start()
         try:
@@ -68,12 +71,14 @@ class Lease:
 
     def _serve(self, use: Callable[[], _T]) -> _T:
         self._prepare()
-        return use()
+        with progress.stage(0, 0):  # One use is an unknown share of the script's work.
+            return use()
 
     def _next(self, deadline: float) -> tuple[Callable[[], Any], Future[Any]] | None:
-        if (left := deadline - time.monotonic()) > 0:
+        while (left := deadline - time.monotonic()) > 0:
+            progress.stop_if_cancelled()
             with contextlib.suppress(Empty):
-                return self._requests.get(timeout=left)
+                return self._requests.get(timeout=min(left, progress.POLL_SECONDS))
         raise OutOfTime
 
     def _end(self) -> None:
@@ -124,6 +129,9 @@ def _settle(future: Future[_T], job: Callable[[], _T], caught: type[BaseExceptio
         result = job()
     except caught as error:
         future.set_exception(error)
+    except BaseException:
+        future.set_exception(_ended())  # Or the script would wait for this answer for ever.
+        raise
     else:
         future.set_result(result)
 

@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from scenewright.core.errors import SceneError, listed
-from scenewright.tools.registry import TOOL_NAME, Tool, ambiguous
+from scenewright.tools.catalog import ambiguous
+from scenewright.tools.tool import TOOL_NAME, Tool
 from scenewright.tools.versions import VersionedRegistry
 
 MAX_LISTED = 15

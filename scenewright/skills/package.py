@@ -9,7 +9,7 @@ from typing import Any
 from scenewright.core.errors import SceneError, shown
 from scenewright.skills.manifest import Value, read_front_matter, read_yaml
 from scenewright.skills.problem import Place, Problem
-from scenewright.tools.registry import TOOL_NAME, Effect
+from scenewright.tools.tool import TOOL_NAME, Effect
 from scenewright.tools.validator import ToolValidator
 from scenewright.tools.versions import normal_version
 

@@ -6,17 +6,18 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
+from scenewright import progress
 from scenewright.core.errors import SceneError
 from scenewright.graph import SceneGraph
-from scenewright.skills.lease import Lease, OutOfTime
+from scenewright.skills.lease import Interrupted, Lease, OutOfTime
 from scenewright.skills.package import Declaration, Skill
 from scenewright.skills.restriction import restricted
 from scenewright.skills.scripts import Entry, Scripts, problem_from
 from scenewright.storage.ledger import Transaction
 from scenewright.tools.define import DRY_RUN
-from scenewright.tools.registry import Arguments, Call, Effect, Tool
 from scenewright.tools.reply import Reply
 from scenewright.tools.results import as_error, to_reply
+from scenewright.tools.tool import Arguments, Call, Effect, Tool
 
 logger = logging.getLogger(__name__)
 
@@ -118,6 +119,9 @@ class _Run:
     def _in_time(self, lease: Lease) -> Reply:
         try:
             return lease.run(lambda: self._script(lease.lent), self.declared.timeout)
+        except progress.Cancelled:
+            self.scripts.forget()
+            raise
         except OutOfTime:
             self.scripts.forget()
             raise SceneError(
@@ -137,7 +141,7 @@ class _Run:
 
                 returned = asyncio.run(returned)
             reply = to_reply(name, returned)
-        except SceneError:
+        except (SceneError, progress.Cancelled, Interrupted):
             raise
         except BaseException as error:
             logger.warning("The script of %s failed", name, exc_info=True)

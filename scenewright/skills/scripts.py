@@ -180,7 +180,7 @@ class Scripts:
             return self._modules[-1]
 
     def forget(self) -> None:
-        """Import afresh at the next call, since a script that ran out of time may be stuck in an import."""
+        """Import afresh at the next call, since a script that was stopped may be stuck in an import."""
         with self._lock:
             self._modules.append(Modules(self.folder))
 

@@ -8,7 +8,7 @@ from scenewright.skills.package import MANIFEST, Skill, read_skill
 from scenewright.skills.problem import Place, Problem
 from scenewright.skills.runner import skill_tool
 from scenewright.skills.scripts import Scripts
-from scenewright.tools.registry import Tool
+from scenewright.tools.tool import Tool
 
 
 class Package:

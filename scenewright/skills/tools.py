@@ -15,8 +15,9 @@ from scenewright.skills.shelf import Package
 from scenewright.storage.workspace import Workspace
 from scenewright.tools import define
 from scenewright.tools.arguments import doc
-from scenewright.tools.registry import Arguments, Call, Effect, Tool, ToolRegistry
+from scenewright.tools.registry import ToolRegistry
 from scenewright.tools.reply import Reply, plain
+from scenewright.tools.tool import Arguments, Call, Effect, Tool
 from scenewright.tools.versions import VersionedRegistry
 
 _PAGE_BYTES = 16_000  # Leaves room in a reply for the errors.

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from scenewright import progress
 from scenewright.core.change import Change, difference, merge
 from scenewright.core.errors import SceneError
 from scenewright.core.history import LOCAL_CLIENT, Commit, Stacks
@@ -78,6 +79,15 @@ class Ledger:
         return self._log is not None
 
     @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold `lock`, after a wait that can be cancelled."""
+        progress.acquire(self.lock, "Waiting for another call")
+        try:
+            yield
+        finally:
+            self.lock.release()
+
+    @contextmanager
     def reading(self) -> Iterator[Store]:
         """Hold the scene still, caught up with other processes and with edits of the file."""
         with self.lock:
@@ -114,7 +124,9 @@ class Ledger:
                 try:
                     yield self.current
                     if change and keep and not travels:
-                        self.append(change, action, client, self.current.summary)
+                        with progress.stage(0.85, 1):
+                            self.append(change, action, client, self.current.summary)
+                    progress.stop_if_cancelled()
                 finally:
                     self.current = None
             self._announce()
@@ -302,7 +314,8 @@ class Ledger:
                 commit = self._unannounced.popleft()
                 for listener in list(self.listeners):
                     try:
-                        listener(commit)
+                        with progress.unwatched():
+                            listener(commit)
                     except Exception:
                         logger.exception("A scene listener failed at revision %d", commit.revision)
         finally:

@@ -9,13 +9,14 @@ from typing import Annotated, Any, Required
 import orjson
 from typing_extensions import TypedDict
 
+from scenewright import progress
 from scenewright.core.errors import SceneError, counted, listed
 from scenewright.tools.arguments import doc
 from scenewright.tools.define import tool
 from scenewright.tools.lookahead import Lookahead
-from scenewright.tools.registry import Arguments, Call, Effect
 from scenewright.tools.reply import Reply, plain
 from scenewright.tools.schema import mend
+from scenewright.tools.tool import Arguments, Call, Effect
 
 MAX_STEPS = 10_000
 _RESULT_BYTES = 14_000  # Leaves room in a reply for the problems and their fixes.
@@ -114,13 +115,13 @@ def _run_steps(call: Call, steps: list[Step]) -> list[Reply]:
     replies = []
     with lookahead.applied():
         for number, step in enumerate(steps, 1):
-            reply = call.dispatcher.step(step["tool"], step.get("arguments"), call.caller)
+            with progress.stage((number - 1) / len(steps), number / len(steps)):
+                progress.report(0, "Running the steps")
+                reply = call.dispatcher.step(step["tool"], step.get("arguments"), call.caller)
             if not reply.ok:
                 raise _step_failure(number, f" ({step['tool'][:80]})", reply)
             replies.append(reply)
             lookahead.step_done()
-            if number % 500 == 0:
-                call.caller.progress(number, len(steps), None)
     return replies
 
 

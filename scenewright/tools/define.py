@@ -8,8 +8,8 @@ from pydantic import ConfigDict, ValidationError, create_model
 
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.tools import schema
-from scenewright.tools.registry import Arguments, Effect, Tool
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Arguments, Effect, Tool
 
 DRY_RUN = {"type": "boolean", "description": "Preview only."}
 

@@ -2,22 +2,26 @@
 
 import logging
 import sys
+import threading
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import orjson
 
+from scenewright import progress
 from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.graph import SceneGraph
 from scenewright.spatial.report import problems_caused
 from scenewright.storage.audit import AuditLog
 from scenewright.storage.ledger import Transaction, now
-from scenewright.tools.registry import Arguments, Call, Caller, Effect, Tool, ToolRegistry
+from scenewright.tools.registry import ToolRegistry
 from scenewright.tools.reply import Reply, plain
+from scenewright.tools.tool import Arguments, Call, Caller, Effect, Tool
 
 logger = logging.getLogger(__name__)
 
 LOCAL = Caller()
+MOST_HEAVY_CALLS = 2
 _AUDITED_ARGUMENT_BYTES = 16_000
 
 
@@ -40,6 +44,7 @@ class Dispatcher:
         """Each gives more fields for query_scene, such as the viewer's selection. `note` joins the message."""
         self._audit = audit
         self._debug = debug
+        self._heavy_places = threading.Semaphore(MOST_HEAVY_CALLS)
 
     def is_read_only(self, caller: Caller) -> bool:
         return caller.read_only or self.scene.ledger.read_only
@@ -50,7 +55,10 @@ class Dispatcher:
 
     def call(self, name: str, arguments: object = None, caller: Caller = LOCAL) -> Reply:
         """Never raises: whatever goes wrong comes back as a failure, with the scene unchanged."""
-        reply = self._guarded(name, lambda: self._run(name, arguments, caller))
+        try:
+            reply = self._guarded(name, lambda: self._run(name, arguments, caller))
+        except progress.Cancelled:
+            reply = Reply.failure(SceneError(f"{name} was cancelled, and nothing was changed.", "cancelled"))
         self.record(name, arguments, caller, reply)
         return reply
 
@@ -71,6 +79,7 @@ class Dispatcher:
             return Reply.failure(SceneError(message, "internal_error"))
 
     def _run(self, name: str, given: object, caller: Caller, in_batch: bool = False) -> Reply:
+        progress.stop_if_cancelled()
         tool = self._find(name, caller)
         refusal = SceneError(f"This connection is read-only, so this {name} call is not allowed.", "read_only")
         if self.is_read_only(caller) and not tool.can_read_only:
@@ -91,7 +100,13 @@ class Dispatcher:
             return self._change(tool, call, arguments, effect, dry_run, in_batch)
         if dry_run and effect is Effect.OUTSIDE:
             raise SceneError(f"{name} acts outside the scene, so it has no dry_run. Nothing was run.", "no_dry_run")
-        return tool.run(call, arguments)
+        if not tool.heavy:
+            return tool.run(call, arguments)
+        progress.acquire(self._heavy_places, "Waiting for other pictures and exports")
+        try:
+            return tool.run(call, arguments)
+        finally:
+            self._heavy_places.release()
 
     def _find(self, name: str, caller: Caller) -> Tool:
         tool = self.registry.tool(name)
@@ -105,17 +120,19 @@ class Dispatcher:
         self, tool: Tool, call: Call, arguments: Arguments, effect: Effect, dry_run: bool, in_batch: bool
     ) -> Reply:
         ledger = self.scene.ledger
-        with ledger.lock:
+        with ledger.locked():
             travels = effect is Effect.HISTORY
             with ledger.transaction(tool.name, call.caller.client, not dry_run, travels) as transaction:
-                reply = tool.run(call, arguments)
+                with progress.stage(0, 1 if in_batch else 0.75):
+                    reply = tool.run(call, arguments)
                 if not reply.ok:
                     raise _Failed(reply)
                 transaction.summary = plain(reply.message)
                 if not in_batch and (held := ledger.store.held_by_devices(transaction.change)):
                     reply.message += f" A device's reported pose still decides where this stands: {listed(held)}."
                 if not in_batch and "problems" not in reply.data:
-                    self.report_problems(reply, transaction)
+                    with progress.stage(0.75, 0.85):
+                        self.report_problems(reply, transaction)
             if not in_batch:
                 reply.data.setdefault("revision", ledger.head.revision)
         if dry_run:

@@ -1,7 +1,5 @@
 """The tools that write and read files."""
 
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -16,31 +14,16 @@ from scenewright.storage.sources import is_folder
 from scenewright.tools.arguments import Triple, doc
 from scenewright.tools.define import tool
 from scenewright.tools.objects import name_note, numbers
-from scenewright.tools.registry import Call, Effect, Tool
 from scenewright.tools.reply import Reply
 from scenewright.tools.tables import Create, Key, refuse_model_arguments, table_reply
+from scenewright.tools.tool import Call, Effect, Tool
 
 _FILES_LISTED = 200
-_SECONDS_BETWEEN_REPORTS = 0.2
 _SIZE = {"ge": limits.MIN_SIZE, "le": limits.MAX_SIZE}
 
 Overwrite = Annotated[bool, doc("Replace a file that this server did not export.")]
 FileUnits = Annotated[Units | None, doc("The file's unit of length. Default: mm for STL, else its own or m.")]
 FileUp = Annotated[Up | None, doc("The file's up axis. Default: z for STL, else its own or y.")]
-
-
-def _progress(call: Call) -> Callable[[float, str], None]:
-    """Passes on each new step, and within one a few reports a second. MCP wants every figure above the last."""
-    last_share, last_step, last_time = -1.0, "", 0.0
-
-    def report(share: float, step: str) -> None:
-        nonlocal last_share, last_step, last_time
-        now = time.monotonic()
-        if share > last_share and (step != last_step or now - last_time > _SECONDS_BETWEEN_REPORTS):
-            last_share, last_step, last_time = share, step, now
-            call.caller.progress(100 * share, 100, step)
-
-    return report
 
 
 def _warned(reply: Reply, warnings: list[str]) -> Reply:
@@ -78,7 +61,7 @@ def _listing(files: list[str]) -> Reply:
     return _warned(Reply(message, {"files": files[:_FILES_LISTED], "total": len(files)}), [])
 
 
-@tool(Effect.OUTSIDE, destructive=True, idempotent=True)
+@tool(Effect.OUTSIDE, destructive=True, idempotent=True, heavy=True)
 def export_scene(
     call: Call,
     path: Annotated[str, doc("Relative to the workspace. The ending picks the format.")] = "scene.json",
@@ -91,10 +74,8 @@ def export_scene(
     printing), .ply, .usda, .usdc, .usdz, .html (a 3D page to share), .csv (an inventory that imports back) or .json.
     `warnings` names what the format could not hold. Edits are saved by themselves, so this is not needed to keep
     them."""
-    scene, progress = call.scene, _progress(call)
-    return _exported(
-        scene.export_scene(path, pattern=pattern, units=units, up=up, overwrite=overwrite, progress=progress)
-    )
+    scene = call.scene
+    return _exported(scene.export_scene(path, pattern=pattern, units=units, up=up, overwrite=overwrite))
 
 
 @tool(Effect.EDIT)
@@ -125,9 +106,7 @@ def import_file(
         return _listing(scene.importable_files(path))
     if is_table(path):
         refuse_model_arguments(name=name, position=position, width=width, height=height, depth=depth)
-        rows = scene.import_table(
-            path, key, create=create, units=units, up=up, encoding=encoding, progress=_progress(call)
-        )
+        rows = scene.import_table(path, key, create=create, units=units, up=up, encoding=encoding)
         return _warned(table_reply(rows), rows.warnings)
     if key is not None or not create:
         raise SceneError("key and create go with a table: .csv, .tsv or .xlsx. Leave them out.")
@@ -142,12 +121,11 @@ def import_file(
         up=up,
         mode=mode,
         encoding=encoding,
-        progress=_progress(call),
     )
     return _imported(imported, name or Path(path).stem)
 
 
-@tool(Effect.OUTSIDE, destructive=True, idempotent=True)
+@tool(Effect.OUTSIDE, destructive=True, idempotent=True, heavy=True)
 def export_and_archive(
     call: Call,
     path: Annotated[str, doc("A .zip, relative to the workspace.")] = "scene.zip",
@@ -157,7 +135,7 @@ def export_and_archive(
     """Pack the scene, its meshes and textures, and exports in the chosen formats into one zip, to back up or hand over.
     import_file with mode scene opens it again."""
     chosen = ["glb"] if formats is None else formats
-    return _exported(call.scene.export_and_archive(path, chosen, overwrite=overwrite, progress=_progress(call)))
+    return _exported(call.scene.export_and_archive(path, chosen, overwrite=overwrite))
 
 
 TOOLS: tuple[Tool, ...] = (export_scene, import_file, export_and_archive)

@@ -7,8 +7,8 @@ from scenewright.core.history import Commit
 from scenewright.storage.log import MAX_COMMITS
 from scenewright.tools.arguments import doc
 from scenewright.tools.define import tool
-from scenewright.tools.registry import Arguments, Call, Effect
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Arguments, Call, Effect
 
 _COMMITS_SHOWN = 20
 

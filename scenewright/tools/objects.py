@@ -13,8 +13,8 @@ from scenewright.graph.objects import MAX_PAGE
 from scenewright.graph.results import Edited, SceneObject, Selection
 from scenewright.tools.arguments import Filters, Fraction, Parts, Points, Target, Triple, Where, doc
 from scenewright.tools.define import tool
-from scenewright.tools.registry import Call, Effect
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Call, Effect
 
 _FAR = limits.MAX_COORDINATE
 _REACH = {"ge": -_FAR, "le": _FAR}

@@ -6,15 +6,15 @@ from scenewright.render.encoding import for_reply
 from scenewright.render.picture import MAX_SIDE, MIN_SIDE, View
 from scenewright.tools.arguments import Triple, doc
 from scenewright.tools.define import tool
-from scenewright.tools.registry import Arguments, Call, Effect, Tool
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Arguments, Call, Effect, Tool
 
 
 def _effect(arguments: Arguments) -> Effect:
     return Effect.READ if arguments["path"] is None else Effect.OUTSIDE
 
 
-@tool(Effect.OUTSIDE, effect_of=_effect, idempotent=True, batchable=False)
+@tool(Effect.OUTSIDE, effect_of=_effect, idempotent=True, batchable=False, heavy=True)
 def render_scene(
     call: Call,
     view: Annotated[

@@ -14,8 +14,8 @@ from scenewright.spatial.survey import Kind
 from scenewright.tools.arguments import Target, Triple, Where, doc
 from scenewright.tools.define import tool
 from scenewright.tools.objects import name_note, numbers
-from scenewright.tools.registry import Call, Effect, Tool
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Call, Effect, Tool
 
 _LENGTH = {"ge": 0, "le": limits.MAX_SIZE}
 _NOTES_SHOWN = 3

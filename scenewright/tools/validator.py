@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from scenewright.core.errors import SceneError, shown
 from scenewright.tools import user_schema
@@ -12,9 +12,14 @@ from scenewright.tools.schema import Schema, mend
 
 if TYPE_CHECKING:
     from scenewright.tools.checker import Checker
-    from scenewright.tools.registry import ToolRegistry
 
 MAX_DEPTH = 32
+
+
+class _Registry(Protocol):
+    """ToolRegistry, which is built on this module and so cannot be imported by it."""
+
+    def validator(self, name: str, dcc_name: str | None = None) -> "ToolValidator": ...
 
 
 class ToolValidator:
@@ -35,13 +40,15 @@ class ToolValidator:
         return validator
 
     @classmethod
-    def from_action_registry(cls, registry: "ToolRegistry", name: str, dcc_name: str | None = None) -> "ToolValidator":
+    def from_action_registry(cls, registry: _Registry, name: str, dcc_name: str | None = None) -> "ToolValidator":
         """The validator of a registered tool. An unknown one raises an error that is a KeyError and a ValueError."""
-        tool = registry.require(name, dcc_name)
-        if tool.declared is not None:
-            return tool.declared
-        validator = cls(tool.input_schema)
-        validator._built_in = tool.validate  # It checks more than its published schema says.
+        return registry.validator(name, dcc_name)
+
+    @classmethod
+    def of_built_in(cls, published: Schema, validate: Callable[[dict[str, Any]], object]) -> Self:
+        """A built-in tool's own `validate` checks more than its published schema says."""
+        validator = cls(published)
+        validator._built_in = validate
         return validator
 
     def validate(self, json_text: str) -> tuple[bool, list[str]]:

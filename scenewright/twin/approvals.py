@@ -9,8 +9,8 @@ from typing import Any
 from scenewright.core.errors import SceneError
 from scenewright.settings import Settings
 from scenewright.tools.dispatcher import Dispatcher
-from scenewright.tools.registry import Caller
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Caller
 from scenewright.twin.commands import Command, is_still_allowed
 from scenewright.twin.config import Config
 from scenewright.twin.connection import BrokerError, Connection

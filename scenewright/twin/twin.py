@@ -16,8 +16,8 @@ from scenewright.settings import Settings
 from scenewright.tools.arguments import doc
 from scenewright.tools.define import tool
 from scenewright.tools.dispatcher import Dispatcher
-from scenewright.tools.registry import Call, Caller, Effect, Tool
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Call, Caller, Effect, Tool
 from scenewright.twin import commands, config
 from scenewright.twin.approvals import Approvals
 from scenewright.twin.devices import Device, Directory

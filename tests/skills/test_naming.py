@@ -2,8 +2,8 @@
 
 import json
 
-from scenewright.tools.registry import Effect, Tool
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Effect, Tool
 from tests.skills.packages import answering, errors, listed, write_package
 
 

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from scenewright.tools.define import tool
-from scenewright.tools.registry import Call, Effect
 from scenewright.tools.reply import MAX_BYTES, Reply
+from scenewright.tools.tool import Call, Effect
 
 
 @pytest.mark.parametrize("given", ["[2,1,1]", {"x": 2, "y": 1, "z": 1}, '{"x":2,"y":1,"z":1}', ["2", 1, 1.0]])

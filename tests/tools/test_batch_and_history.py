@@ -1,6 +1,6 @@
 import pytest
 
-from scenewright.tools.registry import Caller
+from scenewright.tools.tool import Caller
 
 
 def step(tool, **arguments):

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from scenewright.tools.registry import Caller
+from scenewright.tools.tool import Caller
 from scenewright.twin import connection, requests
 from scenewright.twin.wording import question, summary
 from tests.support import eventually

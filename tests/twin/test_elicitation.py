@@ -15,7 +15,7 @@ from mcp.types import ElicitResult, ErrorData
 from scenewright.serve.client import connect, launch
 from scenewright.serve.http import HttpServer
 from scenewright.serve.server import SceneServer
-from scenewright.tools.registry import Caller
+from scenewright.tools.tool import Caller
 from tests.twin.rig import PATIENCE, RUN, RUN_MESSAGE, audited, record, write_twin
 
 YES = ElicitResult(action="accept", content={"approve": True})

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from examples.plant.mosquitto import find_program
-from scenewright.tools.registry import Caller
+from scenewright.tools.tool import Caller
 from tests.support import ROOT, eventually, require
 from tests.twin.rig import PATIENCE, RUN, record, state, status
 

@@ -5,7 +5,7 @@ import pytest
 
 from examples.plant.mosquitto import find_program
 from scenewright import SceneError
-from scenewright.tools.registry import Caller
+from scenewright.tools.tool import Caller
 from tests.support import eventually, require
 from tests.twin.rig import RUN, RUN_MESSAGE, Field, state, status, write_twin
 

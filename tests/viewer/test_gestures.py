@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from scenewright.tools.registry import Caller
+from scenewright.tools.tool import Caller
 from tests.viewer.browser import View
 from tests.viewer.scenes import MARKUP, add_pair
 

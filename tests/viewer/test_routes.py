@@ -14,7 +14,7 @@ import pytest
 from scenewright.formats import page_data
 from scenewright.geometry.mesh import Mesh
 from scenewright.serve.viewer import Viewer, feed, journal, selection
-from scenewright.tools.registry import Caller
+from scenewright.tools.tool import Caller
 from tests.support import ROOT
 from tests.viewer.scenes import add_pair
 

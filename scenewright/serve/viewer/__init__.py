@@ -14,8 +14,8 @@ from scenewright.serve.viewer.routes import PREFIX, Routes
 from scenewright.serve.viewer.selection import Selections
 from scenewright.service import Service
 from scenewright.tools.define import tool
-from scenewright.tools.registry import Call, Caller, Effect, Tool
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Call, Caller, Effect, Tool
 
 __all__ = ["PREFIX", "Viewer"]
 

@@ -14,8 +14,8 @@ from scenewright.serve.viewer.selection import MAX_SELECTED, Selections
 from scenewright.tools.arguments import doc
 from scenewright.tools.define import tool
 from scenewright.tools.dispatcher import Dispatcher
-from scenewright.tools.registry import Call, Caller, Effect
 from scenewright.tools.reply import Reply, plain
+from scenewright.tools.tool import Call, Caller, Effect
 
 WAIT_SECONDS = 15
 """How long a request for changes is held open: well within the patience of proxies and chat clients."""

@@ -17,8 +17,8 @@ from scenewright.formats import html
 from scenewright.serve.guard import refusal
 from scenewright.serve.viewer.data import PageData
 from scenewright.tools.dispatcher import Dispatcher
-from scenewright.tools.registry import Caller
 from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Caller
 
 PREFIX = "/viewer/"
 MAX_KEYS = 1_000

@@ -6,7 +6,7 @@ from typing import Any
 
 from scenewright.core.errors import SceneError
 from scenewright.storage.ledger import Ledger
-from scenewright.tools.registry import Caller
+from scenewright.tools.tool import Caller
 
 MAX_SELECTED = 100
 LIFETIME_SECONDS = 2 * 3600
