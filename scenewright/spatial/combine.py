@@ -1,10 +1,11 @@
 """Making one solid out of several."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from manifold3d import Manifold
 
+from scenewright import progress
 from scenewright.core import names, pose, update
 from scenewright.core.create import add_node
 from scenewright.core.errors import SceneError, did_you_mean, listed, shown
@@ -12,6 +13,7 @@ from scenewright.core.node import Node
 from scenewright.core.record import main_material
 from scenewright.core.store import Store
 from scenewright.geometry import solids, transform
+from scenewright.geometry.booleans import Boolean, OpenPiece
 from scenewright.geometry.bounds import centre
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.transform import Matrix
@@ -26,7 +28,9 @@ _EMPTY_BECAUSE = {
 }
 
 
-def combine(store: Store, operation: str, ids: Sequence[int], name: str | None = None, keep: bool = False) -> int:
+def combine(
+    store: Store, operation: str, ids: Sequence[int], name: str | None, keep: bool, warn: Callable[[str], object]
+) -> int:
     """Add the result as a mesh, and unless `keep` remove the operands.
 
     It takes the first one's axes, material, parent, tags and properties, and if that goes, by default its name.
@@ -41,13 +45,18 @@ def combine(store: Store, operation: str, ids: Sequence[int], name: str | None =
     wanted = names.new_name(name) if name is not None else f"{first.name}_{operation}" if keep else first.name
     frame = store.world.frame(first.id)
     shapes = _shapes(store, ids)
-    result = solids.combined(operation, [_solid(store, own, transform.invert(frame)) for own in shapes])
-    mesh = solids.to_mesh(result)
+    with progress.stage(0, 0.7):
+        result = _solid(store, operation, shapes, transform.invert(frame), warn)
+    with progress.stage(0.7, 0.9):
+        mesh = solids.to_mesh(result)
     if mesh is None:
         raise SceneError(
             f"The result would be empty: {_EMPTY_BECAUSE[operation]}. Check their positions with measure_scene.",
             "empty_result",
         )
+    progress.report(0.9, "Making the mesh")
+    if warning := solids.slicer_warning(result):
+        warn(warning)
     middle = centre(mesh.bounds)
     mesh = mesh.transformed(transform.compose(scaled(middle, -1)))
     draft = Node(
@@ -81,27 +90,33 @@ def _shapes(store: Store, ids: Sequence[int]) -> list[list[int]]:
     shapes = [[shape for shape in own if owner[shape] == place] for place, own in enumerate(meant)]
     if bare := [repr(store.nodes[node_id].name) for node_id, own in zip(ids, shapes, strict=True) if not own]:
         raise SceneError(f"{listed(bare)} has no shape of its own to combine. Leave it out of names.")
-    triangles = sum(len(store.nodes[shape].shape(solids.FINE_SEGMENTS).faces) for shape in owner)
-    if triangles > MOST_TRIANGLES:
-        raise SceneError(
-            f"These have {triangles:,} triangles; one call combines {MOST_TRIANGLES:,}. Combine fewer.",
-            "limit_exceeded",
-        )
     return shapes
 
 
-def _solid(store: Store, shapes: Sequence[int], inward: Matrix) -> Manifold:
-    closed = []
-    for shape in shapes:
-        solid = solids.to_solid(bodies.piece_of(store, shape).transformed(inward))
-        if solid is None:
-            raise SceneError(
-                f"{store.nodes[shape].name!r} is an open mesh: it is not watertight, so it has no inside. "
-                "Combine closed solids, such as cubes, cylinders, prisms or a repaired file.",
-                "not_watertight",
-            )
-        closed.append(solid)
-    return solids.combined("union", closed)
+def _solid(
+    store: Store, operation: str, shapes: Sequence[Sequence[int]], inward: Matrix, warn: Callable[[str], object]
+) -> Manifold:
+    pieces = {shape: bodies.piece_of(store, shape).transformed(inward) for own in shapes for shape in own}
+    boolean = Boolean(operation, [[pieces[shape] for shape in own] for own in shapes])
+    if boolean.triangles > MOST_TRIANGLES:
+        raise SceneError(
+            f"These have {boolean.triangles:,} triangles; one call combines {MOST_TRIANGLES:,}. Combine fewer.",
+            "limit_exceeded",
+        )
+    if boolean.segments < solids.FINE_SEGMENTS:
+        warn(
+            f"There are so many round shapes that each got {boolean.segments} sides, not {solids.FINE_SEGMENTS}. "
+            "For smoother ones, combine fewer in a call."
+        )
+    try:
+        return boolean.solid()
+    except OpenPiece:
+        shape = next(shape for shape, piece in pieces.items() if solids.to_solid(piece, boolean.segments) is None)
+        raise SceneError(
+            f"{store.nodes[shape].name!r} is an open mesh: it is not watertight, so it has no inside. "
+            "Combine closed solids, such as cubes, cylinders, prisms or a repaired file.",
+            "not_watertight",
+        ) from None
 
 
 def _used_up(store: Store, ids: Sequence[int], shapes: Sequence[Sequence[int]]) -> set[int]:
