@@ -38,7 +38,7 @@ class Boolean:
     square of the holes in it, so a host is first divided into triangles that each meet only a few.
     """
 
-    def __init__(self, operation: str, operands: Sequence[Sequence[Piece]]) -> None:
+    def __init__(self, operation: str, operands: Sequence[Sequence[Piece]], exact: bool = False) -> None:
         pieces = [piece for operand in operands for piece in operand]
         self._operation = operation
         self._operands = {
@@ -57,9 +57,10 @@ class Boolean:
         def triangles(segments: int) -> int:
             return sum(count * len(example[shape].shape(segments).faces) for shape, count in shapes.items())
 
+        budget = math.inf if exact else TRIANGLE_BUDGET
         fine, fewest = triangles(solids.FINE_SEGMENTS), _SEGMENT_CHOICES[-1]
-        self.segments = next((choice for choice in _SEGMENT_CHOICES if triangles(choice) <= TRIANGLE_BUDGET), fewest)
-        """Steps around each round primitive that is not a host."""
+        self.segments = next((choice for choice in _SEGMENT_CHOICES if triangles(choice) <= budget), fewest)
+        """Steps around each round primitive that is not a host. With `exact`, always the most."""
         coarse = triangles(self.segments)
         if coarse == fine:
             self.segments = solids.FINE_SEGMENTS

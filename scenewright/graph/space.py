@@ -91,14 +91,24 @@ class SpaceMethods(GraphBase):
             return measure.solid(store, store.require(name).id)
 
     def combine(
-        self, operation: str, names: Iterable[str], name: str | None = None, *, keep: bool = False
+        self,
+        operation: str,
+        names: Iterable[str],
+        name: str | None = None,
+        *,
+        keep: bool = False,
+        notes: list[str] | None = None,
     ) -> SceneObject:
-        """One mesh from the `union` of solids, what they have in common (`intersect`), or the first minus the rest."""
+        """One mesh from the `union` of solids, what they have in common (`intersect`), or the first minus the rest.
+
+        `notes` receives a sentence for each thing to know of the result, such as that it is in several pieces.
+        """
         with self.transaction("combine_objects") as transaction:
             store = self.ledger.store
             given = [names] if isinstance(names, str) else names
             ids = [node_id for pattern in given for node_id in self._named(store, pattern, "names")]
-            result = SceneObject.of(store, combine(store, operation, ids, name, keep))
+            warn = ([] if notes is None else notes).append
+            result = SceneObject.of(store, combine(store, operation, ids, name, keep, warn))
             transaction.summary = f"combine_objects: {result.name}"
             return result
 

@@ -10,6 +10,7 @@ from scenewright.core.errors import SceneError
 from scenewright.core.store import Store
 from scenewright.geometry import solids, transform
 from scenewright.geometry.assembly import Assembly
+from scenewright.geometry.booleans import Boolean, OpenPiece
 from scenewright.geometry.bounds import centre
 from scenewright.geometry.boxes import as_table, ray_entries
 from scenewright.geometry.convex import scaled
@@ -88,8 +89,9 @@ def solid(store: Store, node_id: int) -> dict[str, Any]:
         raise SceneError(f"{store.nodes[node_id].name!r} has no shape to measure.")
     shape = bodies.assemble(store, shapes)
     pieces = shape.moved(scaled(centre(shape.bounds), -1)).pieces
-    closed = [solids.to_solid(piece) for piece in pieces]
-    if any(one is None for one in closed):
+    try:
+        whole = Boolean("union", [pieces], exact=True).solid()
+    except OpenPiece:
         return {"volume": None, "area": sum(map(solids.surface_area, pieces)), "watertight": False}
-    whole = solids.combined("union", closed)
-    return {"volume": whole.volume(), "area": whole.surface_area(), "watertight": True}
+    found = {"volume": whole.volume(), "area": whole.surface_area(), "watertight": True}
+    return found | ({"warnings": [warning]} if (warning := solids.slicer_warning(whole)) else {})

@@ -122,7 +122,7 @@ def measure_scene(
         (name,) = _given("solid", name=name)
         found = call.scene.measure_solid(name)
         size = f"Watertight, with a volume of {found['volume']:.6g} m³ and" if found["watertight"] else "Open, with"
-        return Reply(f"{size} an area of {found['area']:.6g} m².", found)
+        return Reply(" ".join([f"{size} an area of {found['area']:.6g} m².", *found.get("warnings", ())]), found)
     if kind == "distance":
         found = call.scene.measure_distance(*_given("distance", name=name, target=target))
         amount = (
@@ -155,9 +155,11 @@ def combine_objects(
 ) -> Reply:
     """Make one watertight mesh from closed solids, to cut holes and openings or to join pieces, e.g. for 3D printing.
     Let a cutter stick out of what it cuts. The result takes the first one's material, parent and tags."""
-    result = call.scene.combine(operation, names, name, keep=keep)
+    notes: list[str] = []
+    result = call.scene.combine(operation, names, name, keep=keep, notes=notes)
     size = numbers(result.dimensions).replace(", ", " × ")
-    return Reply(f"Made {result}, {size} m.{name_note(name, result.name)}", result.to_dict())
+    message = " ".join([f"Made {result}, {size} m.{name_note(name, result.name)}", *notes])
+    return Reply(message, result.to_dict() | ({"warnings": notes} if notes else {}))
 
 
 TOOLS: tuple[Tool, ...] = (place_object, check_scene, measure_scene, combine_objects)
