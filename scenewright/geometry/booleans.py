@@ -41,11 +41,12 @@ class Boolean:
     def __init__(self, operation: str, operands: Sequence[Sequence[Piece]], exact: bool = False) -> None:
         pieces = [piece for operand in operands for piece in operand]
         self._operation = operation
-        self._operands = {
+        grouped: dict[str, Sequence[Sequence[Piece]]] = {
             "union": [pieces],
             "subtract": [operands[0], pieces[len(operands[0]) :]],
             "intersect": operands,
-        }[operation]
+        }
+        self._operands = grouped[operation]
         self._spacing_on_host = _hosts(pieces)
         shapes = Counter(
             (piece.kind, piece.dimensions)
