@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from scenewright.core.change import Change
+from scenewright.core.change import NodeChange
 from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.geometry.bounds import centre
@@ -94,7 +94,7 @@ class Rooms:
         face = room.face_on(match[2]) if room and match else None
         return (room, face) if room and face else None
 
-    def _notice(self, change: Change, moved: set[int]) -> None:
+    def _notice(self, change: NodeChange, moved: set[int]) -> None:
         known, nodes = self._parents, self._store.nodes
         if known:
             self._stale |= known.keys() & moved
