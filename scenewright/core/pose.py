@@ -99,7 +99,7 @@ def resize(store: Store, node_id: int, dimensions: Vec3) -> None:
             raise SceneError(f"dimensions: the {axis} of {node.name!r} must be at least {limits.MIN_SIZE:g} m.")
     x, y, z = (wanted / now if now else 1.0 for now, wanted in zip(current, dimensions, strict=True))
     stretch = transform.compose(scale=(x, y, z))
-    updated = [replace(node, dimensions=transform.tidy_factors(transform.times(node.dimensions, (x, y, z))))]
+    updated = [_grown(node, (x, y, z))]
     slanted = []
     for part in (store.nodes[part_id] for part_id in sorted(store.parts.get(node_id, ()))):
         local = transform.multiply(stretch, transform.compose(part.position, part.rotation, part.scale))
@@ -109,8 +109,7 @@ def resize(store: Store, node_id: int, dimensions: Vec3) -> None:
         position, turn, scale = transform.decompose(local, part.scale)
         if part.has_shape and part.id not in store.children and part.primitive not in ("capsule", "torus"):
             grown = (scale[0] / part.scale[0], scale[1] / part.scale[1], scale[2] / part.scale[2])
-            size = transform.tidy_factors(transform.times(part.dimensions, grown))
-            updated.append(replace(part, position=position, rotation=turn, dimensions=size))
+            updated.append(replace(_grown(part, grown), position=position, rotation=turn))
         else:
             updated.append(replace(part, position=position, rotation=turn, scale=scale))
     if slanted:  # No pose of their own can shear these, but a scaled node above them does.
@@ -120,6 +119,11 @@ def resize(store: Store, node_id: int, dimensions: Vec3) -> None:
     store.put(updated)
     if slanted:
         check_depth(store, node_id)
+
+
+def _grown(node: Node, factors: Vec3) -> Node:
+    dimensions = transform.tidy_factors(transform.times(node.dimensions, factors))
+    return replace(node, dimensions=dimensions, mesh=node.mesh and node.mesh.with_flat_sides_scaled(factors))
 
 
 def reparent(store: Store, ids: Sequence[int], parent: int | None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from math import dist
 from typing import Any
 
 from scenewright.components import Copyright
@@ -12,8 +13,9 @@ from scenewright.core.store import Store
 from scenewright.formats.conventions import METRES, NATIVE, SIDES, Convention
 from scenewright.formats.forest import AT_ORIGIN, Forest
 from scenewright.formats.limits import MAX_PLACED_TRIANGLES, check_limit
+from scenewright.formats.pivots import base_of, is_off_centre, on_their_bases
 from scenewright.geometry import transform
-from scenewright.geometry.bounds import extent
+from scenewright.geometry.bounds import Bounds, extent
 from scenewright.geometry.transform import IDENTITY, ZERO, Matrix, Vec3
 
 _SMALLEST_USUAL = 0.01
@@ -34,8 +36,24 @@ def converted(forest: Forest, convention: Convention, fit: Mapping[str, float]) 
     if fit:
         factor = _fitting_factor(nodes, fit)
     if factor != 1:
+        moved = cache(lambda mesh: mesh.with_flat_sides_scaled((factor, factor, factor)))
         nodes = [_scaled(node, factor) for node in nodes]
+        nodes = [replace(n, mesh=moved(n.mesh)) if n.mesh and not all(n.mesh.extent) else n for n in nodes]
     return nodes
+
+
+def on_base(nodes: list[Node]) -> list[Node]:
+    """The model with the middle of its underside at the origin, and each object's origin under that object."""
+    store = Store(nodes)
+    box = store.world.bounds_of(node.id for node in nodes if node.has_shape)
+    if box is None:
+        return nodes
+
+    def centred(node: Node) -> Node:
+        x, y, z = (round(length, 8) + 0.0 for length in transform.subtract(node.position, base_of(box)))
+        return replace(node, position=(x, y, z))
+
+    return [node if node.parent else centred(node) for node in on_their_bases(store)]
 
 
 def as_object(forest: Forest, nodes: list[Node], name: str, position: Vec3) -> list[Node]:
@@ -81,6 +99,19 @@ def size_warning(size: Vec3, convention: Convention, mode: str) -> str | None:
     return (
         f"Suspicious size: it is {longest:.3g} m across, read with {convention}. It would be {', '.join(others)}. "
         "If that is wrong, undo and import again with units, or with width, height or depth."
+    )
+
+
+def origin_warning(box: Bounds, origin: Vec3) -> str | None:
+    """A hint where a model would swing away when it is turned. `box` and `origin` are in the world."""
+    (x0, y0, z0), (x1, y1, z1) = transform.subtract(box[:3], origin), transform.subtract(box[3:], origin)
+    if not is_off_centre((x0, y0, z0, x1, y1, z1)):
+        return None
+    base = base_of(box)
+    return (
+        f"The model is far from its origin, {dist(base, origin):,.6g} m, and turns and scales about that origin. "
+        f"To turn it in place, undo and import with origin='base'; position={[round(n, 6) for n in base]} "
+        "then keeps it where it is."
     )
 
 

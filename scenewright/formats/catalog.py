@@ -8,13 +8,17 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from scenewright import progress
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.store import Store
 from scenewright.formats.conventions import NATIVE, Convention
+from scenewright.formats.facing import face_outward
 from scenewright.formats.forest import Forest
 from scenewright.formats.job import Job
+from scenewright.formats.pivots import near_their_meshes
 from scenewright.formats.requests import ExportRequest
 from scenewright.formats.source import SourceFile, missing_extra
+from scenewright.formats.stl import layout as stl_layout
 
 Direction = Literal["read", "write"]
 
@@ -41,13 +45,16 @@ FORMATS = {
     ".usda": Format("usd.isolation:read", "usd.write:write"),
     ".obj": Format("obj.read:read", "obj.write:write"),
     ".ply": Format("ply.read:read", "ply.write:write"),
-    ".stl": Format("stl:read", "stl:write", Convention(0.001, "z")),
+    ".stl": Format("stl.read:read", "stl.write:write", stl_layout.USUAL),
     ".csv": Format(write="tables.inventory:write", is_table=True),
     ".tsv": Format(is_table=True),
     ".xlsx": Format(is_table=True),
     ".html": Format(write="html:write"),
     ".zip": Format("native:read_zip", "native:write_zip"),
 }
+
+_SINGLE_PRECISION = ("gltf.", "usd.")
+"""The writers whose vertices have 32 bits, while the positions of their nodes have 64."""
 
 # How files begin, to tell whoever has one under the wrong ending what it is.
 _SIGNATURES = {
@@ -110,7 +117,10 @@ def read(source: SourceFile) -> Forest:
     if source.data.startswith(b"version https://git-lfs"):
         raise SceneError(f"{source.name} is only a Git LFS pointer. Fetch the file with `git lfs pull`.", "bad_file")
     try:
-        with np.errstate(all="ignore"):  # Any number may be in a file; those that matter are checked.
+        with (
+            np.errstate(all="ignore"),
+            progress.stage(0, 0.8),
+        ):  # Any number may be in a file; those that matter are checked.
             forest: Forest = function(source.name, entry.read)(source)
     except SceneError as error:
         if error.code == "bad_file":
@@ -118,6 +128,9 @@ def read(source: SourceFile) -> Forest:
         raise
     if not forest.nodes:
         raise SceneError(" ".join([f"{source.name} holds no objects.", *source.warnings.to_list()[:3]]), "bad_file")
+    if not forest.own and entry.read != "native:read_zip":  # What a zip holds has been through here.
+        with np.errstate(all="ignore"), progress.stage(0.8, 1):
+            face_outward(forest)
     forest.convention = forest.convention or entry.convention
     return forest
 
@@ -125,6 +138,8 @@ def read(source: SourceFile) -> Forest:
 def write(store: Store, name: str, request: ExportRequest) -> Exported:
     """The file called `name`, and those that go beside it."""
     entry = format_of(name, "write")
+    if str(entry.write).startswith(_SINGLE_PRECISION):
+        store = near_their_meshes(store)
     job = Job(store, PurePath(name).stem, entry.convention.overridden(request.units, request.up), request)
     data = function(name, entry.write)(job)
     return Exported({**job.side_files, name: data}, job.warnings.to_list())

@@ -3,7 +3,6 @@
 import io
 import warnings
 from collections.abc import Callable
-from pathlib import PureWindowsPath
 
 import PIL.Image
 
@@ -28,15 +27,8 @@ def load_image(source: SourceFile, label: str, read: Callable[[], bytes]) -> Ima
 
 
 def load_named_image(source: SourceFile, reference: str) -> Image | None:
-    """As load_image. Text formats often hold a path on the author's computer, so its last part is tried too."""
-
-    def read() -> bytes:
-        try:
-            return source.neighbour(reference)
-        except SceneError:
-            return source.neighbour(PureWindowsPath(reference).name)
-
-    return load_image(source, reference, read)
+    """As load_image, for a file that the model names."""
+    return load_image(source, reference, lambda: source.neighbour(source.find(reference, guess=True)))
 
 
 def _checked(data: bytes) -> Image:
@@ -51,7 +43,9 @@ def _checked(data: bytes) -> Image:
                 picture.load()
             else:
                 converted = io.BytesIO()
-                picture.convert("RGBA").save(converted, "PNG", compress_level=1)
+                picture.convert("RGBA" if picture.has_transparency_data else "RGB").save(
+                    converted, "PNG", compress_level=1
+                )
                 data = converted.getvalue()
     except SceneError:
         raise

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scenewright import progress
 from scenewright.core.material import Material
 from scenewright.formats.arrays import Array, distinct_rows, face_normals
 from scenewright.formats.limits import MAX_POLYGON_CORNERS, MAX_TRIANGLES, MAX_VERTICES, check_limit
@@ -14,6 +15,8 @@ from scenewright.geometry.mesh import Mesh
 
 TWO_SIDED = Material(double_sided=True)
 """The plain material of formats that cannot say whether the back of a face shows, and whose meshes are often open."""
+
+_FAR = 1e4
 
 
 class PaintedMesh(NamedTuple):
@@ -54,6 +57,8 @@ class MeshMaker:
             used, faces = np.unique(faces, return_inverse=True)
             vertices, uvs = vertices[used], [uv[used] for uv in uvs]
             normals, colors = (None if values is None else values[used] for values in (normals, colors))
+        if vertices.dtype.itemsize == 4 and vertices.dtype.kind == "f":
+            self._warn_if_coarse(vertices)
         if normals is not None:
             normals = _unit_normals(normals, vertices, faces.reshape(-1, 3))
         if colors is not None:
@@ -83,12 +88,23 @@ class MeshMaker:
         check_limit(int((sizes - 2).sum()), MAX_TRIANGLES, "triangles")
         attributes = [values for values in (normals, colors, *uvs) if values is not None]
         triangles = triangulate(points, sizes, corners)
+        progress.stop_if_cancelled()
         if not attributes:
             return self.mesh(label, points, corners[triangles])
         bits = [values.astype("<f4").view("<u4") for values in attributes]
         first, vertex_of = distinct_rows(np.column_stack([corners.astype("<u4"), *bits]))
         normals, colors = (None if values is None else values[first] for values in (normals, colors))
         return self.mesh(label, points[corners[first]], vertex_of[triangles], normals, colors, [v[first] for v in uvs])
+
+    def _warn_if_coarse(self, vertices: Array) -> None:
+        if abs(vertices[0]).max() < _FAR:
+            return
+        step = float(np.spacing(abs(vertices).max()))
+        if step > 1e-4 * np.ptp(vertices, axis=0).max():
+            self._source.warn(
+                f"{self._source.name} has 32-bit coordinates so far from its origin that they go in steps of "
+                f"{step:.2g} of its units, and finer detail is lost. Export it nearer the origin, or as OBJ."
+            )
 
     def check_indices(self, label: str, indices: Array, count: int, noun: str = "vertices") -> None:
         if indices.size and not 0 <= indices.min() <= indices.max() < count:

@@ -10,6 +10,7 @@ from scenewright.formats.text import known_encoding
 from scenewright.geometry.transform import ZERO, Vec3
 
 ImportMode = Literal["object", "scene"]
+ImportOrigin = Literal["file", "base"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,10 +23,13 @@ class ImportRequest:
     fit: Mapping[str, float] = field(default_factory=dict)
     """The lengths, by `width`, `height` and `depth`, that the model is scaled to fit within."""
     mode: ImportMode = "object"
+    origin: ImportOrigin = "file"
 
     def __post_init__(self) -> None:
         if self.mode not in ("object", "scene"):
             raise SceneError(f"mode must be 'object' or 'scene', not {shown(self.mode)}.")
+        if self.origin not in ("file", "base"):
+            raise SceneError(f"origin must be 'file' or 'base', not {shown(self.origin)}.")
         NATIVE.overridden(self.units, self.up)  # Refuses unknown ones before a large file is read.
         if self.encoding is not None:
             object.__setattr__(self, "encoding", known_encoding(self.encoding))

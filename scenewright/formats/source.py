@@ -4,10 +4,12 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from scenewright.core.errors import SceneError, shown
 from scenewright.formats.limits import MAX_BYTES, check_limit
+from scenewright.formats.lookup import Lookup
 from scenewright.formats.requests import ImportRequest
 from scenewright.formats.text import decode_as_told, decode_text, guess_encoding
 
@@ -46,6 +48,8 @@ class SourceFile:
     fetch: Fetch
     request: ImportRequest = field(default_factory=ImportRequest)
     warnings: Warnings = field(default_factory=Warnings)
+    list_neighbours: Callable[[], list[str]] = list
+    """The paths, as `fetch` takes them, of the files in and around its folder."""
     _fetched: dict[str, bytes] = field(default_factory=dict, repr=False)
     _fetched_bytes: int = 0
     _code_page: str | None = None
@@ -70,9 +74,31 @@ class SourceFile:
             check_limit(len(self.data) + self._fetched_bytes, MAX_BYTES, "bytes in a model's files")
         return self._fetched[path]
 
-    def inner(self, name: str, data: bytes, fetch: Fetch) -> "SourceFile":
+    @cached_property
+    def _lookup(self) -> Lookup:
+        return Lookup(self.list_neighbours())
+
+    def find(self, reference: str, *, guess: bool = False) -> str:
+        """The path of the neighbour that is meant, even in another letter case or by a path on another computer.
+
+        With `guess`, a file of that name in any subfolder, or a picture in another format, will do, with a warning.
+        """
+        try:
+            self.neighbour(reference)
+        except SceneError as error:
+            match = None if error.code == "limit_exceeded" else self._lookup.best(reference)
+            if match is None or not (match.is_sure or guess):
+                raise
+            if not match.is_sure:
+                self.warn(f"{shown(reference, 120)} is missing, so {shown(match.path, 120)} was used in its place.")
+            return match.path
+        return reference.replace("\\", "/")
+
+    def inner(
+        self, name: str, data: bytes, fetch: Fetch, list_neighbours: Callable[[], list[str]] = list
+    ) -> "SourceFile":
         """A file packed inside this one."""
-        return SourceFile(name, data, fetch, self.request, self.warnings)
+        return SourceFile(name, data, fetch, self.request, self.warnings, list_neighbours)
 
     def damaged(self, cause: str) -> SceneError:
         return SceneError(f"{self.name} cannot be read: {cause}. Save it again from its source.", "bad_file")

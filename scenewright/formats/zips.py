@@ -59,7 +59,12 @@ class Archive:
     def open(self, name: str) -> SourceFile:
         """The file `name`, whose neighbours are the others in the zip."""
         folder, bare = posixpath.split(name)
-        return self._source.inner(bare, self._read(name), lambda path: self._read(posixpath.join(folder, path)))
+        return self._source.inner(
+            bare,
+            self._read(name),
+            lambda path: self._read(posixpath.join(folder, path)),
+            lambda: [posixpath.relpath(f"/{other}", f"/{folder}") for other in self._entries],
+        )
 
     def _read(self, name: str) -> bytes:
         entry = self._entries.get(posixpath.normpath(name))

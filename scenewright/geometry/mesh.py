@@ -133,6 +133,14 @@ class Mesh:
         faces = self.faces if determinant(m) > 0 else self.faces[:, ::-1]
         return Mesh(self.vertices @ linear.T + array[:3, 3], faces, normals, self.colors, self.uvs)
 
+    def with_flat_sides_scaled(self, factors: Vec3) -> "Mesh":
+        """Dimensions cannot scale a mesh along an axis on which it has no extent, so there the vertices must move."""
+        sides = zip(factors, self.extent, self.bounds[:3], strict=True)
+        flat = [factor if offset and not size else 1.0 for factor, size, offset in sides]
+        return (
+            self if flat == [1, 1, 1] else Mesh(self.vertices * flat, self.faces, self.normals, self.colors, self.uvs)
+        )
+
     @cached_property
     def welded(self) -> "Mesh":
         """The bare surface: vertices at one place merged, and the triangles that this collapses dropped."""

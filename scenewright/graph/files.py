@@ -11,7 +11,7 @@ from scenewright.core.store import Store
 from scenewright.formats import arrange, catalog
 from scenewright.formats.conventions import NATIVE, SIDES, Units, Up
 from scenewright.formats.excerpt import excerpt
-from scenewright.formats.requests import ExportRequest, ImportMode, ImportRequest
+from scenewright.formats.requests import ExportRequest, ImportMode, ImportOrigin, ImportRequest
 from scenewright.geometry.bounds import Bounds, extent
 from scenewright.geometry.transform import ZERO
 from scenewright.graph.base import GraphBase
@@ -113,6 +113,7 @@ class FileMethods(GraphBase):
         units: Units | None = None,
         up: Up | None = None,
         mode: ImportMode = "object",
+        origin: ImportOrigin = "file",
         encoding: str | None = None,
         progress: Callable[[float, str], None] = no_progress,
     ) -> Import:
@@ -120,7 +121,7 @@ class FileMethods(GraphBase):
 
         `width`, `height` or `depth` scales it evenly to that size; with several, to the largest that fits them all.
         With `mode="scene"`, `name` puts the objects in a group. `encoding` names that of OBJ, MTL, STL or PLY text,
-        for when it is guessed wrong.
+        for when it is guessed wrong. With `origin="base"` the middle of its underside becomes its origin.
         """
         sides = zip(SIDES, (width, height, depth), strict=True)
         request = ImportRequest(
@@ -130,23 +131,26 @@ class FileMethods(GraphBase):
             units=units,
             up=up,
             mode=mode,
+            origin=origin,
             encoding=encoding,
         )
         with overheard(progress):
             return self._import(path, request)
 
     def _import(self, path: PathLike, request: ImportRequest) -> Import:
-        mode, wanted, origin, fit = request.mode, request.name, request.position, request.fit
+        mode, wanted, position, fit = request.mode, request.name, request.position, request.fit
         source = sources.open_source(self.workspace, path, request)
         with stage(0, 0.8):
             forest = catalog.read(source)
         convention = (forest.convention or NATIVE).overridden(request.units, request.up)
         nodes = arrange.converted(forest, convention, fit)
+        if request.origin == "base":
+            nodes = arrange.on_base(nodes)
         if mode == "object":
             wanted = wanted or names.usable_name(source.stem, "model")
-            nodes = arrange.as_object(forest, nodes, wanted, origin)
+            nodes = arrange.as_object(forest, nodes, wanted, position)
         else:
-            nodes = arrange.as_scene(forest, nodes, wanted, origin)
+            nodes = arrange.as_scene(forest, nodes, wanted, position)
         report(0.8, "Adding to the scene")
         with self.transaction("import_file") as transaction:
             transaction.summary = f"import_file: {source.name}"
@@ -162,6 +166,9 @@ class FileMethods(GraphBase):
             source.warn(warning)
         is_unsized = not (fit or forest.own)
         if bounds and is_unsized and (warning := arrange.size_warning(extent(bounds), convention, mode)):
+            source.warn(warning)
+        is_reopened = forest.own and mode == "scene"
+        if bounds and not is_reopened and (warning := arrange.origin_warning(bounds, position)):
             source.warn(warning)
         return Import(added, bounds, source.warnings.to_list())
 

@@ -3,7 +3,7 @@
 import difflib
 import os
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from scenewright.core.errors import SceneError, listed, shown
@@ -40,7 +40,18 @@ def open_source(workspace: Workspace, path: PathLike, request: ImportRequest) ->
             raise SceneError(message, "file_not_found")
         return _read(neighbour)
 
-    return SourceFile(file.name, _read(file), fetch, request)
+    return SourceFile(
+        file.name, _read(file), fetch, request, list_neighbours=lambda: _neighbours(workspace, file.parent)
+    )
+
+
+def _neighbours(workspace: Workspace, folder: Path) -> list[str]:
+    """The files below a folder, and those just around it: downloads often have textures beside the model's folder."""
+    entries = list(islice(_entries(folder), _MOST_ENTRIES_SEARCHED))
+    if workspace.may_read(folder.parent):
+        around = takewhile(lambda entry: folder.parent in Path(entry.path).parents[:2], _entries(folder.parent))
+        entries += islice(around, _MOST_ENTRIES_SEARCHED)
+    return [os.path.relpath(entry.path, folder).replace(os.sep, "/") for entry in entries if entry.is_file()]
 
 
 def _read(file: Path) -> bytes:

@@ -6,7 +6,7 @@ from typing import Annotated
 from scenewright.core import limits, names
 from scenewright.core.errors import SceneError, counted, listed
 from scenewright.formats.conventions import Units, Up
-from scenewright.formats.requests import ImportMode
+from scenewright.formats.requests import ImportMode, ImportOrigin
 from scenewright.graph.files import Export, Import
 from scenewright.graph.results import SceneObject
 from scenewright.graph.tables import is_table
@@ -22,8 +22,8 @@ _FILES_LISTED = 200
 _SIZE = {"ge": limits.MIN_SIZE, "le": limits.MAX_SIZE}
 
 Overwrite = Annotated[bool, doc("Replace a file that this server did not export.")]
-FileUnits = Annotated[Units | None, doc("The file's unit of length. Default: mm for STL, else its own or m.")]
-FileUp = Annotated[Up | None, doc("The file's up axis. Default: z for STL, else its own or y.")]
+FileUnits = Annotated[Units | None, doc("The file's unit of length. Default: its own, else m; mm for STL.")]
+FileUp = Annotated[Up | None, doc("The file's up axis. Default: its own, else y; z for STL.")]
 
 
 def _warned(reply: Reply, warnings: list[str]) -> Reply:
@@ -92,6 +92,7 @@ def import_file(
     mode: Annotated[
         ImportMode, doc("object: one object with parts. scene: separate objects; use it to reopen an export.")
     ] = "object",
+    origin: Annotated[ImportOrigin, doc("base: put its origin under its middle, so it turns in place.")] = "file",
     key: Key = None,
     create: Create = True,
     encoding: Annotated[str | None, doc("Of a text file, if guessed wrong, e.g. cp1252 or gbk.")] = None,
@@ -120,6 +121,7 @@ def import_file(
         units=units,
         up=up,
         mode=mode,
+        origin=origin,
         encoding=encoding,
     )
     return _imported(imported, name or Path(path).stem)

@@ -34,7 +34,7 @@ class File:
 
     def uri(self, uri: str) -> bytes:
         if uri[:5].lower() != "data:":
-            return self.source.neighbour(unquote(uri))
+            return self.source.neighbour(self.source.find(unquote(uri)))
         kind, _, payload = uri.partition(",")
         try:
             return base64.b64decode(payload + "==") if kind.endswith(";base64") else unquote_to_bytes(payload)

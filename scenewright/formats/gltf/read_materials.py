@@ -1,12 +1,13 @@
 """glTF materials and textures as ours."""
 
 from typing import cast
+from urllib.parse import unquote
 
 from scenewright.core.color import from_linear
 from scenewright.core.material import AlphaMode, Image, Material, Texture, TextureSlot
 from scenewright.formats.gltf import codes, schema
 from scenewright.formats.gltf.document import File
-from scenewright.formats.images import load_image
+from scenewright.formats.images import load_image, load_named_image
 from scenewright.formats.memo import remembered
 
 
@@ -85,7 +86,9 @@ class Materials:
             data = bytes(file.view(view))  # A broken buffer is the model's fault, and no mere warning.
             return load_image(file.source, label, lambda: data)
         uri = given.uri or "data:,"
-        return load_image(file.source, label if uri.startswith("data:") else uri, lambda: file.uri(uri))
+        if uri[:5].lower() != "data:":
+            return load_named_image(file.source, unquote(uri))
+        return load_image(file.source, label, lambda: file.uri(uri))
 
 
 def _share(value: float) -> float:

@@ -65,8 +65,6 @@ class Tables:
     def _geometry(self, mesh: Mesh) -> Json:
         points = mesh.vertices.astype("<f4")
         low, high = [float(axis.min()) for axis in points.T], [float(axis.max()) for axis in points.T]
-        if max(map(abs, low + high)) > 1e4 * max(mesh.extent) > 0:
-            self._warn("A mesh lies so far from its origin that glTF's single precision coarsens it.")
         attributes = {"POSITION": self._accessor(points, min=low, max=high)}
         others = {"NORMAL": mesh.normals, "COLOR_0": mesh.colors} | {
             f"TEXCOORD_{n}": uv for n, uv in enumerate(mesh.uvs)

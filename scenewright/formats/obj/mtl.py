@@ -4,7 +4,7 @@ import math
 import posixpath
 import re
 from collections.abc import Iterator
-from pathlib import PureWindowsPath
+from contextlib import suppress
 
 from scenewright.core.color import from_linear, to_linear
 from scenewright.core.errors import SceneError, shown
@@ -14,19 +14,28 @@ from scenewright.formats.job import Job
 from scenewright.formats.memo import remembered
 from scenewright.formats.meshes import TWO_SIDED
 from scenewright.formats.source import SourceFile
+from scenewright.formats.stamp import GENERATOR
 
 _SLOTS: dict[str, TextureSlot] = {"map_kd": "color", "map_ke": "emissive", "norm": "normal"}
 _MAPS: dict[TextureSlot, str] = {"color": "map_Kd", "emissive": "map_Ke", "normal": "norm"}
 _RUN = re.compile(r"(\S+) ?(.*(?:\n\1 .*)*+)")  # Long runs of vertices or faces then cost no Python for each line.
+_BACKSLASH_AT_END = re.compile(r"\\ *\n(?= *([-+.0-9])?)")
 _OPTION = re.compile(r"-(?:(o|s|t|mm|bm|boost|texres)((?:\s+[-+.0-9eE]+(?=\s)){1,3})|([a-z]+)\s+(\S+))\s+")
 
 
 def statements(text: str) -> Iterator[tuple[str, list[str]]]:
     """Each keyword of an OBJ or MTL file, in lower case, with the rest of every line in a run that begins with it."""
-    joined = text.replace("\r\n", "\n").replace("\r", "\n").replace("\\\n", " ").replace("\t", " ")
+    joined = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
+    joined = _BACKSLASH_AT_END.sub(_continued, joined)
     for match in _RUN.finditer(joined):
         keyword = match[1]
         yield keyword.lower(), match[2].split(f"\n{keyword} ")
+
+
+def _continued(end: re.Match[str]) -> str:
+    """A backslash joins two lines, unless it ends a comment or a Windows path."""
+    line = end.string[end.string.rfind("\n", 0, end.start()) + 1 : end.start()]
+    return " " if "#" not in line and (end[1] or line.endswith(" ")) else end[0]
 
 
 class Library:
@@ -37,6 +46,7 @@ class Library:
         self._entries: dict[str, tuple[str, dict[str, str]]] = {}
         self._loaded: set[str] = set()
         self._complete = True
+        self._is_ours = False
 
     def load(self, line: str) -> None:
         """Read the files of an mtllib line, whose names may hold spaces."""
@@ -47,16 +57,15 @@ class Library:
 
     def _load(self, reference: str) -> None:
         try:
+            reference = self._find(reference)
             data = self._source.neighbour(reference)
         except SceneError as error:
             if error.code == "limit_exceeded":
                 raise
-            if reference != (bare := PureWindowsPath(reference).name):
-                self._load(bare)
-                return
             self._complete = False
             self._source.warn(f"The materials in {shown(reference)} were left out. {error}")
             return
+        self._is_ours = data.startswith(f"# {GENERATOR},".encode())
         entry: dict[str, str] = {}
         for keyword, lines in statements(self._source.text(data, reference)):
             rest = lines[-1].strip()
@@ -65,6 +74,17 @@ class Library:
                 self._entries[rest] = (posixpath.dirname(reference), entry)
             else:
                 entry[keyword] = rest
+
+    def _find(self, reference: str) -> str:
+        """People rename a model and its MTL file together, which leaves the old name inside the model."""
+        try:
+            return self._source.find(reference, guess=True)
+        except SceneError:
+            with suppress(SceneError):
+                namesake = self._source.find(f"{self._source.stem}.mtl")
+                self._source.warn(f"{shown(reference)} is missing, so {shown(namesake)} was used in its place.")
+                return namesake
+            raise
 
     @remembered
     def material(self, name: str) -> Material:
@@ -77,7 +97,7 @@ class Library:
         def numbers(keyword: str, default: float) -> list[float]:
             if keyword not in entry:
                 return [default] * 3
-            if found := _numbers(entry[keyword].partition("#")[0]):
+            if found := _numbers(entry[keyword].partition("#")[0].removeprefix("-halo")):
                 return (found * 3)[:3]
             self._source.warn(f"In the material {shown(name)}, {keyword} {shown(entry[keyword])} was not understood.")
             return [default] * 3
@@ -96,6 +116,10 @@ class Library:
         if "map_kd" in entry and not any(color):  # Maya writes black where a texture gives the colour.
             color = [1.0] * 3
         opacity = share("d", 1.0) if "d" in entry else 1 - share("tr", 0.0)
+        if not opacity and not self._is_ours:  # Programs disagree on which end of Tr, and even of d, is opaque.
+            opacity = 1.0
+            if "d" in entry:
+                self._source.warn(f"The material {shown(name)} would be invisible (d 0), and was made opaque.")
         strength = max(*glow, 1.0)
         return Material(
             color=from_linear(color),

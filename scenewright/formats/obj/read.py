@@ -1,5 +1,6 @@
 """Each `o` of an OBJ file, or failing those each `g`, as a node with a surface for each material."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -8,11 +9,16 @@ import numpy as np
 from scenewright import progress
 from scenewright.core.errors import shown
 from scenewright.formats.arrays import Array, decode_srgb, flip_v
+from scenewright.formats.conventions import NATIVE
 from scenewright.formats.forest import Forest
 from scenewright.formats.meshes import TWO_SIDED, MeshMaker, PaintedMesh
 from scenewright.formats.obj.mtl import Library, statements
+from scenewright.formats.remarks import stated_convention
 from scenewright.formats.source import SourceFile
 
+_COMMENT = re.compile(r"#([^\r\n]*)")
+_HEADING_LENGTH = 8192
+_NO_NUMBER = re.compile(r"\S*(?:#IND|#QNAN|#INF|nan\()\S*")  # As Microsoft's C library prints them.
 _UNSUPPORTED = {"l": "Lines", "p": "Points", "curv": "Curves", "surf": "Free-form surfaces"}
 
 
@@ -36,6 +42,7 @@ def read(source: SourceFile) -> Forest:
     objects, name, group, material = 0, "", "", ""
     faces: _Faces | None = None
     for keyword, lines in statements(text):
+        progress.stop_if_cancelled()
         if keyword == "f":
             if faces is None:
                 by_material = pieces.setdefault((objects, name, "" if objects else group), {})
@@ -64,6 +71,7 @@ def read(source: SourceFile) -> Forest:
     source.warn_unless_unicode(name or group for _, name, group in pieces)
     pool = _Pool(source, v, vt, vn)
     forest = Forest(source)
+    forest.convention = stated_convention(_COMMENT.findall(text[:_HEADING_LENGTH]), NATIVE)
     for place, ((_, name, group), by_material) in enumerate(pieces.items()):
         progress.report(place / len(pieces), "Reading objects")
         label = name or group or source.stem
@@ -86,6 +94,7 @@ class _Pool:
 
     def _table(self, keyword: str, rows: list[str], least: int, defaults: tuple[float, ...]) -> Array:
         """Rows of `least` numbers and then as many as `defaults`, which stand in where a row does not have them all."""
+        progress.stop_if_cancelled()
         full = least + len(defaults)
         if not rows:
             return np.zeros((0, full))
@@ -97,8 +106,16 @@ class _Pool:
                 return np.column_stack([table[:, :least], np.full((len(table), len(defaults)), defaults)])
         parsed = []
         for row in rows:
+            progress.stop_if_cancelled()
             try:
-                numbers = [float(word) for word in row.partition("#")[0].replace(",", ".").split()]
+                numbers = [
+                    float(word)
+                    for word in _NO_NUMBER.sub("nan", row)
+                    .partition("#")[0]
+                    .replace(", ", " ")
+                    .replace(",", ".")
+                    .split()
+                ]
             except ValueError:
                 numbers = []
             if len(numbers) < least:
@@ -118,6 +135,7 @@ class _Pool:
             self._maker.check_indices(label, indices[given, column] - 1, len(table), noun)
             return np.where(given[:, None], table[np.maximum(indices[:, column] - 1, 0)], 0.0)
 
+        progress.stop_if_cancelled()
         corners = indices[:, 0] - 1
         self._maker.check_indices(label, corners, len(self._points))
         uv, normals = rows(1, self._uv, "texture coordinates"), rows(2, self._normals, "normals")

@@ -50,11 +50,12 @@ def write(job: Job) -> bytes:
         matrix = job.shape_matrix(node)
         vertices, faces = job.placed(node, mesh)
         chunks.append(f"o {node.name}\n")
+        point = "v" + (" %.10g" if np.abs(vertices).max() < 1e4 else " %.15g") * 3  # Map coordinates need more digits.
         if mesh.colors is None:
-            chunks.append(rows_text("v %.10g %.10g %.10g\n", vertices[places].round(12)))
+            chunks.append(rows_text(f"{point}\n", vertices[places].round(12)))
         else:
             colored = np.column_stack([vertices[places].round(12), encode_srgb(mesh.colors[places])[:, :3]])
-            chunks.append(rows_text("v %.10g %.10g %.10g %.4g %.4g %.4g\n", colored))
+            chunks.append(rows_text(f"{point} %.4g %.4g %.4g\n", colored))
         turned = normals @ np.array(transform.invert(matrix)).reshape(3, 4)[:, :3]
         turned /= np.linalg.norm(turned, axis=1, keepdims=True).clip(1e-300)
         chunks.append(rows_text("vn %.5g %.5g %.5g\n", turned.round(9)))

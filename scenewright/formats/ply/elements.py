@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scenewright import progress
 from scenewright.core.errors import shown
 from scenewright.formats.arrays import Array, runs
 from scenewright.formats.source import SourceFile
@@ -50,13 +51,17 @@ def read_elements(source: SourceFile) -> tuple[dict[str, Element], list[str]]:
         raise source.damaged("its header has no end_header, so the file is cut short")
     order, elements, comments = _header(source, lines[1:])
     body = memoryview(source.data)[end.end() :]
-    if not order:  # Text becomes a binary file of doubles, so that one parser serves both.
+    if not order:  # Text whose rows are not its lines becomes a binary file of doubles.
         try:
-            body = memoryview(np.array(bytes(body).replace(b",", b".").split(), "<f8").tobytes())
+            text = bytes(body).rstrip(b"\0\x1a").replace(b",", b".")
+            numbers = np.array(text.split(), "<f8")
         except ValueError as error:
             raise source.damaged(f"its data holds more than numbers ({shown(str(error), 80)})") from None
+        if _fill_by_lines(elements, numbers, _line_starts(text)):
+            return {element.name: element for element in elements}, comments
+        body = memoryview(numbers.tobytes())
     offset = 0
-    for element in elements:
+    for element in progress.each(elements, "Reading tables"):
         stored = [p if order else Property(p.name, "d", p.count_code and "d") for p in element.properties]
         try:
             offset = _fill(element, stored, order or "<", body, offset)
@@ -84,11 +89,40 @@ def _header(source: SourceFile, lines: list[str]) -> tuple[str, list[Element], l
                 elements[-1].properties.append(Property(name, _TYPES[kind], _TYPES[counter]))
             case ["format" | "element" | "property", *_]:
                 raise source.damaged(f"its header has the line {shown(line)}")
-            case ["comment", *_]:
-                comments.append(line.strip().removeprefix("comment").strip())
+            case ["comment" | "obj_info" as keyword, *_]:
+                comments.append(line.strip().removeprefix(keyword).strip())
     if order is None:
         raise source.damaged("its header names no format")
     return order, elements, comments
+
+
+def _line_starts(text: bytes) -> Array:
+    """How many words come before each line that has any, and last the number of all words."""
+    letters = np.frombuffer(b"\n" + text + b"\n", np.uint8)
+    blank = letters <= ord(" ")
+    words = np.flatnonzero(blank[:-1] & ~blank[1:])
+    return np.unique(np.searchsorted(words, np.flatnonzero((letters == ord("\n")) | (letters == ord("\r")))))
+
+
+def _fill_by_lines(elements: list[Element], numbers: Array, lines: Array) -> bool:
+    """Read a row from each line, passing over values that the header does not name. False if lines are not rows."""
+    if sum(element.count for element in elements) != len(lines) - 1 or lines[-1] != len(numbers):
+        return False
+    row = 0
+    for element in (element for element in elements if element.count):
+        places, ends = lines[row : row + element.count], lines[row + 1 : row + element.count + 1]
+        row += element.count
+        for item in element.properties:
+            if (places >= ends).any():
+                return False
+            values, places = numbers[places], places + 1
+            if item.count_code:
+                if not ((values >= 0) & (places + values <= ends)).all():
+                    return False
+                sizes = element.sizes[item.name] = values.astype(np.int64)
+                values, places = numbers[runs(places, sizes)], places + sizes
+            element.values[item.name] = values
+    return True
 
 
 def _fill(element: Element, properties: list[Property], order: str, body: memoryview, offset: int) -> int:
@@ -130,6 +164,7 @@ def _walk(properties: list[Property], order: str, body: memoryview, offset: int,
     ]
     starts, lengths = [], []
     for _ in range(rows):
+        progress.stop_if_cancelled()
         for counter, width in steps:
             length = 1
             if counter:

@@ -26,6 +26,8 @@ def write(job: Job) -> bytes:
         points.append(vertices)
         faces.append(triangles + count)
         colors.append(np.full((len(vertices), 4), tint) if mesh.colors is None else mesh.colors * tint)
+        if node.material.alpha_mode == "opaque":
+            colors[-1][:, 3] = 1
         count += len(vertices)
 
     positions = np.concatenate(points)

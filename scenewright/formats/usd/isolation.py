@@ -7,6 +7,8 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,6 +23,8 @@ from scenewright.formats.source import SourceFile, missing_extra
 # The stack of each thread counts toward the worker's limit on memory.
 _FEW_THREADS = {"PXR_WORK_THREAD_LIMIT": "4", "OPENBLAS_NUM_THREADS": "1"}
 
+_SECONDS_BETWEEN_CHECKS = 0.1
+
 
 class _Worker:
     """Started at first use and then kept, since usd-core takes a second to load."""
@@ -31,18 +35,33 @@ class _Worker:
         atexit.register(self.stop)
 
     def read(self, source: SourceFile) -> Forest:
-        with self._lock:
-            process = self._process()
+        while not self._lock.acquire(timeout=_SECONDS_BETWEEN_CHECKS):
+            progress.stop_if_cancelled()
+        try:
+            outcome = self._outcome(source)
+        finally:
+            self._lock.release()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def _outcome(self, source: SourceFile) -> Forest | Exception:
+        process = self._process()
+        with ThreadPoolExecutor(1) as listener:  # Pipes cannot be read with a timeout on Windows.
+
+            def receive() -> Any:
+                message = listener.submit(pickle.load, cast(IO[bytes], process.stdout))
+                while not wait([message], _SECONDS_BETWEEN_CHECKS).done:
+                    progress.stop_if_cancelled()
+                return message.result()
+
             try:
-                outcome = _converse(source, cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout))
+                return _converse(source, cast(IO[bytes], process.stdin), receive)
             except BaseException as error:  # It is dead, or in the middle of this file.
                 self.stop()
                 if isinstance(error, EOFError | OSError | pickle.UnpicklingError):
                     raise source.damaged("usd-core crashed or stalled on it, so it is damaged or too complex") from None
                 raise
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
 
     def _process(self) -> subprocess.Popen[bytes]:
         if self._running is None or self._running[0].poll() is not None:
@@ -67,7 +86,7 @@ class _Worker:
                 process.kill()
 
 
-def _converse(source: SourceFile, requests: IO[bytes], replies: IO[bytes]) -> Forest | Exception:
+def _converse(source: SourceFile, requests: IO[bytes], receive: Callable[[], Any]) -> Forest | Exception:
     """Sends the file, then serves the worker's needs until it answers."""
 
     def send(message: Any) -> None:
@@ -76,12 +95,14 @@ def _converse(source: SourceFile, requests: IO[bytes], replies: IO[bytes]) -> Fo
 
     send((source.name, source.data, limits.USD_PATIENCE_SECONDS))
     while True:
-        match pickle.load(replies):
+        match receive():
             case ("fetch", path):
                 try:
                     send(source.fetch(path))
                 except SceneError as error:
                     send(error)
+            case ("list",):
+                send(source.list_neighbours())
             case ("progress", share, doing):
                 progress.report(share, doing)
             case ("failed", Exception() as failure):

@@ -23,8 +23,12 @@ class Layers:
         self._source = source
         self._loaded: dict[tuple[int, str], Any] = {}
         self._homes: dict[str, tuple[SourceFile, str]] = {}
+        self._stand_ins: dict[str, SceneError] = {}
         self.root = self._load(source, source.name, source.data, 0)
         self.stage = Usd.Stage.Open(self.root)
+        for layer in self.stage.GetUsedLayers():
+            if layer.identifier in self._stand_ins:
+                raise self._stand_ins[layer.identifier]
         for error in self.stage.GetCompositionErrors()[:3]:
             source.warn(f"Part of the USD stage could not be put together: {' '.join(str(error).split())}")
 
@@ -61,11 +65,24 @@ class Layers:
                 self._source.warn(f"The reference to {shown(reference)} was dropped: it is not a USD file.")
                 layer.UpdateCompositionAssetDependency(reference, "")
                 continue
-            other = self._load(home, target, home.neighbour(target), depth + 1)
+            other = self._dependency(home, target, depth + 1)
             layer.UpdateCompositionAssetDependency(reference, other.identifier)
         if stray := set(layer.GetCompositionAssetDependencies()) - {"", *self._homes}:
             raise SceneError(f"{path} refers to {shown(min(stray))} in a way that cannot be followed.", "unsupported")
         return layer
+
+    def _dependency(self, home: SourceFile, path: str, depth: int) -> Any:
+        """An empty layer stands in for one that cannot be read, which matters only if the stage comes to use it."""
+        try:
+            found = home.find(path)
+            return self._load(home, found, home.neighbour(found), depth)
+        except SceneError as error:
+            if error.code not in ("file_not_found", "outside_workspace", "bad_file"):
+                raise
+            empty = Sdf.Layer.CreateAnonymous(".usda")
+            self._loaded[0, empty.identifier] = empty  # usd-core forgets a layer that nothing holds.
+            self._homes[empty.identifier], self._stand_ins[empty.identifier] = (home, ""), error
+            return empty
 
     def _parse(self, path: str, data: bytes) -> Any:
         layer = Sdf.Layer.CreateAnonymous(".usda")

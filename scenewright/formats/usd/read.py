@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import orjson
-from pxr import Tf, Usd, UsdGeom, UsdLux
+from pxr import Sdf, Tf, Usd, UsdGeom, UsdLux
 
 from scenewright import progress
 from scenewright.core.create import primitive_dimensions
@@ -30,7 +30,9 @@ from scenewright.geometry.transform import IDENTITY, ONE, Matrix, Vec3
 _SOLIDS = ("Cube", "Sphere", "Cylinder", "Cone", "Capsule", "Plane")
 _AXIS_TURNS = {"X": (0.0, 0.0, -90.0), "Y": (0.0, 0.0, 0.0), "Z": (90.0, 0.0, 0.0)}  # Our shapes stand along Y.
 _SECONDS_BETWEEN_REPORTS = 0.2
-_CHILDREN = Usd.TraverseInstanceProxies()
+# Unlike the default, this holds below an `over` or a `class` too, where instancers keep their prototypes.
+_PRESENT = Usd.TraverseInstanceProxies(Usd.PrimIsActive & Usd.PrimIsLoaded & Usd.PrimHasDefiningSpecifier)
+_UNDRAWN_PURPOSES = ("guide", "proxy")
 
 
 def read(source: SourceFile) -> Forest:
@@ -48,6 +50,7 @@ class _Reader:
     def __init__(self, source: SourceFile) -> None:
         self._source, self._forest = source, Forest(source)
         self._share = self._next_report = 0.0
+        self._open_instancers = 0
         self._layers = Layers(source)
         self._stage = stage = self._layers.stage
         self._time = Usd.TimeCode(stage.GetStartTimeCode())
@@ -64,9 +67,9 @@ class _Reader:
         forest.own = about.get("creator") == stamp.GENERATOR
         credit = about.get("copyright") or (default and default.GetCustomDataByKey("copyright"))
         forest.copyright = credit if isinstance(credit, str) else None
-        tops = stage.GetPseudoRoot().GetFilteredChildren(_CHILDREN)
+        tops = _children(stage.GetPseudoRoot())
         if forest.own and [top.GetName() for top in tops] == [ROOT] and self._matrix(tops[0]) == IDENTITY:
-            tops = tops[0].GetFilteredChildren(_CHILDREN)
+            tops = _children(tops[0])
         for done, prim in enumerate(tops):
             self._share = done / len(tops)
             self._add(prim, None)
@@ -79,12 +82,12 @@ class _Reader:
         if time.monotonic() > self._next_report:
             self._next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
             progress.report(self._share, "Reading objects")
-        forest, kind = self._forest, prim.GetTypeName()
+        forest, kind = self._forest, prim.GetTypeName() if self._is_drawn(prim) else "Scope"
         name = prim.GetMetadata("displayName") or prim.GetName()
         marks = _stamp(prim)
-        children = [] if kind == "PointInstancer" else prim.GetFilteredChildren(_CHILDREN)
+        children = [] if kind == "PointInstancer" else _children(prim)
         matrix = transform.multiply(above, self._matrix(prim))
-        if prim.IsA(UsdGeom.Xformable) and UsdGeom.Xformable(prim).GetResetXformStack():
+        if is_reset := _resets_transform(prim) and not self._open_instancers:
             parent = None
         surfaces: Sequence[PaintedMesh] = ()
         stretch = ONE
@@ -100,7 +103,7 @@ class _Reader:
             fields = {"primitive": "camera", "components": (read_gear.camera_of(prim, self._time),)}
         elif kind in read_gear.LIGHTS:
             fields = {"primitive": "light", "components": (read_gear.light_of(prim, self._time),)}
-        elif kind not in (*_SOLIDS, "PointInstancer", "SkelRoot") and (
+        elif kind not in (*_SOLIDS, "PointInstancer", "SkelRoot", "Scope") and (
             prim.IsA(UsdGeom.Boundable) or prim.HasAPI(UsdLux.LightAPI)
         ):
             self._source.warn(f"Prims of the type {kind} were dropped.")
@@ -110,6 +113,8 @@ class _Reader:
         fields["visible"] = (
             not prim.IsA(UsdGeom.Imageable) or prim.GetAttribute("visibility").Get(self._time) != "invisible"
         )
+        if is_reset:  # It leaves its parent here, but is still hidden with it.
+            fields["visible"] = UsdGeom.Imageable(prim).ComputeVisibility(self._time) != "invisible"
         if kind in _SOLIDS and not children:
             self._add_solid(prim, name, parent, matrix, fields)
             return
@@ -124,12 +129,17 @@ class _Reader:
             self._add(child, node.id)
 
     def _is_wanted(self, prim: Any) -> bool:
-        if not prim.IsA(UsdGeom.Xformable):  # Materials, and the scopes that hold them.
-            return any(below.IsA(UsdGeom.Xformable) for below in Usd.PrimRange(prim, _CHILDREN))
-        if (purpose := prim.GetAttribute("purpose").Get()) in ("guide", "proxy") and _stamp(prim) is None:
-            self._source.warn(f"Prims with the purpose {purpose} were dropped.")
-            return False
-        return True
+        """Materials and their scopes are not. A guide is, if something below it states another purpose."""
+        if prim.IsA(UsdGeom.Xformable) and self._is_drawn(prim):
+            return True
+        return any(map(self._is_wanted, _children(prim)))
+
+    def _is_drawn(self, prim: Any) -> bool:
+        purpose = UsdGeom.Imageable(prim).ComputePurpose() if prim.IsA(UsdGeom.Imageable) else None
+        if purpose not in _UNDRAWN_PURPOSES or _stamp(prim) is not None:
+            return True
+        self._source.warn(f"Prims with the purpose {purpose} were dropped.")
+        return False
 
     def _own_mesh(self, prim: Any, children: list[Any], stamped: bool) -> tuple[Any, Vec3] | None:
         """The child that is no more than an Xform's mesh, and the scaling that it adds."""
@@ -137,9 +147,9 @@ class _Reader:
         candidates = named if stamped else named or children
         if len(candidates) != 1 or (shape := candidates[0]).GetTypeName() != "Mesh":
             return None
-        if any(below.IsA(UsdGeom.Xformable) for below in shape.GetFilteredChildren(_CHILDREN)):
+        if any(below.IsA(UsdGeom.Xformable) for below in _children(shape)):
             return None
-        if shape.GetAttribute("visibility").Get(self._time) == "invisible":
+        if shape.GetAttribute("visibility").Get(self._time) == "invisible" or _resets_transform(shape):
             return None
         if stamped and UsdGeom.Subset.GetAllGeomSubsets(UsdGeom.Imageable(shape)):
             return None  # Another program has split it among materials, and one stretch cannot follow several parts.
@@ -190,9 +200,19 @@ class _Reader:
         if len(places) != len(chosen) or not all(prototypes):
             raise self._source.damaged(f"the instances of {shown(instancer.GetPrim().GetName())} do not add up")
         shown_flags = instancer.ComputeMaskAtTime(self._time) or [True] * len(chosen)
+        self._open_instancers += 1
         for prototype, place, is_shown in zip(chosen, places, shown_flags, strict=True):
             if is_shown:
                 self._add(prototypes[prototype], parent, _rows(place))
+        self._open_instancers -= 1
+
+
+def _children(prim: Any) -> list[Any]:
+    return [child for child in prim.GetFilteredChildren(_PRESENT) if child.GetSpecifier() != Sdf.SpecifierClass]
+
+
+def _resets_transform(prim: Any) -> bool:
+    return bool(prim.IsA(UsdGeom.Xformable) and UsdGeom.Xformable(prim).GetResetXformStack())
 
 
 def _rows(matrix: Any) -> Matrix:
@@ -212,6 +232,7 @@ def _user_properties(prim: Any) -> dict[str, Any]:
     for attribute in prim.GetAuthoredPropertiesInNamespace(USER_PROPERTIES):
         key = attribute.GetName().partition(":")[2]
         if isinstance(attribute, Usd.Attribute) and not key.startswith("blender:"):
+            key = attribute.GetCustomDataByKey(stamp.KEY) or key  # The key as typed, where it is no identifier.
             value = attribute.Get()
-            found[key] = value if isinstance(value, str | int | float | None) else np.array(value).tolist()
+            found[str(key)] = value if isinstance(value, str | int | float | None) else np.array(value).tolist()
     return found

@@ -43,7 +43,7 @@ class Meshes:
 
     def surfaces(self, prim: Any) -> list[PaintedMesh]:
         given, label = UsdGeom.Mesh(prim), shown(prim.GetName())
-        points = self._array(given.GetPointsAttr(), float).reshape(-1, 3)
+        points = self._array(given.GetPointsAttr(), np.float32).reshape(-1, 3)
         sizes = self._array(given.GetFaceVertexCountsAttr(), np.int64)
         corners = self._array(given.GetFaceVertexIndicesAttr(), np.int64)
         if sizes.sum() != len(corners) or (sizes < 0).any():

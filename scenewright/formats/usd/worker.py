@@ -28,7 +28,7 @@ class _Reading:
         self._bytes = len(self._data)
 
     def run(self) -> None:
-        source = SourceFile(self._name, self._data, self._fetch)
+        source = SourceFile(self._name, self._data, self._fetch, list_neighbours=self._list)
         try:
             read = catalog.function(self._name, "usd.read:read")
             self._allow_more()
@@ -61,6 +61,11 @@ class _Reading:
     def _progress(self, share: float, doing: str) -> None:
         self._send("progress", share, doing)
         self._allow_more()
+
+    def _list(self) -> list[str]:
+        self._send("list")
+        paths: list[str] = pickle.load(self._requests)
+        return paths
 
     def _fetch(self, path: str) -> bytes:
         self._send("fetch", path)

@@ -1,10 +1,12 @@
 """The scene as .usda text: a prim for each node, and each distinct mesh once, as a class that they refer to."""
 
 import math
+import re
 
 import numpy as np
 import orjson
 
+from scenewright import progress
 from scenewright.components import Camera, Light
 from scenewright.core.color import to_linear
 from scenewright.core.material import Material
@@ -57,6 +59,7 @@ class _Writer:
         return "\n\n".join([head, block(f'def Xform "{ROOT}"', prims, ['kind = "component"']), *shapes]) + "\n"
 
     def _prim(self, node: Node) -> str:
+        progress.stop_if_cancelled()
         job, marks = self._job, stamp.stamp_of(node)
         position, rotation, scale = job.pose(node)
         children = sorted(job.store.children.get(node.id, ()))
@@ -66,8 +69,9 @@ class _Writer:
         lines = _pose_lines(position, rotation, times(scale, node.stretch) if is_mesh else scale)
         if not node.visible:
             lines.append('token visibility = "invisible"')
+        taken = set(node.properties)
         for key, value in node.properties.items():
-            if attribute := _user_property(key, value):
+            if attribute := _user_property(key, value, taken):
                 lines.append(attribute)
             else:
                 marks.setdefault("properties", {})[key] = value
@@ -129,22 +133,35 @@ def _pose_lines(position: Vec3, rotation: Vec3, scale: Vec3) -> list[str]:
     return [*(f"double3 {name} = {vector(value)}" for name, value in used.items()), *order]
 
 
-def _user_property(key: str, value: object) -> str | None:
+def _user_property(key: str, value: object, taken: set[str]) -> str | None:
     """A plain value as the attribute that Blender and others show as a custom property."""
+    if "\0" in key or (typed := _typed(value)) is None:
+        return None
     if key.isidentifier():
-        name = f"{USER_PROPERTIES}:{key}"
-        if isinstance(value, bool):
-            return f"custom bool {name} = {value:d}"
-        if isinstance(value, int) and abs(value) < 2**63:
-            return f"custom {'int' if abs(value) < 2**31 else 'int64'} {name} = {value}"
-        if isinstance(value, float):
-            return f"custom double {name} = {value!r}"
-        if isinstance(value, str) and "\0" not in value:
-            return f"custom string {name} = {quoted(value)}"
+        return f"custom {typed[0]} {USER_PROPERTIES}:{key} = {typed[1]}"
+    name = re.sub(r"[^A-Za-z0-9]+", "_", key).strip("_")
+    while not name.isidentifier() or name in taken:
+        name = f"_{name}"
+    taken.add(name)
+    about = f"displayName = {quoted(key)}; customData = {{ string {stamp.KEY} = {quoted(key)} }}"
+    return f"custom {typed[0]} {USER_PROPERTIES}:{name} = {typed[1]} ({about})"
+
+
+def _typed(value: object) -> tuple[str, str] | None:
+    """USD's type for a plain value, and its spelling."""
+    if isinstance(value, bool):
+        return "bool", f"{value:d}"
+    if isinstance(value, int) and abs(value) < 2**63:
+        return "int" if abs(value) < 2**31 else "int64", str(value)
+    if isinstance(value, float):
+        return "double", repr(value)
+    if isinstance(value, str) and "\0" not in value:
+        return "string", quoted(value)
     return None
 
 
 def _mesh_text(entry: tuple[Mesh, str]) -> str:
+    progress.stop_if_cancelled()
     mesh, name = entry
     by_vertex = ' (interpolation = "vertex")'
     lines = [
