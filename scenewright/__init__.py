@@ -7,6 +7,7 @@ from scenewright.core.errors import SceneError
 from scenewright.core.history import Commit
 from scenewright.graph import SceneGraph
 from scenewright.graph.results import SceneObject, Selection
+from scenewright.render.request import PictureRequest
 
 if TYPE_CHECKING:
     from scenewright.serve.skill_server import create_skill_server
@@ -20,6 +21,7 @@ __version__ = "1.0.0"
 
 __all__ = [
     "Commit",
+    "PictureRequest",
     "SceneError",
     "SceneGraph",
     "SceneObject",

@@ -1,11 +1,16 @@
 """Pictures of the scene."""
 
 from dataclasses import replace
+from typing import Any
 
+from scenewright.core.change import invert
 from scenewright.core.values import Triple
 from scenewright.graph.base import GraphBase
 from scenewright.render import encoding
-from scenewright.render.picture import Picture, View, render
+from scenewright.render.picture import Picture
+from scenewright.render.renderers import render
+from scenewright.render.request import PictureRequest, View
+from scenewright.storage import travel
 from scenewright.storage.workspace import PathLike
 
 
@@ -25,23 +30,22 @@ class PictureMethods(GraphBase):
         cutaway: bool = True,
         path: PathLike | None = None,
         overwrite: bool = True,
+        **options: Any,
     ) -> Picture:
+        """`draw`, with the request's fields as arguments. `options` are those that are not named here."""
+        return self.draw(replace(PictureRequest.among(locals()), **options), path, overwrite)
+
+    def draw(self, request: PictureRequest, path: PathLike | None = None, overwrite: bool = True) -> Picture:
         """Draw the scene as it is now, while other threads go on editing it. `path` saves a PNG or JPEG as well."""
         target = None if path is None else self.workspace.writable(path)
         kind = encoding.file_format(target.suffix) if target else ""
-        picture = render(
-            self._copy(),
-            view,
-            focus=focus,
-            eye=eye,
-            look_at=look_at,
-            camera=camera,
-            width=width,
-            height=height,
-            labels=labels,
-            color_by=color_by,
-            cutaway=cutaway,
-        )
+        past = None
+        with self.ledger.reading() as store:
+            present = store.copy()
+            if request.compare is not None:
+                past = store.copy()
+                past.apply(invert(travel.change_since(self.ledger, request.compare)))
+        picture = render(present, request, past)
         if target:
             self.workspace.write({target: encoding.encode(picture.image, kind)}, overwrite)
         return replace(picture, path=target)

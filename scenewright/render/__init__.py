@@ -1,1 +1,1 @@
-"""A scene as pixels, with numpy and Pillow alone. `picture.render` is the way in."""
+"""A scene as pixels. `renderers.render` is the way in; `fast/` is the rasteriser, and the rest serves any renderer."""

@@ -1,22 +1,26 @@
-"""Smooth lines, boxes and text over a picture, in the one font that Pillow ships."""
+"""Smooth lines, boxes and text over a picture. Text is in the font that Pillow ships, or else the system's."""
 
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+
+from scenewright import fonts
 
 INK, FAINT_INK, PAPER = "#232a35", "#5f6a79", "#ffffffe6"
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
+_Face = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 _FINE = 4  # Pillow does not smooth shapes, so they are drawn this much larger and reduced.
 _NO_SUCH_LETTER = "\uffff"
 
 
 @lru_cache(maxsize=16)
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
+def _font(size: int, path: Path | None = None) -> _Face:
+    return ImageFont.truetype(path, size) if path else ImageFont.load_default(size)
 
 
 @lru_cache(maxsize=4096)
@@ -26,8 +30,17 @@ def _glyph(character: str) -> bytes:
     return image.tobytes()
 
 
+def _is_basic(text: str) -> bool:
+    return all(_glyph(character) != _glyph(_NO_SUCH_LETTER) for character in text)
+
+
 def can_draw(text: str) -> bool:
-    return text.isprintable() and all(_glyph(character) != _glyph(_NO_SUCH_LETTER) for character in text)
+    return min(text, default=" ") >= " " and (_is_basic(text) or bool(fonts.runs_of(text)))
+
+
+def _runs(text: str, size: int) -> list[tuple[str, _Face]]:
+    runs = None if _is_basic(text) else fonts.runs_of(text)
+    return [(run, _font(size, font.path)) for run, font in runs] if runs else [(text, _font(size))]
 
 
 def shortened(text: str, length: int) -> str:
@@ -49,12 +62,15 @@ class Canvas:
         """The pixels that have been drawn over."""
 
     def width_of(self, text: str) -> float:
-        return _font(self.em).getlength(text)
+        return sum(font.getlength(run) for run, font in _runs(text, self.em))
 
     def text(self, at: Point, text: str, color: str = INK, anchor: str = "lm") -> None:
-        draw, place = ImageDraw.Draw(self.image), (round(at[0]), round(at[1]))
-        draw.text(place, text, color, _font(self.em), anchor)
-        self.cover(draw.textbbox(place, text, _font(self.em), anchor))
+        draw, left = ImageDraw.Draw(self.image), at[0] - self.width_of(text) * "lmr".index(anchor[0]) / 2
+        for run, font in _runs(text, self.em):
+            place = (round(left), round(at[1]))
+            draw.text(place, run, color, font, "l" + anchor[1])
+            self.cover(draw.textbbox(place, run, font, "l" + anchor[1]))
+            left += font.getlength(run)
 
     def box(self, box: Box, color: str, radius: float, outline: str | None = None) -> None:
         left, top, right, bottom = (round(side) for side in box)
@@ -90,7 +106,7 @@ def region(box: Box) -> tuple[slice, slice]:
 
 
 class Captions:
-    """Stands a number in for each text that the font cannot draw, and remembers which."""
+    """Stands a number in for each text that no font can draw, and remembers which."""
 
     def __init__(self) -> None:
         self.numbers: dict[str, str] = {}

@@ -14,7 +14,6 @@ from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.core.material import Material
 from scenewright.core.record import property_reader
 from scenewright.core.store import Store
-from scenewright.render.materials import Materials
 from scenewright.render.shapes import Shapes
 from scenewright.spatial.check import find_problems
 
@@ -55,7 +54,7 @@ class Coloring:
     """By the id of an object. The rest are NEUTRAL."""
     legend: Legend
 
-    def materials(self, shapes: Shapes) -> Materials:
+    def materials(self, shapes: Shapes) -> list[Material]:
         """Plain paint, except that neutral glass stays clear."""
         paints = {color: Material(color, roughness=0.8) for color in {NEUTRAL, *self.colors.values()}}
         glass = Material(NEUTRAL, opacity=0.25, alpha_mode="blend")
@@ -63,7 +62,7 @@ class Coloring:
         for node, owner in zip(shapes.nodes, shapes.objects[shapes.owner].tolist(), strict=True):
             is_glass = node.material.alpha_mode == "blend" and node.material.opacity < 1 and owner not in self.colors
             chosen.append(glass if is_glass else paints[self.colors.get(owner, NEUTRAL)])
-        return Materials(chosen, vertex_colors=False)
+        return chosen
 
 
 def coloring_by(store: Store, objects: Sequence[int], key: str) -> Coloring:
@@ -92,7 +91,7 @@ def _by_property(store: Store, objects: Sequence[int], key: str) -> Coloring:
         if value is not None:
             values[node_id] = value
     if not values:
-        raise _unknown(store, key)
+        raise unknown_property(store, key, "color_by", "problems")
     numbers = {node_id: value for node_id, value in values.items() if _is_number(value)}
     # A few readings of "n/a" among numbers should not cost the ramp.
     if 2 * len(numbers) <= len(values):
@@ -129,10 +128,11 @@ def _rest(meaning: str, objects: Sequence[int], colors: Mapping[int, str]) -> li
     return [Swatch(meaning, NEUTRAL, count)] if count else []
 
 
-def _unknown(store: Store, key: str) -> SceneError:
+def unknown_property(store: Store, key: str, argument: str, other: str) -> SceneError:
+    """`other` is a value of the argument that needs no property."""
     keys = {each for node in store.nodes.values() for each in node.properties}
     keys.update(each for live in store.live.values() for each in live.state)
     known = [each[:_LONGEST_VALUE] for each in sorted(keys - {key})]
-    hint = did_you_mean(key, [*known[:5000], "problems"])
-    hint = hint or f" Send 'problems'{f' or one of {listed(known, 10)}' if known else ', or set properties first'}."
-    return SceneError(f"color_by: no object that is drawn has the property {shown(key)}.{hint}", "not_found")
+    hint = did_you_mean(key, [*known[:5000], other])
+    hint = hint or f" Send {other!r}{f' or one of {listed(known, 10)}' if known else ', or set properties first'}."
+    return SceneError(f"{argument}: no object that is drawn has the property {shown(key)}.{hint}", "not_found")

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from scenewright.core.errors import SceneError, shown
 from scenewright.core.store import Store
 from scenewright.geometry import transform
 from scenewright.geometry.bounds import centre, extent, union
@@ -17,6 +18,7 @@ from scenewright.spatial.rooms import rooms_of
 _SCREENS = frozenset({"wall", "ceiling"})
 _OPENINGS = frozenset({"door", "window"})
 _EDGE_ON = 1e-3
+_SLAB = 0.05
 
 
 class Cutaway:
@@ -80,6 +82,15 @@ class Cutaway:
         levels = {screen.id: screen.level for screen in self._screens if not screen.is_ceiling}
         levels.update((each, middle[1]) for each, middle in zip(self._openings, self._opening_centres, strict=True))
         return [part for each, y in levels.items() for part in world.covered(each) if world.shape_bounds(part)[1] > y]
+
+    def top_of(self, level: int) -> float:
+        """A height just under the ceilings of a storey, from which up everything belongs to the next."""
+        rooms = self._rooms.by_id.values()
+        if heights := [room.ceiling_height for room in rooms if room.storey == level]:
+            return min(heights) - _SLAB
+        levels = ", ".join(map(str, sorted({room.storey for room in rooms})))
+        choice = f"Choose from {levels}" if levels else "The scene has no rooms, so leave level out"
+        raise SceneError(f"No room is on level {shown(level)}. {choice}.", "not_found")
 
     def storey_above(self, viewer: Array, focus: Array) -> float:
         """The height of the lowest ceiling that hides the `focus` box, or infinity."""

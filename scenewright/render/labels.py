@@ -1,4 +1,4 @@
-"""Names beside their objects, each in a free place or not at all."""
+"""Labels beside their objects, each in a free place or not at all."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -13,18 +13,18 @@ _CLEAR = 3  # Pixels about each object's own, which a caller may look at and so 
 
 
 def write_labels(
-    canvas: Canvas, pixels: Mapping[str, tuple[int, int]], worth: Array, captions: Captions
+    canvas: Canvas, pixels: Mapping[str, tuple[int, int]], texts: Mapping[str, str], worth: Array, captions: Captions
 ) -> dict[str, str]:
     """Label what there is room for, the first names first, and return what was written for each.
 
-    `worth` is what is lost by hiding each pixel, where 1 is a whole object.
+    A name that `texts` lacks gets no label. `worth` is what is lost by hiding each pixel, where 1 is a whole object.
     """
     for x, y in pixels.values():
         canvas.cover((x - _CLEAR, y - _CLEAR, x + _CLEAR + 1, y + _CLEAR + 1))
-    points = {name: (x + 0.5, y + 0.5) for name, (x, y) in pixels.items()}
+    points = {name: (x + 0.5, y + 0.5) for name, (x, y) in pixels.items() if name in texts}
     placed: dict[str, tuple[Box, str]] = {}
     for name, point in points.items():
-        size = (canvas.width_of(captions.preview(name)) + 0.8 * canvas.em, 1.45 * canvas.em)
+        size = (canvas.width_of(captions.preview(texts[name])) + 0.8 * canvas.em, 1.45 * canvas.em)
         costs = {box: far * _COST_OF_AN_EM + worth[region(box)].sum() for far, box in _places(point, size, canvas.em)}
         for box in sorted(costs, key=costs.__getitem__):
             way = _way(point, _nearest(box, point))
@@ -32,7 +32,7 @@ def write_labels(
             if canvas.is_free(spaced) and all(map(canvas.is_free, way)):
                 for taken in (box, *way):
                     canvas.cover(taken)
-                placed[name] = (box, captions.use(name))
+                placed[name] = (box, captions.use(texts[name]))
                 break
     for name, (box, caption) in placed.items():
         start, end = points[name], _nearest(box, points[name])

@@ -4,22 +4,38 @@ import math
 
 import numpy as np
 
-from scenewright.render.backdrop import AXIS_COLORS
 from scenewright.render.camera import Camera
 from scenewright.render.canvas import FAINT_INK, PAPER, Canvas
 
+AXIS_COLORS = ("#d9534f", "#4a9d4f", "#3f7fd9")
+
+_LEAST_CELL_SHARE = 1 / 24  # Of the picture's shorter side.
 _SMALLEST_PICTURE = 150  # In anything smaller they would hide what the picture is of.
 
 
-def draw_scales(canvas: Canvas, camera: Camera, cell: float, title: str | None, shows_grid: bool) -> None:
+def grid_cell(camera: Camera) -> float:
+    """The side of a square of the grid, in metres."""
+    view = camera.coverage(max(camera.subject, abs(float(camera.eye[1]))))
+    least = max(view * _LEAST_CELL_SHARE, view * 14 / min(camera.width, camera.height))
+    decade = 10.0 ** math.floor(math.log10(least))
+    return next(factor * decade for factor in (1, 2, 5, 10) if factor * decade >= least)
+
+
+def draw_caption(canvas: Canvas, caption: str) -> None:
+    """In the upper right corner."""
+    em = canvas.em
+    right = canvas.image.width - 0.5 * em
+    canvas.box((right - canvas.width_of(caption) - em, 0.5 * em, right, 2.1 * em), PAPER, 0.4 * em)
+    canvas.text((right - 0.5 * em, 1.3 * em), caption, FAINT_INK, "rm")
+
+
+def draw_scales(canvas: Canvas, camera: Camera, title: str | None, shows_grid: bool) -> None:
     if min(camera.width, camera.height) < _SMALLEST_PICTURE:
         return
-    em = canvas.em
+    cell = grid_cell(camera)
     _draw_axes(canvas, camera)
     if caption := ",  ".join(filter(None, [title, f"grid {_length(cell)}" if shows_grid else None])):
-        right = camera.width - 0.5 * em
-        canvas.box((right - canvas.width_of(caption) - em, 0.5 * em, right, 2.1 * em), PAPER, 0.4 * em)
-        canvas.text((right - 0.5 * em, 1.3 * em), caption, FAINT_INK, "rm")
+        draw_caption(canvas, caption)
     if camera.orthographic and np.abs(camera.axes).max(axis=1).min() > 1 - 1e-9:
         _draw_coordinates(canvas, camera, cell)
 

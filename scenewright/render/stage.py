@@ -1,73 +1,133 @@
-"""A scene made ready for the camera: what is drawn, what the picture is about, and what is taken out of the way."""
+"""A scene made ready for any renderer: what is drawn, what the picture is about, and what is taken out of the way."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from scenewright.core import names
 from scenewright.core.errors import SceneError, shown
+from scenewright.core.material import Material
 from scenewright.core.store import Store
 from scenewright.query.select import matching
 from scenewright.render.camera import Camera
-from scenewright.render.coloring import Coloring
+from scenewright.render.coloring import Coloring, coloring_by
 from scenewright.render.cutaway import Cutaway
-from scenewright.render.detail import Meshes
-from scenewright.render.frame import Frame, Roles
 from scenewright.render.framing import Framing
-from scenewright.render.materials import Materials
+from scenewright.render.request import PictureRequest
 from scenewright.render.shapes import Shapes
-from scenewright.render.surface import Model
-from scenewright.render.textures import Mipmaps
 from scenewright.render.vectors import Array
 
 
+class Cast(NamedTuple):
+    """What each shape does before one camera. Every array says yes or no of every shape."""
+
+    drawn: Array
+    casting: Array
+    """Whether it casts a shadow in the studio."""
+    indoors: Array
+    """Such a shape's shadow must not reach the ground through its room's walls."""
+
+
+class Shot(NamedTuple):
+    """What a renderer makes of a stage through one camera, before anything is written on it."""
+
+    image: Image.Image
+    owners: Sequence[Array]
+    """`Shapes.owner` or -1, shaped (height, samples, width): on the nearest glass if any, then on what is solid."""
+    shows_grid: bool = False
+    warnings: Sequence[str] = ()
+
+
 class Stage:
-    def __init__(
-        self, store: Store, shapes: Shapes, focus: str | None, coloring: Coloring | None, cutaway: bool
-    ) -> None:
-        self._store, self.shapes, self._cutaway = store, shapes, cutaway
-        self._materials = coloring.materials(shapes) if coloring else Materials([n.material for n in shapes.nodes])
-        self.mipmaps = Mipmaps(texture for textures in self._materials.texture_sets for texture in textures)
-        self._rooms = Cutaway(store)
-        self.focus = [] if focus is None else _targets(store, focus)
-        self.subject = self._shapes_of(self.focus) if self.focus else np.ones(len(shapes), bool)
-        if self.focus and not self.subject.any():
-            raise SceneError(
-                f"focus {shown(focus)} has nothing to draw: it is hidden, tagged keep_clear, or has no shape. "
-                "Name another object, or leave focus out."
-            )
+    """Everything is worked out when first asked for, so a renderer pays only for what it uses."""
+
+    def __init__(self, store: Store, request: PictureRequest, past: Store | None = None) -> None:
+        self.store, self.request = store, request
+        self.focus = [] if request.focus is None else _targets(store, request.focus)
+        self.past = None if past is None else Stage(past, replace(request, focus=None, compare=None))
+        """The stage of the scene that the request compares this one with."""
         self.cut_away: dict[int, None] = {}
         """The objects that some view has left out so far."""
 
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(self.store)
+
+    @cached_property
+    def coloring(self) -> Coloring | None:
+        key = self.request.color_by
+        return None if key is None else coloring_by(self.store, self.shapes.objects.tolist(), key)
+
+    @cached_property
+    def materials(self) -> list[Material]:
+        """One for each shape."""
+        return self.coloring.materials(self.shapes) if self.coloring else [node.material for node in self.shapes.nodes]
+
+    @cached_property
+    def subject(self) -> Array:
+        """Which shapes the picture is about."""
+        if not self.focus:
+            return ~self._upstairs
+        subject = self._shapes_of(self.focus)
+        if not subject.any():
+            raise SceneError(
+                f"focus {shown(self.request.focus)} has nothing to draw: it is hidden, tagged keep_clear, or has no "
+                "shape. Name another object, or leave focus out."
+            )
+        return subject
+
+    @cached_property
+    def _cutaway(self) -> Cutaway:
+        return Cutaway(self.store)
+
+    @cached_property
+    def _upstairs(self) -> Array:
+        """Which shapes stand above the request's level."""
+        if self.request.level is None:
+            return np.zeros(len(self.shapes), bool)
+        return self._above(self._cutaway.top_of(self.request.level), np.zeros(len(self.shapes), bool))
+
+    def _above(self, height: float, spared: Array) -> Array:
+        """The shapes of the objects that lie wholly above a height."""
+        shapes = self.shapes
+        above = shapes.span(np.array([0, 1, 0]))[0] >= height
+        whole: Array = above & ~np.isin(shapes.owner, shapes.owner[~above | spared])
+        return whole
+
     def _shapes_of(self, ids: list[int]) -> Array:
-        nodes, parts, covered = self._store.nodes, self._store.parts, self._store.world.covered
+        nodes, parts, covered = self.store.nodes, self.store.parts, self.store.world.covered
         wholes = [each for each in ids if each in parts or nodes[each].primitive == "group"]
         return self.shapes.among([*ids, *(shape for whole in wholes for shape in covered(whole))])
 
     def framing(self, width: int, height: int) -> Framing:
         return Framing(self.shapes, self.subject, width, height)
 
-    def shoot(self, camera: Camera) -> Frame:
-        gone = self._in_the_way(camera) if self._cutaway else []
+    def cast(self, camera: Camera) -> Cast:
+        cutaway = self._cutaway
+        gone = self._in_the_way(camera) if self.request.cutaway else []
         self.cut_away.update(dict.fromkeys(gone))
-        if self._cutaway and camera.orthographic and camera.ahead[1] < -0.999:
-            gone += self._rooms.lintels()
-        model = Model(self.shapes, Meshes(self.shapes, camera), self._materials, self.mipmaps)
+        if self.request.cutaway and camera.orthographic and camera.ahead[1] < -0.999:
+            gone += cutaway.lintels()
+        drawn = ~self._shapes_of(gone) & ~self._upstairs
         # A room's own fabric casts no shadow, or the inside would be dark.
-        casting = ~self._shapes_of([*gone, *self._rooms.fabric])
-        return Frame(model, camera, Roles(~self._shapes_of(gone), casting, self._rooms.floored(self.shapes.centres)))
+        return Cast(drawn, drawn & ~self._shapes_of([*cutaway.fabric]), cutaway.floored(self.shapes.centres))
 
     def _in_the_way(self, camera: Camera) -> list[int]:
-        viewer = np.array([*-camera.ahead, 0] if camera.orthographic else [*camera.eye, 1])
+        viewer, cutaway = np.array([*-camera.ahead, 0] if camera.orthographic else [*camera.eye, 1]), self._cutaway
         if not self.focus:
-            return self._rooms.in_the_way(viewer, None)
+            return cutaway.in_the_way(viewer, None)
         shapes = self.shapes
         box = np.array(shapes.extent(np.eye(3), self.subject))
-        gone = self._rooms.in_the_way(viewer, box)
-        upstairs = shapes.span(np.array([0, 1, 0]))[0] >= self._rooms.storey_above(viewer, box)
-        upstairs &= ~np.isin(shapes.owner, shapes.owner[~upstairs | self.subject])  # Objects go whole, or stay.
+        gone = cutaway.in_the_way(viewer, box)
+        upstairs = self._above(cutaway.storey_above(viewer, box), self.subject)
         gone += shapes.objects[np.unique(shapes.owner[upstairs])].tolist()
         # The walls of a room in focus go as any others do, but a wall that is itself the focus stays.
-        asked_for = {self._store.owner(each) for each in self.focus}
-        return [each for each in gone if each not in asked_for] if asked_for <= self._rooms.fabric else gone
+        asked_for = {self.store.owner(each) for each in self.focus}
+        return [each for each in gone if each not in asked_for] if asked_for <= cutaway.fabric else gone
 
 
 def _targets(store: Store, focus: str) -> list[int]:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from scenewright.render.encoding import for_reply
-from scenewright.render.picture import MAX_SIDE, MIN_SIDE, View
+from scenewright.render.request import MAX_SIDE, MIN_SIDE, PictureRequest, View
 from scenewright.tools.arguments import Triple, doc
 from scenewright.tools.define import tool
 from scenewright.tools.reply import Reply
@@ -27,10 +27,14 @@ def render_scene(
     focus: Annotated[str | None, doc("Name or glob to frame. Default: everything.")] = None,
     eye: Annotated[Triple | None, doc("Stand at [x,y,z] in metres, e.g. in a room. Overrides view.")] = None,
     look_at: Annotated[Triple | None, doc("[x,y,z] for the picture's centre. Default: the focus's middle.")] = None,
-    camera: Annotated[str | None, doc("Look through this imported camera instead.")] = None,
+    camera: Annotated[str | None, doc("Look through this camera object.")] = None,
     width: Annotated[int, doc("Pixels.", ge=MIN_SIDE, le=MAX_SIDE)] = 800,
     height: Annotated[int, doc("Pixels.", ge=MIN_SIDE, le=MAX_SIDE)] = 600,
-    labels: Annotated[bool, doc("Write objects' names on the picture.")] = False,
+    labels: Annotated[bool, doc("Write objects' labels or names on it.")] = False,
+    label_by: Annotated[str | None, doc("Write this property instead.")] = None,
+    overlays: Annotated[bool, doc("false: no grid, axes or captions.")] = True,
+    level: Annotated[int | None, doc("Leave out the storeys above this one (0 is the lowest).")] = None,
+    compare: Annotated[str | None, doc("A checkpoint to show on the left.")] = None,
     color_by: Annotated[str | None, doc("Paint by a property or live state key, or 'problems', with a legend.")] = None,
     cutaway: Annotated[bool, doc("Leave out what is tagged wall or ceiling where it hides a room's inside.")] = True,
     path: Annotated[str | None, doc("Also save a .png or .jpg in the workspace.")] = None,
@@ -39,20 +43,7 @@ def render_scene(
     """See the scene as an image. Use it to check your work after edits, or to show the user. It frames and lights
     itself; the grid is the ground, y=0. `visible` lists the largest objects shown, each with a pixel [x,y] from the
     top left."""
-    picture = call.scene.render(
-        view,
-        focus=focus,
-        eye=eye,
-        look_at=look_at,
-        camera=camera,
-        width=width,
-        height=height,
-        labels=labels,
-        color_by=color_by,
-        cutaway=cutaway,
-        path=path,
-        overwrite=overwrite,
-    )
+    picture = call.scene.draw(PictureRequest.among(locals()), path, overwrite)
     image, image_type = for_reply(picture.image)
     return Reply(str(picture), picture.to_dict(), image=image, image_type=image_type)
 

@@ -9,9 +9,15 @@ from scenewright.core.material import Image, Material
 from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.geometry.mesh import Mesh
+from scenewright.render import renderers
+from scenewright.render.request import PictureRequest
 
 SMALL = {"width": 144, "height": 112}
 """Too small for axes and captions, so every pixel is the scene's."""
+
+
+def render(store, view="iso", **options):
+    return renderers.render(store, PictureRequest(view, **options))
 
 
 def pixel_of(picture, name):

@@ -12,10 +12,12 @@ from scenewright.core.node import Live, Node
 from scenewright.core.store import Store
 from scenewright.geometry.primitives import PROPORTIONS, primitive_mesh
 from scenewright.geometry.transform import to_array
-from scenewright.render import raster
-from scenewright.render.picture import render
+from scenewright.render.fast import raster
+from scenewright.render.fast.exposure import shoot
+from scenewright.render.request import PictureRequest
 from scenewright.render.shapes import Shapes
 from scenewright.render.stage import Stage
+from tests.render.looks import render
 
 WIDTH, HEIGHT = 96, 72
 
@@ -74,8 +76,8 @@ def test_every_sample_holds_the_object_that_a_ray_meets(seed, eye):
     store = jumble(seed, ["cube", "wedge", "plane"])
     store.put([Node(30, "slab", "cube", position=(0, -0.6, 0), dimensions=(9, 0.1, 9))])  # It reaches behind the eye.
     look_at = (0.3, -0.1, -1)
-    stage = Stage(store, Shapes(store), None, None, cutaway=False)
-    (owners,) = stage.shoot(stage.framing(WIDTH, HEIGHT).from_eye(eye, look_at)).owners
+    stage = Stage(store, PictureRequest(cutaway=False))
+    (owners,) = shoot(stage, stage.framing(WIDTH, HEIGHT).from_eye(eye, look_at)).owners
     samples = np.random.default_rng(seed).choice(owners.size, 1200, replace=False)
     x, y = raster.Grid(WIDTH, HEIGHT, (0.375, 0.875, 0.125, 0.625)).pixels(samples)
     seen = [store.nodes[stage.shapes.objects[each]].name if each >= 0 else None for each in owners.take(samples)]

@@ -9,8 +9,7 @@ from scenewright.core.node import Live
 from scenewright.render.canvas import Canvas, Captions
 from scenewright.render.coloring import NEUTRAL, PROBLEM_COLORS, RAMP
 from scenewright.render.labels import write_labels
-from scenewright.render.picture import render
-from tests.render.looks import color_at, color_of, hue
+from tests.render.looks import color_at, color_of, hue, render
 
 MEDIUM = {"width": 400, "height": 300}
 

@@ -9,8 +9,7 @@ from scenewright.core.material import Image, Texture
 from scenewright.core.store import Store
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import primitive_mesh
-from scenewright.render.picture import render
-from tests.render.looks import SMALL, color_at, color_of, hue, mesh_node, names, one_mesh, pixel_of, png, square
+from tests.render.looks import SMALL, color_at, color_of, hue, mesh_node, names, one_mesh, pixel_of, png, render, square
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (255, 255, 255, 255)
 QUARTERS = [(48, 32), (96, 32), (48, 80), (96, 80)]

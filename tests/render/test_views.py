@@ -7,8 +7,8 @@ from scenewright import SceneError
 from scenewright.components import Camera
 from scenewright.core.node import Live, Node
 from scenewright.core.store import Store
-from scenewright.render.picture import MOST_LISTED, render
-from tests.render.looks import SMALL, color_of, hue, names, pixel_of
+from scenewright.render.views import MOST_LISTED
+from tests.render.looks import SMALL, color_of, hue, names, pixel_of, render
 
 
 def red_box(picture):

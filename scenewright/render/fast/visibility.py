@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scenewright import progress
 from scenewright.core.errors import SceneError
 from scenewright.geometry.triangles import crosses, dots
-from scenewright.render import raster
 from scenewright.render.camera import Camera
-from scenewright.render.raster import AT_ONCE, Grid, Triangles
-from scenewright.render.surface import Model, Surface
+from scenewright.render.fast import raster
+from scenewright.render.fast.fragments import Fragments, Model
+from scenewright.render.fast.raster import AT_ONCE, Grid, Triangles
 from scenewright.render.vectors import Array, groups
 
 _TRIANGLES_AT_ONCE = AT_ONCE // 2
@@ -35,6 +36,7 @@ class Sight:
         for members, has_holes in ((chosen & ~masked, False), (chosen & masked, True)):
             for triangles in _joined(self._projected(np.flatnonzero(members))):
                 for samples, keys in raster.fragments(triangles, self.grid):
+                    progress.stop_if_cancelled()
                     if between is not None:
                         back, front = between
                         kept = keys > back.take(samples)
@@ -50,7 +52,7 @@ class Sight:
         """The fragments that an alpha mask leaves."""
         nearer = keys > flat[samples]
         samples, keys = samples[nearer], keys[nearer]
-        surface = Surface(self.model, self.camera, *self.grid.pixels(samples), keys)
+        surface = Fragments(self.model, self.camera, *self.grid.pixels(samples), keys)
         solid = surface.alpha >= self.model.materials.cutoff[surface.shape]
         return samples[solid], keys[solid]
 

@@ -2,21 +2,26 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from scenewright.render import raster
-from scenewright.render.backdrop import Backdrop
+from scenewright import progress
+from scenewright.core.errors import counted
 from scenewright.render.camera import Camera
-from scenewright.render.lighting import Studio, eased, to_bytes
-from scenewright.render.occlusion import Occlusion
-from scenewright.render.raster import AT_ONCE, Grid
-from scenewright.render.shadows import Shadows
-from scenewright.render.surface import Model, Surface
+from scenewright.render.fast import raster
+from scenewright.render.fast.backdrop import Backdrop
+from scenewright.render.fast.detail import Meshes
+from scenewright.render.fast.fragments import Fragments, Model
+from scenewright.render.fast.materials import Materials
+from scenewright.render.fast.occlusion import Occlusion
+from scenewright.render.fast.raster import AT_ONCE, Grid
+from scenewright.render.fast.shadows import Shadows
+from scenewright.render.fast.studio import Studio, eased, to_bytes
+from scenewright.render.fast.textures import Mipmaps
+from scenewright.render.fast.visibility import Sight
+from scenewright.render.stage import Cast, Shot, Stage
 from scenewright.render.vectors import Array, smoothstep
-from scenewright.render.visibility import Sight
 
 MAX_LAYERS = 8
 """How many see-through surfaces show one behind another."""
@@ -30,17 +35,19 @@ _OUTLINE = 0.2
 _UP = np.array([[0], [1], [0]], np.float32)
 
 
-class Roles(NamedTuple):
-    """Each says yes or no of every shape."""
+def shoot(stage: Stage, camera: Camera) -> Shot:
+    materials = Materials(stage.materials, vertex_colors=stage.coloring is None)
+    mipmaps = Mipmaps(texture for textures in materials.texture_sets for texture in textures)
+    model = Model(stage.shapes, Meshes(stage.shapes, camera), materials, mipmaps)
+    exposure = Exposure(model, camera, stage.cast(camera), stage.request.overlays)
+    unread = f"{counted(mipmaps.unreadable, 'texture')} could not be read and went undrawn."
+    shows_grid = stage.request.overlays and exposure.shows_backdrop.mean() > 0.02
+    return Shot(exposure.image, exposure.owners, bool(shows_grid), [unread] if mipmaps.unreadable else [])
 
-    drawn: Array
-    casting: Array
-    indoors: Array
-    """Such a shape's shadow must not reach the ground through its room's walls."""
 
-
-class Frame:
-    def __init__(self, model: Model, camera: Camera, roles: Roles) -> None:
+class Exposure:
+    def __init__(self, model: Model, camera: Camera, cast: Cast, overlays: bool) -> None:
+        self._overlays = overlays
         self._model, self._camera, self._studio = model, camera, Studio(camera)
         pixels = camera.width * camera.height
         offsets = _TWO_SAMPLES if pixels > _MOST_PIXELS_WITH_FOUR else _FOUR_SAMPLES
@@ -52,10 +59,13 @@ class Frame:
         materials = model.materials
         planes = np.array([node.primitive == "plane" for node in model.shapes.forms], bool)[model.shapes.form]
         sight = Sight(model, camera, self._grid, materials.double_sided | planes)
-        solid = sight.nearest(roles.drawn & ~materials.blended)
-        layers = _peeled(sight, roles.drawn & materials.blended & (materials.opacity > 0), solid)
+        progress.report(0, "Finding what is seen")
+        solid = sight.nearest(cast.drawn & ~materials.blended)
+        layers = _peeled(sight, cast.drawn & materials.blended & (materials.opacity > 0), solid)
         front = next(layers, None)
-        self._prepare_light(solid, roles)
+        progress.report(0.3, "Lighting")
+        self._prepare_light(solid, cast)
+        progress.report(0.6, "Shading")
 
         self.owners = [self._owners(keys) for keys in (front, solid) if keys is not None]
         """`Shapes.owner` at each sample, or -1: on the nearest glass if there is any, then on what is solid."""
@@ -68,9 +78,10 @@ class Frame:
         image = image.reduce((1, len(self._grid.offsets)))
         self.shows_backdrop: Array = np.asarray(image.getchannel("A")) < 255
         self.image = Image.alpha_composite(self._background(self.shows_backdrop), image).convert("RGB")
-        _outline(self.image, self.owners[-1])
+        if overlays:
+            _outline(self.image, self.owners[-1])
 
-    def _prepare_light(self, solid: Array, roles: Roles) -> None:
+    def _prepare_light(self, solid: Array, cast: Cast) -> None:
         """Fit the shadow map to what is seen and work out the occlusion, both from a coarse picture of depths."""
         camera = self._camera
         step = math.ceil(math.sqrt(camera.width * camera.height / _OCCLUSION_CELLS))
@@ -95,15 +106,17 @@ class Frame:
 
         # Ground that runs on to the horizon would spread the map too thin.
         seen &= (keys > 0) | (depths < camera.subject + 3 * view) | camera.orthographic
-        if roles.indoors.any():
-            self._shadows = shadows(roles.casting, keys > 0)
-            self._ground_shadows = shadows(roles.casting & ~roles.indoors, seen)
+        if cast.indoors.any():
+            self._shadows = shadows(cast.casting, keys > 0)
+            self._ground_shadows = shadows(cast.casting & ~cast.indoors, seen)
         else:
-            self._shadows = self._ground_shadows = shadows(roles.casting, seen)
+            self._shadows = self._ground_shadows = shadows(cast.casting, seen)
 
     def _bands(self) -> Iterator[slice]:
         rows = max(1, AT_ONCE // self._camera.width)
-        return (slice(top, top + rows) for top in range(0, self._camera.height, rows))
+        for top in range(0, self._camera.height, rows):
+            progress.stop_if_cancelled()
+            yield slice(top, top + rows)
 
     def _owners(self, keys: Array) -> Array:
         owners = np.append(self._model.shapes.owner, -1).astype(np.int32)
@@ -131,7 +144,7 @@ class Frame:
 
     def _shaded(self, samples: Array, keys: Array, see_through: bool) -> Array:
         x, y = self._grid.pixels(samples)
-        surface = Surface(self._model, self._camera, x, y, keys)
+        surface = Fragments(self._model, self._camera, x, y, keys)
         openness = surface.openness
         if not see_through:
             openness = openness * self._occlusion.openness(x, y, surface.depth, surface.pixel_size, surface.face)
@@ -159,7 +172,9 @@ class Frame:
             colors[band][rows[~met], columns[~met]] = _packed(self.backdrop.sky(y[~met]), tone=False)
             x, y, depths = x[met], y[met], depths[met]
             points = camera.points(x, y, depths)
-            color = self.backdrop.ruled(self.backdrop.sky(y), points, depths)
+            color = self.backdrop.sky(y)
+            if self._overlays:
+                color = self.backdrop.ruled(color, points, depths)
             if self._above_ground:
                 upward = np.broadcast_to(_UP, points.shape)
                 openness = self._occlusion.openness(x, y, depths, camera.pixel_size(depths), upward)

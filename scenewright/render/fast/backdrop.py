@@ -1,17 +1,13 @@
 """What lies behind the shapes: the ground with its grid and axes, or graph paper where the ground is seen edge-on."""
 
-import math
-
 import numpy as np
 
 from scenewright.core.color import to_linear
 from scenewright.render.camera import Camera
+from scenewright.render.scales import AXIS_COLORS, grid_cell
 from scenewright.render.vectors import Array, smoothstep
 
-AXIS_COLORS = ("#d9534f", "#4a9d4f", "#3f7fd9")
-
 _TOP, _BOTTOM, _LINE = "#f4f6f9", "#e3e7ed", "#7d8898"
-_LEAST_CELL_SHARE = 1 / 24  # Of the picture's shorter side.
 
 
 def _linear(color: str) -> Array:
@@ -27,10 +23,7 @@ class Backdrop:
         self._in_plane = [axis for axis in range(3) if axis != self._normal]
         depth = max(camera.subject, abs(float(camera.eye[1])))
         self._view = camera.coverage(depth)
-        least = max(self._view * _LEAST_CELL_SHARE, self._view * 14 / min(camera.width, camera.height))
-        decade = 10.0 ** math.floor(math.log10(least))
-        self.cell = next(factor * decade for factor in (1, 2, 5, 10) if factor * decade >= least)
-        """The side of a square of the grid, in metres."""
+        self.cell = grid_cell(camera)
         self._middle = camera.ahead * depth
 
     def depths(self, x: Array, y: Array) -> Array:

@@ -6,12 +6,12 @@ import numpy as np
 
 from scenewright.core.material import Texture
 from scenewright.geometry.triangles import crosses, dots
-from scenewright.render import raster
 from scenewright.render.camera import Camera
-from scenewright.render.detail import Meshes
-from scenewright.render.materials import Materials
+from scenewright.render.fast import raster
+from scenewright.render.fast.detail import Meshes
+from scenewright.render.fast.materials import Materials
+from scenewright.render.fast.textures import Mipmaps, transformed
 from scenewright.render.shapes import Shapes
-from scenewright.render.textures import Mipmaps, transformed
 from scenewright.render.vectors import Array, groups, unit
 
 
@@ -25,7 +25,7 @@ class Model:
     mipmaps: Mipmaps
 
 
-class Surface:
+class Fragments:
     """The points that some fragments stand for. Vectors follow the world's axes, from the camera's eye."""
 
     def __init__(self, model: Model, camera: Camera, x: Array, y: Array, keys: Array) -> None:

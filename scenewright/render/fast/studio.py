@@ -7,8 +7,8 @@ import numpy as np
 
 from scenewright.geometry.triangles import dots
 from scenewright.render.camera import Camera
-from scenewright.render.materials import LINEAR
-from scenewright.render.surface import Surface
+from scenewright.render.fast.fragments import Fragments
+from scenewright.render.fast.materials import LINEAR
 from scenewright.render.vectors import Array, smoothstep, unit
 
 
@@ -38,7 +38,7 @@ class Studio:
         self._key: Array = self.to_key.astype(np.float32)[:, None]
         self._fill: Array = unit(0.15 * up + 0.55 * right + 0.8 * back).astype(np.float32)[:, None]
 
-    def shade(self, surface: Surface, sunlit: Array, openness: Array) -> tuple[Array, Array]:
+    def shade(self, surface: Fragments, sunlit: Array, openness: Array) -> tuple[Array, Array]:
         """The light that a surface scatters, and the light that it mirrors."""
         normal, metallic = surface.normal, surface.metallic
         key = np.maximum(dots(normal, self._key), 0) * sunlit

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from scenewright.render import raster
 from scenewright.render.camera import Camera, looking
-from scenewright.render.raster import AT_ONCE, Grid
-from scenewright.render.surface import Model
+from scenewright.render.fast import raster
+from scenewright.render.fast.fragments import Model
+from scenewright.render.fast.raster import AT_ONCE, Grid
+from scenewright.render.fast.visibility import Sight
 from scenewright.render.vectors import Array, spiral
-from scenewright.render.visibility import Sight
 
 _SEARCH = np.pad(spiral(16).T, ((0, 0), (1, 0)))  # The point itself first, which finds the thinnest blockers.
 _FILTER = spiral(40).T

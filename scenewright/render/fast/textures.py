@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image as Pillow
 
 from scenewright.core.material import Image, Texture, Wrap
-from scenewright.render.materials import LINEAR
+from scenewright.render.fast.materials import LINEAR
 from scenewright.render.vectors import Array
 
 _NEAREST = 9728  # glTF's code

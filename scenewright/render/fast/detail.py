@@ -9,7 +9,7 @@ from scenewright.core.node import Node
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.triangles import dots
 from scenewright.render.camera import Camera
-from scenewright.render.raster import MAX_TRIANGLES
+from scenewright.render.fast.raster import MAX_TRIANGLES
 from scenewright.render.shapes import Shapes
 from scenewright.render.vectors import Array
 

@@ -1,0 +1,50 @@
+"""What a picture is asked to be. A new option is a field here and an argument of `render_scene`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Literal, Self, get_args, get_origin
+
+from scenewright.core import values
+from scenewright.core.errors import SceneError, did_you_mean, shown
+from scenewright.core.values import Triple
+
+View = Literal["iso", "front", "back", "left", "right", "top", "sheet"]
+
+MIN_SIDE, MAX_SIDE = 16, 2048
+
+
+@dataclass(frozen=True)
+class PictureRequest:
+    """The fields are the arguments of `render_scene`. A request that exists is valid, but for the names in it."""
+
+    view: View = "iso"
+    focus: str | None = None
+    eye: Triple | None = None
+    look_at: Triple | None = None
+    camera: str | None = None
+    width: int = 800
+    height: int = 600
+    labels: bool = False
+    color_by: str | None = None
+    cutaway: bool = True
+    level: int | None = None
+    label_by: str | None = None
+    overlays: bool = True
+    compare: str | int | None = None
+    """A checkpoint or a revision."""
+
+    def __post_init__(self) -> None:
+        for spec in fields(self):
+            value, choices = getattr(self, spec.name), get_args(spec.type)
+            if get_origin(spec.type) is Literal and value not in choices:
+                hint = did_you_mean(str(value), choices)
+                raise SceneError(f"{spec.name} {shown(value)} is unknown.{hint} Choose from {', '.join(choices)}.")
+        if self.camera is not None and (self.eye is not None or self.look_at is not None):
+            raise SceneError("camera fixes the viewpoint, so it cannot go with eye or look_at. Send one or the other.")
+        for side in ("width", "height"):
+            object.__setattr__(self, side, values.whole(getattr(self, side), side, MIN_SIDE, MAX_SIDE))
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> Self:
+        """From those of a function's arguments that are fields."""
+        return cls(**{spec.name: arguments[spec.name] for spec in fields(cls) if spec.name in arguments})
