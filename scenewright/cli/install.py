@@ -18,6 +18,14 @@ from scenewright.storage.atomic import write_atomically
 
 ENTRY_NAME = "3d-world"
 CLIENTS = ("claude-desktop", "claude-code", "cursor", "vscode", "codex")
+# What the clients write for a server that they reach over HTTP. Beside `command` it is refused, or it wins.
+_REMOTE_KEYS = frozenset(
+    {
+        *("type", "transport", "transportType", "url", "serverUrl", "httpUrl"),
+        *("headers", "headersHelper", "http_headers", "env_http_headers"),
+        *("auth", "oauth", "oauth_resource", "scopes", "bearer_token", "bearer_token_env_var"),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,7 @@ def _entry(config: _Config, earlier: Any) -> dict[str, Any]:
         "MCP_DEBUG": "1" if settings.debug else "",
     }
     # Installing again must not switch someone to another scene, or drop what they added by hand.
-    kept = dict(earlier) if isinstance(earlier, dict) else {}
+    kept = {key: earlier[key] for key in earlier if key not in _REMOTE_KEYS} if isinstance(earlier, dict) else {}
     kept_env = dict(kept["env"]) if isinstance(kept.get("env"), dict) else {}
     if "SCENE_FILE" in kept_env and "SCENE_FILE" not in {**os.environ, **overrides()}:
         del env["SCENE_FILE"]
@@ -73,7 +81,7 @@ def _entry(config: _Config, earlier: Any) -> dict[str, Any]:
         **kept,
         **({"type": "stdio"} if config.names_transport else {}),
         "command": sys.executable,  # Not resolved: the link is what selects a virtual environment.
-        "args": ["-m", "scenewright"],
+        "args": ["-P", "-m", "scenewright"],  # Without -P, a numpy.py in the client's folder would be imported.
         "env": kept_env | {variable: value for variable, value in env.items() if value},
     }
 

@@ -1,9 +1,12 @@
 import json
+import os
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
 import pytest
+import tomlkit
 from click.testing import CliRunner
 
 from scenewright.cli import main
@@ -74,6 +77,26 @@ def test_install_keeps_other_entries_and_a_backup(run, tmp_path, client):
     assert (after["theme"], after[config.section]["other"], "# mine" in text) == ("暗", {"command": "x"}, is_toml)
     assert after[config.section]["3d-world"]["env"]["SCENE_FILE"] == str(tmp_path.resolve() / "mine.json")
     assert config.path.with_name(f"{config.path.name}.bak").read_text(encoding="utf-8") == before
+
+
+def test_the_installed_entry_imports_nothing_from_the_clients_folder(run, tmp_path):
+    entry = json.loads(run("install", "cursor", "--print").stdout)["mcpServers"]["3d-world"]
+    for module in ("scenewright", "numpy", "click"):
+        (tmp_path / f"{module}.py").write_text("raise SystemExit('the wrong module')", encoding="utf-8")
+    env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}  # The checkout need not be installed.
+    assert b"install" in subprocess.check_output([entry["command"], *entry["args"], "--help"], cwd=tmp_path, env=env)
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_install_replaces_a_remote_entry(run, client):
+    config = _config_of(client)
+    parse, write = (tomllib.loads, tomlkit.dumps) if client == "codex" else (json.loads, json.dumps)
+    remote = {"type": "http", "url": "http://localhost/mcp", "headers": {"a": "b"}, "bearer_token_env_var": "T"}
+    config.path.parent.mkdir(parents=True, exist_ok=True)
+    config.path.write_text(write({config.section: {"3d-world": {"timeout": 9, **remote}}}), encoding="utf-8")
+    assert run("install", client).exit_code == 0
+    entry = parse(config.path.read_text(encoding="utf-8"))[config.section]["3d-world"]
+    assert (entry.pop("type", "stdio"), set(entry)) == ("stdio", {"timeout", "command", "args", "env"})
 
 
 def test_install_finds_the_microsoft_store_build(run, tmp_path):
