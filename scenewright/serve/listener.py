@@ -1,17 +1,15 @@
 """Runs an ASGI app on a port, in a thread of its own."""
 
-import asyncio
 import ipaddress
 import socket
 import threading
-import time
-from collections.abc import Callable
-from typing import Any, Self
+from typing import Self
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from scenewright.core.errors import SceneError
+from scenewright.serve.connections import Connections
 
 LOOPBACK = "127.0.0.1"
 MAX_CONNECTIONS = 500
@@ -28,8 +26,11 @@ class Listener:
         address, self.port = listening.getsockname()[:2]
         self.url = f"http://{_as_in_url(host, address)}:{self.port}"
         """Without a path."""
+        self._connections = Connections(IDLE_SECONDS)
         config = uvicorn.Config(
-            app,
+            self._connections.watching(app),
+            http=self._connections.protocol,
+            proxy_headers=False,  # They would replace the address by which a request's connection is found.
             ws="none",
             log_config=None,
             access_log=False,  # A line of it can hold a viewer's key.
@@ -38,19 +39,17 @@ class Listener:
             timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=2 * _GRACE_SECONDS,
         )
-        self._server = _Server(config)
+        self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._run, args=(listening,), name="scenewright-http", daemon=True)
         self._thread.start()
-        self._server.settled.wait()
+        while self._thread.is_alive() and not self._server.started:
+            self._thread.join(0.002)
         if not self._server.started:
             raise SceneError(f"The server at {self.url} failed to start; the log says why.", "cannot_listen")
 
     def _run(self, listening: socket.socket) -> None:
-        try:
-            with listening:
-                self._server.run([listening])
-        finally:
-            self._server.settled.set()
+        with listening:
+            self._server.run([listening])
 
     def wait(self) -> None:
         """Block until it has stopped."""
@@ -58,6 +57,7 @@ class Listener:
             self._thread.join(0.5)  # On Windows, Ctrl+C does not interrupt an endless wait.
 
     def stop(self) -> None:
+        self._connections.close(_GRACE_SECONDS)
         self._server.should_exit = True
         self._thread.join()
 
@@ -66,45 +66,6 @@ class Listener:
 
     def __exit__(self, *exception: object) -> None:
         self.stop()
-
-
-class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config) -> None:
-        super().__init__(config)
-        self.settled = threading.Event()
-        self._awaited_since: dict[tuple[Any, Any], float] = {}
-
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        self.settled.set()
-
-    async def on_tick(self, counter: int) -> bool:
-        """uvicorn would wait for ever for a request that is never finished, and enough of those fill every place."""
-        now = time.monotonic()
-        awaited = ((connection, connection.cycle) for connection in self._connections() if _owes_a_request(connection))
-        self._awaited_since = {request: self._awaited_since.get(request, now) for request in awaited}
-        for (connection, _), since in self._awaited_since.items():
-            if now - since > IDLE_SECONDS:
-                connection.transport.abort()
-        return await super().on_tick(counter)
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """Event streams never end by themselves. Calls under way get a moment to answer."""
-        self._hang_up(lambda connection: (connection.scope or {}).get("method") != "POST")
-        asyncio.get_running_loop().call_later(_GRACE_SECONDS, self._hang_up, lambda connection: True)
-        await super().shutdown(sockets)
-
-    def _hang_up(self, chosen: Callable[[Any], bool]) -> None:
-        for connection in filter(chosen, self._connections()):
-            connection.transport.abort()
-
-    def _connections(self) -> list[Any]:
-        return list(self.server_state.connections)
-
-
-def _owes_a_request(connection: Any) -> bool:
-    cycle = connection.cycle
-    return cycle is None or bool(cycle.more_body or cycle.response_complete)
 
 
 def _bind(host: str, port: int) -> socket.socket:

@@ -205,14 +205,15 @@ def test_connections_are_limited(monkeypatch):
     "sent", [b"", b"POST /mcp HTT", b"POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{"]
 )
 def test_a_request_that_is_never_finished_is_dropped(serve, monkeypatch, sent):
-    http = serve()
     monkeypatch.setattr(listener, "IDLE_SECONDS", 0.1)
+    http = serve()
     with connected(http.url) as connection, contextlib.suppress(ConnectionError):
         connection.sendall(sent)
         assert connection.recv(100) == b""
 
 
 def test_an_open_stream_is_not_taken_for_an_unfinished_request(serve, monkeypatch):
+    monkeypatch.setattr(listener, "IDLE_SECONDS", 0.5)
     http = serve()
     with connected(http.url) as stream:
         stream.sendall(b"GET /sse HTTP/1.1\r\nHost: localhost\r\n\r\n")
@@ -221,7 +222,6 @@ def test_an_open_stream_is_not_taken_for_an_unfinished_request(serve, monkeypatc
             more = stream.recv(1000)
             assert more
             received += more
-        monkeypatch.setattr(listener, "IDLE_SECONDS", 0.1)
         with connected(http.url) as silent, contextlib.suppress(ConnectionError):
             silent.recv(1)  # By the time that this one is dropped, the older stream would have been.
         stream.setblocking(False)
