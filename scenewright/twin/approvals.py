@@ -17,11 +17,14 @@ from scenewright.twin.connection import BrokerError, Connection
 from scenewright.twin.requests import Request, Requests, Status
 
 _SETTLING_SECONDS = 2.0
+_NO_MATCHING_SUBSCRIBERS = 0x10
 _OUTCOMES = {
     Status.SENT: "was approved and sent. The device's state will show whether it obeyed.",
     Status.DECLINED: "was declined, and nothing was sent. Ask again only if the user wants that.",
     Status.EXPIRED: "has expired, and nothing was sent.",
     Status.REFUSED: "was approved, but the broker refused it. Its access rules must allow this topic.",
+    Status.UNDELIVERED: "was approved, but nobody is subscribed to its topic, so no device got it. The device may be "
+    "offline, or command_topic wrong.",
     Status.UNCONFIRMED: "was approved, but the broker has not confirmed it. It may have arrived, and is not sent "
     "again: look at the device before making a new request.",
 }
@@ -129,10 +132,12 @@ class Approvals:
 
     def _publish(self, connection: Connection, command: Command) -> tuple[Status, str | None]:
         try:
-            refusal = connection.publish(command.topic, command.payload, self.config.approval.expires_after)
+            answer = connection.publish(command.topic, command.payload, self.config.approval.expires_after)
         except BrokerError as error:
             return Status.UNCONFIRMED, str(error)
-        return Status.REFUSED if refusal else Status.SENT, refusal
+        if answer.is_failure:
+            return Status.REFUSED, str(answer)
+        return Status.UNDELIVERED if answer.value == _NO_MATCHING_SUBSCRIBERS else Status.SENT, None
 
     def _audit(self, event: str, request: Request, caller: Caller, reply: Reply, by: str | None = None) -> None:
         details = _details(request) | {"broker": request.command.broker, "asked_by": request.client}

@@ -8,7 +8,7 @@ import orjson
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.twin.config import Config
 from scenewright.twin.devices import Device, Directory
-from scenewright.twin.rules import as_text
+from scenewright.twin.rules import spell_value
 
 
 class Command(NamedTuple):
@@ -44,7 +44,7 @@ def compose(config: Config, device: Device, spelling: str, wanted: Mapping[str, 
     if "field" not in kind.command_topic.placeholders:
         payload = orjson.dumps(state).decode()
     elif len(state) == 1:
-        payload = as_text(state[field])
+        payload = spell_value(state[field])
     else:
         raise refusal("This device takes one field at a time, so make a call for each.")
     return Command(device, spelling, state, config.broker.url, kind.command_topic.fill(spelling, field), payload)

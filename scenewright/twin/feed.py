@@ -9,6 +9,7 @@ from scenewright.storage.ledger import now
 from scenewright.twin.config import Config
 from scenewright.twin.connection import BrokerError, Connection
 from scenewright.twin.reports import Reports
+from scenewright.twin.subscription import Subscription
 from scenewright.twin.topics import subscriptions
 
 logger = logging.getLogger(__name__)
@@ -48,12 +49,14 @@ class Feed:
             delay = min(2 * delay, LONGEST_RETRY_SECONDS)
 
     def _listen(self) -> None:
-        with Connection(self._broker, self._reports.hear) as connection:
-            refused = connection.subscribe(self._filters) if self._filters else []
-            self.status = {"connected": True} | ({"refused_topics": refused} if refused else {})
+        with Connection(self._broker) as connection:
+            subscription = Subscription(connection, self._reports.hear)
+            refused, has_gaps = subscription.subscribe(self._filters) if self._filters else ([], False)
+            further = {"refused_topics": refused, "retained_incomplete": has_gaps}
+            self.status = {"connected": True} | {key: value for key, value in further.items() if value}
             self.settled.set()
             while not self._stopped.is_set():
-                connection.poll()
+                subscription.poll()
 
     def _report_loss(self, error: Exception) -> None:
         self._reports.lose_broker()

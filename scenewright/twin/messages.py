@@ -1,6 +1,6 @@
 """What one message makes of a device's state."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -21,27 +21,35 @@ class Message(NamedTuple):
     topic: str
     payload: bytes
     retained: bool
+    deletes: bool = False
+    """It takes back what its topic has said."""
 
 
 class Reading(NamedTuple):
     live: Live
     time: float | None
     """When the device says that it measured, in seconds since 1970."""
+    fields: Collection[str]
+    """Those that the message spoke of."""
 
 
 def read(kind: Kind, field: str | None, payload: bytes, before: Live | None) -> Reading:
     """Merge a message into what was known. A bad one raises SceneError."""
     fields = _fields(field, payload)
-    state = values.properties({**(before.state if before else EMPTY), **fields}, "state")
+    live = live_from(kind, values.properties({**(before.state if before else EMPTY), **fields}, "state"))
+    stamp = fields.get(kind.time_field) if kind.time_field else None
+    return Reading(live, None if stamp is None else _seconds(stamp), fields.keys())
+
+
+def live_from(kind: Kind, state: Mapping[str, Any]) -> Live:
+    """`state` with the pose that it holds."""
     position = None if kind.position is None else _along(kind.position, state, kind.position_scale)
     rotation = None if kind.rotation is None else _along(kind.rotation, state, 1.0)
-    live = Live(
+    return Live(
         state,
         None if position is None else values.point(position),
         None if rotation is None else _within_a_turn(rotation),
     )
-    stamp = fields.get(kind.time_field) if kind.time_field else None
-    return Reading(live, None if stamp is None else _seconds(stamp))
 
 
 def _fields(field: str | None, payload: bytes) -> dict[str, Any]:

@@ -50,7 +50,7 @@ class Overlay:
     def _show(self, updates: Mapping[int, Report | None]) -> None:
         for node_id, report in updates.items():
             if report is None:
-                del self.shown[node_id]
+                self.shown.pop(node_id, None)
             else:
                 self.shown[node_id] = report
         self._ledger.store.set_live({node_id: report.live if report else None for node_id, report in updates.items()})

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import orjson
@@ -14,16 +15,27 @@ from scenewright.twin import messages
 from scenewright.twin.devices import Device, Directory, Source
 from scenewright.twin.messages import Message
 
-MAX_UNCLAIMED_BYTES = 8_000_000
+MAX_UNCLAIMED_BYTES = 16_000_000
 _BYTES_AROUND_A_REPORT = 400
+
+
+class Arrival(NamedTuple):
+    time: float
+    topic: str
+    outages: int
+    """How often the broker had been lost when it came. After a further loss, messages may have been missed."""
+
+    @property
+    def age(self) -> float:
+        return round(max(0.0, time.time() - self.time), 1)
 
 
 class Report(NamedTuple):
     live: Live
-    time: float
     spelling: str
-    outages: int
-    """How often the broker had been lost when it came. After a further loss, messages may have been missed."""
+    latest: Arrival
+    arrivals: Mapping[str, Arrival]
+    """For each field of the state, the message that last set it."""
 
 
 class Reports:
@@ -45,9 +57,9 @@ class Reports:
     def get(self, device: Device) -> Report | None:
         return self._reports.get(device)
 
-    def is_stale(self, device: Device, report: Report) -> bool:
+    def is_stale(self, device: Device, arrival: Arrival) -> bool:
         limit = self._directory.kinds[device.kind].stale_after
-        return report.outages != self._outages or (limit is not None and time.time() - report.time > limit)
+        return arrival.outages != self._outages or (limit is not None and time.time() - arrival.time > limit)
 
     def hear(self, message: Message) -> None:
         with self._lock:
@@ -56,7 +68,7 @@ class Reports:
                 if len(message.topic) > messages.MAX_TOPIC_LENGTH:
                     raise SceneError(f"The topic has over {messages.MAX_TOPIC_LENGTH:,} characters.")
                 if source := self._directory.source_of(message.topic):
-                    self._update(source, message)
+                    (self._delete if message.deletes else self._update)(source, message)
                 else:
                     self._ignored += 1
             except SceneError as error:
@@ -66,13 +78,39 @@ class Reports:
     def _update(self, source: Source, message: Message) -> None:
         device, before = source.device, self._reports.get(source.device)
         kind = self._directory.kinds[device.kind]
-        live, measured = messages.read(kind, source.field, message.payload, before.live if before else None)
+        live, measured, fields = messages.read(kind, source.field, message.payload, before.live if before else None)
+        earlier = before.arrivals if before else {}
         heard = time.time()
-        if before and measured is None and message.retained and (live == before.live or kind.time_field):
-            heard = before.time  # The broker repeats this at each connection, even for a device that is long dead.
-        self._reports[device] = Report(
-            live, heard if measured is None else min(measured, heard), source.spelling, self._outages
+        is_replay = message.retained and any(
+            field not in earlier or earlier[field].outages != self._outages for field in fields if field in live.state
         )
+        if before and measured is None and is_replay and (live == before.live or kind.time_field):
+            # The broker repeats this at each connection, even for a device that is long dead.
+            heard = max((earlier[field].time for field in fields if field in earlier), default=before.latest.time)
+        arrival = Arrival(heard if measured is None else min(measured, heard), message.topic, self._outages)
+        arrivals = {field: arrival if field in fields else earlier.get(field, arrival) for field in live.state}
+        latest = arrival
+        if before and is_replay:  # Replays come in any order.
+            latest = max([arrival, *arrivals.values()], key=lambda one: (one.outages, one.time))
+        self._keep(device, Report(live, source.spelling, latest, arrivals))
+
+    def _delete(self, source: Source, message: Message) -> None:
+        """What the device has said on its other topics stays."""
+        device = source.device
+        if (before := self._reports.get(device)) is None:
+            return
+        if kept := {field: arrival for field, arrival in before.arrivals.items() if arrival.topic != message.topic}:
+            state = {field: before.live.state[field] for field in kept}
+            live = messages.live_from(self._directory.kinds[device.kind], state)
+            self._keep(device, Report(live, before.spelling, max(kept.values()), kept))
+            return
+        del self._reports[device]
+        self._unclaimed_bytes -= self._unclaimed.pop(device, 0)
+        if device in self._objects:
+            self._changed.add(device)
+
+    def _keep(self, device: Device, report: Report) -> None:
+        self._reports[device] = report
         if device in self._objects:
             self._changed.add(device)
         else:
@@ -110,11 +148,11 @@ class Reports:
     def has_changes(self) -> bool:
         return bool(self._changed)
 
-    def take_changes(self) -> dict[int, Report]:
+    def take_changes(self) -> dict[int, Report | None]:
         """By node id, what has changed since this was last called."""
         with self._lock:
             changed, self._changed = self._changed, set()
-            return {node_id: self._reports[device] for device in changed for node_id in self._objects[device]}
+            return {node_id: self._reports.get(device) for device in changed for node_id in self._objects[device]}
 
     def counts(self) -> dict[str, Any]:
         with self._lock:

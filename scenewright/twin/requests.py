@@ -45,6 +45,8 @@ class Status(StrEnum):
     SENT = "sent"
     REFUSED = "refused"
     """By the broker."""
+    UNDELIVERED = "undelivered"
+    """The broker took it, but had no subscriber to give it to."""
 
 
 class Request(NamedTuple):

@@ -11,7 +11,7 @@ from scenewright.core.errors import SceneError, did_you_mean, shown
 Value = bool | int | float | str
 
 
-def as_text(value: Value) -> str:
+def spell_value(value: Value) -> str:
     return value if isinstance(value, str) else orjson.dumps(value).decode()
 
 
@@ -34,7 +34,7 @@ class Choices:
     def accept(self, given: object) -> Value | None:
         """The choice as the operator spelled it. Models send "true" for true and "Running" for "running"."""
         if isinstance(given, str):
-            alike = [value for value in self.values if as_text(value).casefold() == given.strip().casefold()]
+            alike = [value for value in self.values if spell_value(value).casefold() == given.strip().casefold()]
             return given if given in alike else alike[0] if len(alike) == 1 else None
         if isinstance(given, bool):
             return given if any(value is given for value in self.values) else None

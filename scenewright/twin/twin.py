@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from scenewright.core import names
-from scenewright.core.errors import SceneError, listed, shown
+from scenewright.core.errors import SceneError, counted, listed, shown
 from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.settings import Settings
@@ -23,13 +23,14 @@ from scenewright.twin.approvals import Approvals
 from scenewright.twin.devices import Device, Directory
 from scenewright.twin.feed import Feed
 from scenewright.twin.overlay import Overlay
-from scenewright.twin.reports import Reports
+from scenewright.twin.reports import Report, Reports
 
 logger = logging.getLogger(__name__)
 
 REFRESH_SECONDS = 0.05
 _EXPIRY_SECONDS = 1.0
 _START_SECONDS = 2.0
+_STALE_NAMED = 20
 
 
 class Twin:
@@ -68,7 +69,19 @@ class Twin:
         self.approvals.close()
 
     def status(self) -> dict[str, Any]:
-        return {"broker": self.config.broker.url, **self._feed.status, **self._reports.counts()}
+        return {"broker": self.config.broker.url, **self._feed.status, **self._reports.counts(), **self._doubtful()}
+
+    def _doubtful(self) -> dict[str, Any]:
+        """The objects whose state is stale, and how many have none. From copies, so as not to wait for the scene."""
+        devices, reports = self._overlay.devices.copy(), self._overlay.shown.copy()
+        nodes = self._scene.ledger.store.nodes
+        stale = sorted(i for i in reports.keys() & devices if self._reports.is_stale(devices[i], reports[i].latest))
+        found = {
+            "stale_devices": [node.name for node in map(nodes.get, stale[:_STALE_NAMED]) if node],
+            "stale_total": len(stale),
+            "devices_without_state": len(devices.keys() - reports),
+        }
+        return {key: value for key, value in found.items() if value}
 
     def ask(self, name: str, state: Mapping[str, Any], caller: Caller) -> Reply:
         """Make a pending request. Sending is for `approvals`, once a person has decided."""
@@ -96,8 +109,7 @@ class Twin:
 
     def _query_extra(self, caller: Caller) -> dict[str, Any]:
         status = self.status()
-        warning = "The broker is not connected, so the state of devices is only the last known."
-        return {"twin": status} | ({} if status["connected"] else {"note": warning})
+        return {"twin": status} | ({"note": warning} if (warning := _warning(status)) else {})
 
     def _annotate(self, node: Node) -> dict[str, Any]:
         device = self._overlay.devices.get(node.id)
@@ -105,11 +117,20 @@ class Twin:
             return {}
         fields: dict[str, Any] = {}
         if report := self._overlay.shown.get(node.id):
-            fields["state_age"] = round(max(0.0, time.time() - report.time), 1)
-            fields["state_stale"] = self._reports.is_stale(device, report)
+            fields |= self._freshness(device, report)
         if rules := self.config.devices[device.kind].commands:
             fields["commands"] = {field: rule.describe() for field, rule in rules.items()}
             fields["last_request"] = self._last_request(device)
+        return fields
+
+    def _freshness(self, device: Device, report: Report) -> dict[str, Any]:
+        """A value gets a word of its own only where it came with another message than the latest."""
+        is_stale = self._reports.is_stale(device, report.latest)
+        fields: dict[str, Any] = {"state_age": report.latest.age, "state_stale": is_stale}
+        if any(arrival is not report.latest for arrival in report.arrivals.values()):
+            fields["state_ages"] = {field: arrival.age for field, arrival in report.arrivals.items()}
+            if stale := [field for field, came in report.arrivals.items() if self._reports.is_stale(device, came)]:
+                fields["stale_fields"] = stale
         return fields
 
     def _last_request(self, device: Device) -> dict[str, Any] | None:
@@ -133,6 +154,15 @@ class Twin:
                 expired_at = time.monotonic()
                 with contextlib.suppress(SceneError):  # Every use of the requests reports the cause.
                     self.approvals.expire()
+
+
+def _warning(status: Mapping[str, Any]) -> str:
+    if not status["connected"]:
+        return "The broker is not connected, so the state of devices is only the last known."
+    if total := status.get("stale_total"):
+        examples = ", ".join(status["stale_devices"][:3]) + (" and more" if total > 3 else "")
+        return f"The state of {counted(total, 'device')} is stale, so only the last known: {examples}."
+    return ""
 
 
 def _tool_of(twin: Twin) -> Tool:

@@ -92,6 +92,13 @@ class Field:
         payload = value if isinstance(value, bytes) else json.dumps(value)
         self._client.publish(topic, payload, qos=1, retain=retain).wait_for_publish(PATIENCE)
 
+    def retain_all(self, payloads):
+        """It stops listening first, or it would hear them all itself."""
+        self._client.unsubscribe("#")
+        for topic, payload in payloads.items():
+            self._client.publish(topic, payload, retain=True)
+        self.report("marker", b"")
+
     def commands(self):
         """All that the broker has taken so far: a marker sent now arrives behind them."""
         self.report("marker", b"")

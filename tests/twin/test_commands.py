@@ -278,3 +278,12 @@ def test_a_damaged_or_newer_file_of_requests_stops_commands_only(plant):
         db.execute("PRAGMA user_version = 2")
     newer.replace(path)
     assert plant.fails("set_device_state", **RUN)["data"]["error"] == "newer_version"
+
+
+def test_a_command_that_nobody_is_subscribed_to_is_not_called_sent(tmp_path, broker, open_tools):
+    plant = open_tools(SCENE_TWIN=write_twin(tmp_path, broker.port, rest=DEVICES.partition("[devices.valve]")[0]))
+    plant.call("add_primitive", name="pump_3")
+    reply = approve(plant, ask(plant))
+    assert (reply["ok"], reply["data"]["error"]) == (False, "request_undelivered")
+    assert "nobody is subscribed" in reply["message"]
+    assert record(plant, "pump_3")["last_request"]["status"] == "undelivered"

@@ -1,3 +1,4 @@
+import ssl
 import subprocess
 from contextlib import closing
 
@@ -92,3 +93,26 @@ def test_a_failed_connection_says_why(tmp_path, secure_broker, open_tools, monke
     eventually(lambda: "yet" not in status(tools)["error"])
     assert status(tools)["connected"] is False
     assert words in status(tools)["error"]
+
+
+def test_a_plain_private_authority_passes_where_python_is_strict(tmp_path, start_broker, open_tools, monkeypatch):
+    """Python 3.13 sets the flag by itself. Such an authority has no key usage, and its certificates no key ids."""
+    certify(tmp_path, "authority")
+    certify(tmp_path, "broker")
+    signing = ["x509", "-in", "broker.pem", "-CA", "authority.pem", "-CAkey", "authority.key", "-CAcreateserial"]
+    (tmp_path / "names").write_text("subjectAltName=IP:127.0.0.1", encoding="utf-8")
+    extensions = ["-clrext", "-extfile", "names", "-out", "signed.pem"]
+    subprocess.run([find_program("openssl"), *signing, *extensions], cwd=tmp_path, check=True, capture_output=True)
+    lenient = ssl.create_default_context
+
+    def strict(**options):
+        context = lenient(**options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", strict)
+    files = f"certfile {tmp_path / 'signed.pem'}\nkeyfile {tmp_path / 'broker.key'}"
+    port = start_broker(f"allow_anonymous true\n{files}").port
+    assert status(open_tools(SCENE_TWIN=write_twin(tmp_path, port, 'tls = true\nca_file = "authority.pem"')))[
+        "connected"
+    ]

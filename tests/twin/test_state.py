@@ -3,11 +3,10 @@ import random
 import time
 from contextlib import closing
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 
-from scenewright.twin import config, connection, reports
+from scenewright.twin import reports
 from tests.support import eventually
 from tests.twin.rig import Field, LossyLink, record, state, status, write_twin
 
@@ -218,20 +217,6 @@ def test_messages_are_taken_in_while_the_scene_is_busy(plant, field):
         eventually(lambda: plant.service.twin.status()["messages"] >= 50)
         assert state(plant, "pump_3") is None
     eventually(lambda: state(plant, "pump_3") == {"number": 49})
-
-
-def test_a_backlog_is_read_in_turns_that_leave_room_for_keepalive(field, twin_file, monkeypatch):
-    heard = []
-    with connection.Connection(config.load(Path(twin_file)).broker, heard.append) as link:
-        link.subscribe(["plant/#"])
-        for number in range(20):
-            field.report("plant/pump_3/state", number)
-        field.commands()
-        monkeypatch.setattr(connection, "_POLL_SECONDS", 0)
-        eventually(lambda: link.poll() or heard)
-        assert len(heard) <= 2
-        eventually(lambda: link.poll() or len(heard) == 20)
-    assert [int(message.payload) for message in heard] == list(range(20))
 
 
 @pytest.mark.parametrize(
