@@ -14,6 +14,7 @@ from typing import NamedTuple
 from paho.mqtt import client as mqtt
 from paho.mqtt.packettypes import PacketTypes
 from paho.mqtt.reasoncodes import ReasonCode
+from paho.mqtt.subscribeoptions import SubscribeOptions
 
 from scenewright.twin.connection import ANSWER_SECONDS, BrokerError, Connection
 from scenewright.twin.messages import Message
@@ -49,7 +50,7 @@ class Subscription:
     def subscribe(self, filters: Sequence[str]) -> Subscribed:
         """Returns once the retained messages have come."""
         # With this option, the empty message that deletes a retained one can be told from one that is merely empty.
-        options = mqtt.SubscribeOptions(qos=0, retainAsPublished=True) if self._is_v5 else 0
+        options = SubscribeOptions(qos=0, retainAsPublished=True) if self._is_v5 else 0
         self._client.subscribe([(topic, options) for topic in filters])  # type: ignore[arg-type]
         first, asked_at, patience = self._ask(), time.monotonic(), ANSWER_SECONDS
         while not self._answered:
