@@ -59,6 +59,10 @@ class Material:
     unlit: bool = False
     name: str = ""
     textures: tuple[Texture, ...] = ()
+    finish: str = ""
+    """A generated pattern, such as `oak`, whose mean colour is `color`."""
+    tile_size: float = 0.0
+    """The metres after which the finish or the textures repeat. At zero, textures follow the mesh's coordinates."""
 
     def texture(self, slot: TextureSlot) -> Texture | None:
         return next((texture for texture in self.textures if texture.slot == slot), None)

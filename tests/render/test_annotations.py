@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from scenewright import SceneError
+from scenewright import SceneError, fonts
 from scenewright.core.node import Live
 from scenewright.render.canvas import Canvas, Captions
 from scenewright.render.coloring import NEUTRAL, PROBLEM_COLORS, RAMP
@@ -44,14 +44,16 @@ def test_labels_never_overlap_or_leave_the_picture(monkeypatch):
     monkeypatch.setattr(Canvas, "box", lambda self, box, *style: boxes.append(box))
     pixels = np.random.default_rng(1).integers(0, 300, (40, 2)).tolist()
     canvas = Canvas(Image.new("RGB", (300, 300)), 12)
-    write_labels(canvas, {f"thing_{i}": pixel for i, pixel in enumerate(pixels)}, np.zeros((300, 300)), Captions())
+    named = {f"thing_{i}": pixel for i, pixel in enumerate(pixels)}
+    write_labels(canvas, named, {name: name for name in named}, np.zeros((300, 300)), Captions())
     assert len(boxes) > 20
     assert np.min(boxes) >= 0 and np.max(boxes) <= 300
     for index, a in enumerate(boxes):
         assert all(a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1] for b in boxes[:index])
 
 
-def test_what_the_font_cannot_draw_gets_a_number_that_the_reply_explains(scene):
+def test_what_no_font_can_draw_gets_a_number_that_the_reply_explains(scene, monkeypatch):
+    monkeypatch.setattr(fonts, "runs_of", lambda text: None)
     for index, name in enumerate(["桌子", "कुर्सी", "lamp"]):
         scene.add_primitive(name, position=(2 * index, 0.5, 0), properties={"kind": "家具"})
     picture = scene.render(labels=True, color_by="kind", **MEDIUM)
@@ -59,6 +61,7 @@ def test_what_the_font_cannot_draw_gets_a_number_that_the_reply_explains(scene):
     assert labels.pop("lamp") == "lamp"
     assert picture.to_dict()["numbers"] == {"#1": "家具", **{label: name for name, label in labels.items()}}
     assert f"{labels['桌子']} is 桌子" in str(picture)
+    assert "fonts-noto-cjk" in str(picture)
 
 
 def test_numbers_get_a_ramp_and_live_state_wins(scene):
