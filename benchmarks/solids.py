@@ -36,7 +36,8 @@ def run(quick: bool) -> list[Row]:
     count, rows = 1_000 if quick else 3_000, []
     for operation in ("subtract", "union", "intersect"):
         for primitive in ("cylinder", "cube"):
-            few, many = (seconds_to_combine(operation, primitive, pins) for pins in (count // 10, count))
+            runs = range(1 if quick else 3)
+            few, many = (min(seconds_to_combine(operation, primitive, n) for _ in runs) for n in (count // 10, count))
             rows.append(at_most(f"{operation} a plate and {count:,} {primitive}s", many, "s", 5))
             rows.append(at_most("the same, over a tenth as many", many / few, "×", 12))
     return rows

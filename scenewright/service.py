@@ -34,7 +34,9 @@ class Service:
         self.scene.workspace.protected += [settings.twin] if settings.twin else []
         self.registry = ToolRegistry()
         self.registry.change(add=(*builtin.CORE, *builtin.FURTHER))
-        self.dispatcher = Dispatcher(self.scene, self.registry, AuditLog(settings.workspace), settings.debug)
+        self.dispatcher = Dispatcher(
+            self.scene, self.registry, AuditLog(settings.workspace, settings.scene_file), settings.debug
+        )
         self.twin: Twin | None = None
         try:
             if settings.twin:

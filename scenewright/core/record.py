@@ -24,6 +24,7 @@ OPTIONAL_FIELDS: dict[str, Any] = {
     "visible": True,
     "locked": False,
     "state": {},
+    "missing_assets": [],
     "state_age": None,
     "state_stale": None,
     "commands": {},

@@ -24,6 +24,9 @@ def read_json(source: SourceFile) -> Forest:
         found = scene_json.load(source.data, assets)
     except SceneError as error:
         raise SceneError(f"{source.name} {error}", "bad_file" if error.code == "damaged_file" else error.code) from None
+    if assets.missing:
+        folder = _ASSET_FOLDER.format(source.name)
+        source.warn(f"Missing or damaged in {folder}, and shown in magenta: {listed(list(assets.missing))}.")
     nodes = found.nodes
     for node in nodes:
         if unread := next((one.key for one in node.components if type(one) is Unread and one.key in _GEAR), None):

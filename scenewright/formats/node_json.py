@@ -101,7 +101,7 @@ def decoder(assets: Assets) -> Callable[[Entry], Node]:
         key = (*map(get, _PLAIN_MATERIAL), "material" in entry and orjson.dumps(entry["material"]))
         if key not in materials:
             materials[key] = _material(entry, assets)
-        mesh = assets.load(entry["mesh"], Mesh) if "mesh" in entry else None
+        mesh = assets.load(entry["mesh"], Mesh, get("dimensions", ONE)) if "mesh" in entry else None
         return Node(
             entry["id"],
             entry["name"],

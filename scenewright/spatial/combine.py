@@ -16,6 +16,7 @@ from scenewright.geometry import solids, transform
 from scenewright.geometry.booleans import Boolean, OpenPiece
 from scenewright.geometry.bounds import centre
 from scenewright.geometry.convex import scaled
+from scenewright.geometry.missing import MissingMesh
 from scenewright.geometry.transform import Matrix
 from scenewright.spatial import bodies
 
@@ -90,6 +91,9 @@ def _shapes(store: Store, ids: Sequence[int]) -> list[list[int]]:
     shapes = [[shape for shape in own if owner[shape] == place] for place, own in enumerate(meant)]
     if bare := [repr(store.nodes[node_id].name) for node_id, own in zip(ids, shapes, strict=True) if not own]:
         raise SceneError(f"{listed(bare)} has no shape of its own to combine. Leave it out of names.")
+    if lost := [repr(store.nodes[shape].name) for shape in owner if isinstance(store.nodes[shape].mesh, MissingMesh)]:
+        message = f"The mesh file of {listed(lost)} is missing or damaged. Put it back in the scene's .assets folder."
+        raise SceneError(message, "missing_asset")
     return shapes
 
 

@@ -5,6 +5,8 @@ import logging
 import threading
 from pathlib import Path
 
+from scenewright.storage import modes
+
 logger = logging.getLogger(__name__)
 
 FILE_NAME = "audit.log"
@@ -15,7 +17,10 @@ OLDER_FILES = 5
 class AuditLog:
     """Opens the file for each line. logging's rotating handler holds it open, which fails when processes share it."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, scene_file: Path | None = None) -> None:
+        """Calls hold the scene's content, so the file is made no more open than `scene_file`."""
+        self._scene_file = scene_file
+        self._is_restricted = False
         self.path = folder / FILE_NAME
         self._lock = threading.Lock()
         self._failing = False
@@ -40,6 +45,9 @@ class AuditLog:
 
     def _append(self, line: bytes) -> int:
         with self.path.open("ab", buffering=0) as file:
+            if not (self._is_restricted and file.tell()):
+                modes.restrict(self.path, self._scene_file)
+                self._is_restricted = True
             file.write(line + b"\n")
             return file.tell()
 

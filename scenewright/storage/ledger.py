@@ -1,35 +1,31 @@
-"""Keeps the scene in memory, its log and its snapshot in step, between threads and between processes."""
+"""Lets threads read and change one scene: its lock, its transactions, and telling listeners of commits."""
 
 import logging
-import shutil
 import sqlite3
-import tempfile
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from scenewright import progress
-from scenewright.core.change import Change, difference, merge
+from scenewright.core.change import Change
 from scenewright.core.errors import SceneError
 from scenewright.core.history import LOCAL_CLIENT, Commit, Stacks
-from scenewright.core.store import Store
-from scenewright.formats import scene_json
-from scenewright.formats.assets import Assets
-from scenewright.storage import hand_edit
-from scenewright.storage.atomic import write_atomically
+from scenewright.core.store import Store, Watcher
+from scenewright.storage.keeper import SnapshotKeeper
 from scenewright.storage.log import Head, Log, log_path
-from scenewright.storage.snapshot import AssetFolder, Snapshot, asset_folder, digest
+from scenewright.storage.missing import MissingAssets
+from scenewright.storage.replica import Replica
+from scenewright.storage.standby import Standby
+from scenewright.storage.writer import Writer
 
 logger = logging.getLogger(__name__)
 
 Listener = Callable[[Commit], object]
 
-_SNAPSHOT_NOTE = "snapshot"
-_SUMMARY_LENGTH = 300
+_COPY_SECONDS_A_NODE = 1e-6
 
 
 @dataclass
@@ -44,265 +40,216 @@ class Transaction:
     """Whether this goes through the history, where each step is a commit of its own, instead of editing."""
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+class _Reader(threading.local):
+    copy: Replica | None = None
 
 
 class Ledger:
-    """Files are opened at first use, and again after a failure, so a mended file works without a restart."""
+    """Files are opened at first use, and again after a failure, so a mended file works without a restart.
+
+    `store`, `head` and `log` are for use inside `reading` or `transaction`, and are those of the scene held there.
+    """
 
     def __init__(self, path: Path | None, read_only: bool = False) -> None:
-        self.store = Store()
         self.lock = threading.RLock()
         self.listeners: list[Listener] = []
-        self.snapshot = Snapshot(path) if path else None
         self.read_only = read_only
-        self.head = Head(-1, Stacks(), 1, 0)
-        self.current: Transaction | None = None
-        """The outermost open transaction."""
-        self._assets = AssetFolder(asset_folder(path)) if path else Assets()
-        self._log: Log | None = None
-        self._stand_in: tempfile.TemporaryDirectory[str] | None = None
-        self._unwritable = ""
-        self._busy = False
-        self._unannounced: deque[Commit] = deque()
+        self._writer = Writer(path)
+        self._keeper = SnapshotKeeper(self._writer, path) if path else None
+        self.snapshot = self._keeper.snapshot if self._keeper else None
+        self.missing_assets = MissingAssets(self._writer.assets, self._writer.store.annotators)
+        self._standby = Standby(self._writer)
+        self._reader = _Reader()
+        self._current: Transaction | None = None
+        self._unsaved_notes: dict[str, object] = {}
         self._announcing = False
 
     @property
+    def store(self) -> Store:
+        return (self._reader.copy or self._writer).store
+
+    @property
+    def head(self) -> Head:
+        return (self._reader.copy or self._writer).head
+
+    @property
     def log(self) -> Log:
-        """For use inside `reading` or `transaction`."""
-        assert self._log is not None
-        return self._log
+        return (self._reader.copy or self._writer).log
+
+    @property
+    def current(self) -> Transaction | None:
+        """The outermost open transaction."""
+        return None if self.is_reading_a_copy else self._current
+
+    @property
+    def watchers(self) -> list[Watcher]:
+        """Those of the scene itself, and never of a copy."""
+        return self._writer.store.watchers
 
     @property
     def is_open(self) -> bool:
-        return self._log is not None
+        return self._writer.open_log is not None
+
+    @property
+    def is_writing(self) -> bool:
+        """Whether what watchers hear may still be taken back."""
+        return self._writer.is_writing
+
+    @property
+    def is_reading_a_copy(self) -> bool:
+        return self._reader.copy is not None
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Hold `lock`, after a wait that can be cancelled."""
+        """Have the scene itself, after a wait that can be cancelled."""
         progress.acquire(self.lock, "Waiting for another call")
+        copy, self._reader.copy = self._reader.copy, None
         try:
             yield
         finally:
+            self._reader.copy = copy
             self.lock.release()
 
     @contextmanager
     def reading(self) -> Iterator[Store]:
-        """Hold the scene still, caught up with other processes and with edits of the file."""
-        with self.lock:
-            if self._busy:
-                yield self.store
-                return
-            with self._storage_errors():
-                self._catch_up()
-            self._announce()
-            yield self.store
+        """Hold the scene still, caught up with other processes and with edits of the file.
+
+        While another thread keeps it for long, this gives a copy of the last committed scene instead.
+        """
+        if self._reader.copy:
+            yield self._reader.copy.store
+            return
+        while not self.lock.acquire(timeout=0 if self._standby.idle else self._patience()):
+            progress.stop_if_cancelled()
+            with self._storage_errors((sqlite3.Error,)), self._standby.lent() as copy:
+                if copy:
+                    self._reader.copy = copy
+                    try:
+                        yield copy.store
+                    finally:
+                        self._reader.copy = None
+                    return
+            self._standby.idle.clear()
+        try:
+            if not self._writer.is_writing:
+                with self._storage_errors():
+                    self._catch_up()
+                self._announce()
+            yield self._writer.store
+        finally:
+            self.lock.release()
+
+    def _patience(self) -> float:
+        """Waiting as long as a copy would take to make at most doubles the cost."""
+        return progress.POLL_SECONDS + _COPY_SECONDS_A_NODE * len(self._writer.store.nodes)
 
     @contextmanager
     def transaction(
         self, action: str, client: str = LOCAL_CLIENT, keep: bool = True, travels: bool = False
     ) -> Iterator[Transaction]:
         """All or nothing, and one commit. Inside another transaction it can fail alone, and commits with that one."""
-        with self.lock:
-            if self.current is not None:
-                if travels != self.current.travels:
+        writer = self._writer
+        with self.locked():
+            if self._current is not None:
+                if travels != self._current.travels:
                     raise SceneError("Undo, redo, checkpoints and restore cannot be part of a batch or transaction.")
-                with self.store.recording(keep) as change:
-                    yield Transaction(change, action, self.current.client, travels=travels)
+                with writer.store.recording(keep) as change:
+                    yield Transaction(change, action, self._current.client, travels=travels)
                 return
             if self.read_only:
                 raise SceneError("The scene is open read-only, so nothing can be changed.", "read_only")
             with self._storage_errors():
-                if self._unwritable:  # The folder may have become writable since.
-                    self.close()
                 self._catch_up(to_write=True)
-                if self._unwritable:
-                    raise OSError(self._unwritable)
-            with self._writing(keep), self.store.recording() as change:
-                self.current = Transaction(change, action, client, travels=travels)
+            with self._storage_errors((sqlite3.Error,)), writer.writing(keep), writer.store.recording() as change:
+                self._current = Transaction(change, action, client, travels=travels)
                 try:
-                    yield self.current
+                    yield self._current
                     if change and keep and not travels:
                         with progress.stage(0.85, 1):
-                            self.append(change, action, client, self.current.summary)
-                    progress.stop_if_cancelled()
+                            self.append(change, action, client, self._current.summary)
                 finally:
-                    self.current = None
+                    self._current = None
+            if writer.log.lost_files():  # Since it began, so this commit is not on disk yet.
+                with self._storage_errors(), progress.unwatched():
+                    self._catch_up()
             self._announce()
 
     def append(self, change: Change, action: str, client: str, summary: str, stacks: Stacks | None = None) -> Commit:
-        """Log a change that has been applied. Unless `stacks` says otherwise it is the next thing to undo."""
-        revision = self.head.revision + 1
-        commit = Commit(revision, now(), client, action, summary[:_SUMMARY_LENGTH], dict(change))
         with self._storage_errors():
-            self.head = self.log.append(commit, stacks or Stacks(undo=revision), self.store.next_id, self.head)
-        self._unannounced.append(commit)
-        return commit
+            return self._writer.append(change, action, client, summary, stacks)
 
     def change_since(self, revision: int) -> Change | None:
-        """None if the history no longer reaches back that far."""
-        with self.log.transaction(write=False):
-            if revision < self.log.oldest():
-                return None
-            change: Change = {}
-            for commit in self.log.commits(revision, self.head.revision):
-                merge(change, commit.change)
-            return change
+        return (self._reader.copy or self._writer).change_since(revision)
+
+    def note(self, key: str) -> Any:
+        """A JSON value kept with the scene but outside its history, or None."""
+        with self.reading():
+            return unsaved if (unsaved := self._unsaved_notes.get(key)) is not None else self.log.note(key)
 
     def save_note(self, key: str, value: object) -> None:
-        with self.reading(), self._storage_errors():
-            self.log.save_note(key, value)
-
-    @contextmanager
-    def _writing(self, keep: bool = True) -> Iterator[None]:
-        """Hold the write lock, caught up. Memory is rolled back whenever the log is, even if only COMMIT fails."""
-        with self._storage_errors((sqlite3.Error,)), self.log.transaction(keep=False):
-            self._pull()
-            head, announced = self.head, len(self._unannounced)
-            self._busy, kept = True, False
-            try:
-                with self.store.recording(keep):
-                    yield
-                    if keep:
-                        self.log.trim(self.head)
-                        self.log.commit()
-                        kept = True
-            finally:
-                self._busy = False
-                if not kept:
-                    self.head = head
-                    while len(self._unannounced) > announced:
-                        self._unannounced.pop()
-
-    def _catch_up(self, to_write: bool = False) -> None:
-        if self.snapshot and self._log and self._log.is_unlinked():
-            # Commits to a deleted log would be lost. The snapshot carries the scene over to a new one.
-            if not self.read_only:
-                with self._writing():
-                    self._write_snapshot(self.snapshot)
-            self.close()
-        if self._log is None:
-            self._open()
-        if self.snapshot is None:
-            return
-        if self.snapshot.may_have_changed():
-            try:
-                self._take_in_snapshot(self.snapshot)
-            except (sqlite3.OperationalError, OSError):
-                # On a full disk a reader can go on from the log, if that has ever held the scene.
-                if to_write or self._snapshot_note()[0] is None:
-                    raise
-        if not to_write and self.log.head() != self.head:
-            with self.log.transaction(write=False):
-                self._pull()
-
-    def _open(self) -> None:
-        if self.snapshot is None:
-            self._log = Log(None, self._assets)
-            self.head = self.log.head()
-            return
-        path = log_path(self.snapshot.path)
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._log = Log(path, self._assets)
-        except (OSError, sqlite3.OperationalError) as error:
-            # Where nothing can be written, the scene can still be read, from a private copy of its log.
-            self._stand_in = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-            for file in (path, path.with_name(f"{path.name}-wal")):
-                if file.is_file():
-                    shutil.copyfile(file, Path(self._stand_in.name, file.name))
-            self._log = Log(Path(self._stand_in.name, path.name), self._assets)
-            self._unwritable = str(error)
-
-    def close(self) -> None:
-        with self.lock:
-            if self._log is not None and self.snapshot is not None:
-                self._log.close()
-                if self._stand_in is not None:
-                    self._stand_in.cleanup()
-                self._log, self._stand_in, self._unwritable = None, None, ""
-                self.head = self.head._replace(revision=-1)
-                self.snapshot = Snapshot(self.snapshot.path)
-
-    def _pull(self) -> None:
-        """Apply what other processes have committed."""
-        head, known = self.log.head(), self.head.revision
-        if head == self.head:
-            return
-        if self.log.oldest() <= known < head.revision:
-            commits = self.log.commits(known, head.revision)
-        else:
-            change = difference(self.store.everything(), {one.id: one for one in self.log.everything()})
-            commits = [Commit(head.revision, now(), LOCAL_CLIENT, "open", "", change)] if change else []
-        for commit in commits:
-            self.store.apply(commit.change)
-        self._unannounced += commits
-        self.head, self.store.next_id = head, head.next_id
-
-    def _take_in_snapshot(self, snapshot: Snapshot) -> None:
-        """Take a file that we did not write last, edited by hand or by git, as one undoable commit."""
-        signature, data = snapshot.signature(), snapshot.read()
-        if data is not None and digest(data) != self._snapshot_note()[0]:
-            with self._writing():
-                # Under the write lock, no other process is between writing the file and noting it.
-                signature, data = snapshot.signature(), snapshot.read()
-                if data is not None and digest(data) != self._snapshot_note()[0]:
-                    self._adopt(snapshot, data)
-        snapshot.accept(signature)
-
-    def _adopt(self, snapshot: Snapshot, data: bytes) -> None:
-        noted, written_at = self._snapshot_note()
-        unwritten = (noted and self.change_since(written_at)) or {}
-        known_ids = {name: node_id for name, node_id in self.store.ids_by_name.items() if node_id not in unwritten}
-        try:
-            found = scene_json.load(data, self._assets, self.store.next_id, known_ids)
-        except SceneError as error:
-            advice = "" if error.code == "newer_version" else " Mend it, or move it away to go on from the last edit."
-            raise SceneError(
-                f"The scene file {snapshot.path} {error} It is left as it is.{advice}", error.code
-            ) from None
-        self.store.next_id = found.next_id
-        change = hand_edit.reconcile(self.store.everything(), unwritten, found.everything)
-        self.store.edit(change)
-        if self.head.revision == 0 and noted is None:
-            self.log.start_from(found.everything, found.next_id)
-            self._unannounced.append(Commit(0, now(), LOCAL_CLIENT, "open", "", change))
-        elif change:
-            self.append(change, "file_edit", LOCAL_CLIENT, f"Took in an outside edit of {snapshot.path.name}.")
-        self.log.reserve_ids(found.next_id)
-        self.head = self.log.head()
-        self.log.save_note(_SNAPSHOT_NOTE, [digest(data), self.head.revision])
-        if unwritten and not self._unwritable:  # The file lacks those edits, and the note must not say otherwise.
-            self._write_snapshot(snapshot)
-
-    def _snapshot_note(self) -> tuple[str | None, int]:
-        """The hash of the file as we last wrote or read it, and the revision that it showed."""
-        noted, revision = self.log.note(_SNAPSHOT_NOTE) or (None, 0)
-        return noted, revision
+        """A note does not wait for a long edit, but is saved after it."""
+        with progress.unwatched(), self.reading(), self._storage_errors():
+            if self.is_reading_a_copy:
+                self._unsaved_notes[key] = value
+            else:
+                self._unsaved_notes.pop(key, None)
+                self.log.save_note(key, value)
 
     def save(self, always: bool = False) -> None:
         """Bring the snapshot up to date. Unless `always`, a scene that was never edited gets no file."""
-        with self.reading(), self._storage_errors():
-            snapshot = self.snapshot
-            if snapshot is None or self.read_only or self._busy:
+        with self.locked(), self.reading(), self._storage_errors():
+            if self._keeper is None or self.read_only or self._writer.is_writing or not self._keeper.is_behind(always):
                 return
-            noted, written_at = self._snapshot_note()
-            missing = not (signature := snapshot.signature()) or not signature[1]
-            if written_at == self.head.revision and not (missing and (always or noted)):
-                return
-            if self._unwritable:
-                raise OSError(self._unwritable)
-            with self._writing():
-                self._write_snapshot(snapshot)
+            if self._writer.unwritable and not always:  # Opening the log anew is too slow to try at every idle moment.
+                raise OSError(self._writer.unwritable)
+            self._catch_up(to_write=True)
+            with progress.unwatched(), self._writer.writing():
+                self._keeper.write()
 
-    def _write_snapshot(self, snapshot: Snapshot) -> None:
-        """A crash before the note is committed is harmless: the file is then taken in, and changes nothing."""
-        data = scene_json.assemble(self.log.lines(), self.head.next_id, version=self.log.version)
-        present = snapshot.read()
-        if present is None or digest(present) == self._snapshot_note()[0]:  # Else someone has just edited it.
-            write_atomically(snapshot.path, data)
-            self.log.save_note(_SNAPSHOT_NOTE, [digest(data), self.head.revision])
+    def close(self) -> None:
+        with self.lock:
+            self._standby.idle.clear()
+            self._writer.close()
+            if self.snapshot:
+                self.snapshot.forget()
+
+    def _catch_up(self, to_write: bool = False) -> None:
+        writer, keeper = self._writer, self._keeper
+        self._standby.idle.clear()
+        if keeper and writer.open_log and writer.log.lost_files():
+            self._rescue(keeper)
+        if to_write and writer.unwritable:  # It may have become writable since.
+            self.close()
+        if writer.open_log is None:
+            writer.open()
+        if to_write and writer.unwritable:
+            raise OSError(writer.unwritable)
+        if keeper is None:
+            return
+        if writer.assets.recover():
+            writer.head = writer.head._replace(revision=-1)
+        if keeper.snapshot.may_have_changed():
+            try:
+                keeper.take_in()
+            except (sqlite3.OperationalError, OSError):
+                # On a full disk a reader can go on from the log, if that has ever held the scene.
+                if to_write or keeper.noted()[0] is None:
+                    raise
+        while self._unsaved_notes and not writer.unwritable:
+            writer.log.save_note(*self._unsaved_notes.popitem())
+        if not to_write:
+            writer.pull()
+
+    def _rescue(self, keeper: SnapshotKeeper) -> None:
+        """What is committed to a deleted file lasts only while we have it open, so write it all out anew."""
+        writer = self._writer
+        if not writer.unwritable:
+            with progress.unwatched():
+                if not self.read_only:
+                    with writer.writing():
+                        keeper.write()
+                writer.log.restore_files()
+        self.close()
 
     def _announce(self) -> None:
         """Tell listeners of commits in order, even where a listener edits the scene."""
@@ -310,8 +257,8 @@ class Ledger:
             return
         self._announcing = True
         try:
-            while self._unannounced:
-                commit = self._unannounced.popleft()
+            while self._writer.unannounced:
+                commit = self._writer.unannounced.popleft()
                 for listener in list(self.listeners):
                     try:
                         with progress.unwatched():

@@ -4,24 +4,28 @@ import sqlite3
 import time
 import weakref
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
 
+from scenewright import progress
 from scenewright.core.change import Stored
 from scenewright.core.errors import SceneError
 from scenewright.core.history import Commit, Stacks
 from scenewright.formats import scene_json, stored_json
 from scenewright.formats.assets import Assets
+from scenewright.storage.atomic import prepared, sync_folder
 
 VERSION = 2
 MAX_COMMITS = 10_000
 MAX_HISTORY_BYTES = 256_000_000
 MAX_REQUESTS = 10_000
 _BUSY_SECONDS = 60
+_FEW = 100
+_T = TypeVar("_T")
 
 _SCHEMA = (
     "CREATE TABLE nodes (id INTEGER PRIMARY KEY, line BLOB NOT NULL)",
@@ -47,10 +51,23 @@ def log_path(scene_file: Path) -> Path:
     return scene_file.with_name(f"{scene_file.name}.db")
 
 
+def log_files(path: Path) -> list[Path]:
+    """The log, and the write-ahead file and its index that SQLite keeps beside it while it is open."""
+    return [path.with_name(path.name + ending) for ending in ("", "-wal", "-shm")]
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None
+
+
 class Log:
     """Not thread-safe. Without a path it lives in memory, which gives an unsaved scene the same history."""
 
     def __init__(self, path: Path | None, assets: Assets) -> None:
+        self.path = path
         self._assets = assets
         self._db = sqlite3.connect(
             path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
@@ -59,7 +76,7 @@ class Log:
             weakref.finalize(self, self._db.close)
         try:
             self._prepare()
-            self._file = None if path is None else (path, path.stat().st_ino)
+            self._inodes = {file: _inode(file) for file in log_files(path)} if path else {}
         except BaseException:
             self._db.close()
             raise
@@ -68,16 +85,9 @@ class Log:
         if (version := self._value("PRAGMA user_version")) > VERSION:
             message = f"The scene's log has format version {version}, and this Scenewright reads up to {VERSION}."
             raise SceneError(f"{message} Upgrade Scenewright.", "newer_version")
-        deadline = time.monotonic() + _BUSY_SECONDS
-        while True:
-            try:
-                self._db.execute("PRAGMA journal_mode = WAL")
-                break
-            except sqlite3.OperationalError as error:  # Two first opens collide here without waiting for each other.
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.01)
+        self._execute_when_free("PRAGMA journal_mode = WAL")  # Here two first opens do not wait for each other.
         self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute("PRAGMA fullfsync = ON")  # On macOS, fsync alone leaves a commit in the drive's cache.
         self._db.execute("PRAGMA journal_size_limit = 16000000")
         if version == 0:
             with self.transaction():
@@ -97,12 +107,22 @@ class Log:
         if self.version < VERSION:
             self._db.execute(f"PRAGMA user_version = {VERSION}")
 
-    def is_unlinked(self) -> bool:
-        """Whether the file was deleted or replaced while open, as by `git clean`."""
-        try:
-            return self._file is not None and self._file[0].stat().st_ino != self._file[1]
-        except FileNotFoundError:
-            return True
+    def lost_files(self) -> list[Path]:
+        """Those of its files that were deleted or replaced while open, as by `git clean`."""
+        return [file for file, inode in self._inodes.items() if inode is not None and _inode(file) != inode]
+
+    def restore_files(self) -> None:
+        """After the loss of a side file, replace the log with all that this connection still sees. Then close it.
+
+        A checkpoint would not do: other processes that have the old files open must notice, and open the new one.
+        """
+        with self.transaction(keep=False):
+            if self.path is not None and self.path not in self.lost_files():
+                with prepared(self.path, self._db.serialize()) as temporary:
+                    for side_file in log_files(self.path)[1:]:
+                        side_file.unlink(missing_ok=True)
+                    temporary.replace(self.path)
+                sync_folder(self.path.parent)
 
     def close(self) -> None:
         self._db.close()
@@ -117,7 +137,10 @@ class Log:
         if self._db.in_transaction:
             yield
             return
-        self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        if write:
+            self._begin_writing()
+        else:
+            self._db.execute("BEGIN")
         try:
             yield
             if keep:
@@ -125,6 +148,26 @@ class Log:
         finally:
             if self._db.in_transaction:
                 self._db.execute("ROLLBACK")
+
+    def _begin_writing(self) -> None:
+        """Wait for another process in short spells, so that the call can be cancelled meanwhile."""
+        self._db.execute(f"PRAGMA busy_timeout = {progress.POLL_SECONDS * 1000:.0f}")
+        try:
+            self._execute_when_free("BEGIN IMMEDIATE")
+        finally:
+            self._db.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+
+    def _execute_when_free(self, statement: str) -> None:
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            try:
+                self._db.execute(statement)
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+            progress.report(0, "Waiting for another process")
+            time.sleep(0.001)
 
     def commit(self) -> None:
         self._db.execute("COMMIT")
@@ -145,12 +188,11 @@ class Log:
         return [line for (line,) in self._db.execute("SELECT line FROM nodes ORDER BY id")]
 
     def everything(self) -> list[Stored]:
-        lines = (line for (line,) in self._db.execute("SELECT line FROM nodes ORDER BY id"))
-        return self._decoded(lines)
+        return self._decoded(self.lines())
 
-    def _decoded(self, lines: Iterable[bytes]) -> list[Stored]:
+    def _decoded(self, lines: list[bytes]) -> list[Stored]:
         with _intact():
-            return scene_json.load_trusted(lines, self._assets)
+            return scene_json.load_trusted(_reported(lines, "Reading the scene"), self._assets)
 
     def start_from(self, nodes: Iterable[Stored], next_id: int) -> None:
         """Give a new log the scene that it finds, as revision 0."""
@@ -166,7 +208,7 @@ class Log:
     def append(self, commit: Commit, stacks: Stacks, next_id: int, previous: Head) -> Head:
         self._upgrade()
         written, removed, pairs = [], [], []
-        for node_id, (before, after) in commit.change.items():
+        for node_id, (before, after) in _reported(commit.change.items(), "Saving"):
             line = b"null" if after is None else stored_json.encode(after, self._assets)
             pairs.append(b"[%s,%s]" % (b"null" if before is None else stored_json.encode(before, self._assets), line))
             if after is None:
@@ -174,7 +216,7 @@ class Log:
             else:
                 written.append((node_id, line))
         if written:
-            self._db.executemany("INSERT OR REPLACE INTO nodes VALUES (?, ?)", written)
+            self._db.executemany("INSERT OR REPLACE INTO nodes VALUES (?, ?)", _reported(written, "Saving"))
         if removed:
             self._db.executemany("DELETE FROM nodes WHERE id = ?", removed)
         body = zlib.compress(b"\n".join(pairs), 1)
@@ -200,7 +242,7 @@ class Log:
         for *about, body in self._db.execute(query, (after, until)).fetchall():
             commit = Commit(*about)
             with _intact():
-                for line in zlib.decompress(body).splitlines() if body else ():
+                for line in _reported(zlib.decompress(body).splitlines() if body else (), "Reading the history"):
                     old, new = orjson.loads(line)
                     commit.change[(old or new)["id"]] = (old and decode(old), new and decode(new))
             commits.append(commit)
@@ -236,6 +278,11 @@ class Log:
 
     def save_note(self, key: str, value: Any) -> None:
         self._db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, orjson.dumps(value)))
+
+
+def _reported(items: Collection[_T], doing: str) -> Iterable[_T]:
+    """An ordinary edit says nothing of its commit."""
+    return progress.each(items, doing) if len(items) > _FEW else items
 
 
 @contextmanager

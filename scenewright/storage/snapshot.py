@@ -1,13 +1,10 @@
-"""The readable scene file and the asset folder beside it."""
+"""The readable scene file."""
 
 import hashlib
 import time
 from pathlib import Path
 
-from scenewright.formats.assets import Assets
-from scenewright.storage.atomic import write_atomically
-
-Signature = tuple[int, int, int] | None
+Signature = tuple[int, int, int, int] | None
 
 _PATIENCE_SECONDS = 30
 
@@ -16,25 +13,13 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def asset_folder(scene_file: Path) -> Path:
-    return scene_file.with_name(f"{scene_file.name}.assets")
-
-
-class AssetFolder(Assets):
-    """Assets as files. None is ever removed, since the history, a checkpoint or an old git commit may name it."""
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__(lambda name: (folder / name).read_bytes() if (folder / name).is_file() else None)
-        self._folder = folder
-        self._written: set[str] = set()
-
-    def _holds(self, name: str) -> bool:
-        if name not in self._written and (self._folder / name).is_file():
-            self._written.add(name)
-        return name in self._written
-
-    def _write(self, name: str, data: bytes) -> None:
-        write_atomically(self._folder / name, data)
+def signature_of(path: Path) -> Signature:
+    """Changes whenever the file or its mode does. None if there is no file."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return (status.st_mtime_ns, status.st_size, status.st_ino, status.st_mode)
 
 
 class Snapshot:
@@ -43,11 +28,7 @@ class Snapshot:
         self._accepted: Signature | bool = False
 
     def signature(self) -> Signature:
-        try:
-            status = self.path.stat()
-        except FileNotFoundError:
-            return None
-        return (status.st_mtime_ns, status.st_size, status.st_ino)
+        return signature_of(self.path)
 
     def may_have_changed(self) -> bool:
         return self.signature() != self._accepted
@@ -60,6 +41,9 @@ class Snapshot:
     def accept(self, signature: Signature) -> None:
         """Note that the file with this signature is accounted for in the log."""
         self._accepted = signature
+
+    def forget(self) -> None:
+        self._accepted = False
 
     def read(self) -> bytes | None:
         """None if the file is missing or blank: there is nothing in it to take in or to lose."""

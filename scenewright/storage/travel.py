@@ -4,7 +4,8 @@ from scenewright.core import names
 from scenewright.core.change import Change, difference, invert
 from scenewright.core.errors import SceneError, counted, did_you_mean, listed
 from scenewright.core.history import Commit, Stacks
-from scenewright.storage.ledger import Ledger, now
+from scenewright.storage.ledger import Ledger
+from scenewright.storage.replica import now
 
 MAX_CHECKPOINTS = 200
 

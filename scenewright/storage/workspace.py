@@ -5,12 +5,14 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from scenewright import progress
 from scenewright.core.errors import SceneError, shown
 from scenewright.storage import audit
-from scenewright.storage.atomic import write_atomically
+from scenewright.storage.asset_folder import asset_folder
+from scenewright.storage.atomic import prepared, sync_folder
 from scenewright.storage.ledger import Ledger
 from scenewright.storage.log import log_path
-from scenewright.storage.snapshot import asset_folder, digest
+from scenewright.storage.snapshot import digest
 
 PathLike = str | os.PathLike[str]
 
@@ -83,7 +85,7 @@ class Workspace:
         return target
 
     def write(self, files: Mapping[Path, bytes], overwrite: bool) -> None:
-        """Write files that belong together. All are checked before the first is written."""
+        """Write files that belong together. All are checked and on disk before the first gets its name."""
         targets = {self.writable(path): data for path, data in files.items()}
         try:
             for target, data in targets.items():
@@ -92,17 +94,25 @@ class Workspace:
                 if not overwrite and target.exists() and not self._is_replaceable(target, data):
                     message = f"{target} exists, and was not exported from this scene or has been changed since."
                     raise SceneError(f"{message} Send overwrite=true to replace it, or another path.", "file_exists")
-            for target, data in targets.items():
-                write_atomically(target, data)
-                with contextlib.suppress(SceneError):  # The file is there. Unnoted, it will merely need `overwrite`.
-                    self._ledger.save_note(self._note_key(target), digest(data))
+            with contextlib.ExitStack() as stack:
+                temporaries = {}
+                for target, data in targets.items():
+                    progress.stop_if_cancelled()
+                    temporaries[target] = stack.enter_context(prepared(target, data))
+                progress.stop_if_cancelled()
+                for target, temporary in temporaries.items():
+                    temporary.replace(target)
         except OSError as error:
             raise SceneError(f"{target} could not be written: {error.strerror or error}.", "storage_failed") from error
+        for folder in {target.parent for target in targets}:
+            sync_folder(folder)
+        for target, data in targets.items():
+            with contextlib.suppress(SceneError):  # The file is there. Unnoted, it will merely need `overwrite`.
+                self._ledger.save_note(self._note_key(target), digest(data))
 
     def _is_replaceable(self, target: Path, data: bytes) -> bool:
         present = target.read_bytes()
-        with self._ledger.reading():
-            return present == data or digest(present) == self._ledger.log.note(self._note_key(target))
+        return present == data or digest(present) == self._ledger.note(self._note_key(target))
 
     def _note_key(self, target: Path) -> str:
         return f"export:{(target.relative_to(self.root) if self.root else target).as_posix()}"

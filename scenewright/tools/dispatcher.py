@@ -13,7 +13,8 @@ from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.graph import SceneGraph
 from scenewright.spatial.report import problems_caused
 from scenewright.storage.audit import AuditLog
-from scenewright.storage.ledger import Transaction, now
+from scenewright.storage.ledger import Transaction
+from scenewright.storage.replica import now
 from scenewright.tools.registry import ToolRegistry
 from scenewright.tools.reply import Reply, plain
 from scenewright.tools.tool import Arguments, Call, Caller, Effect, Tool
@@ -100,6 +101,19 @@ class Dispatcher:
             return self._change(tool, call, arguments, effect, dry_run, in_batch)
         if dry_run and effect is Effect.OUTSIDE:
             raise SceneError(f"{name} acts outside the scene, so it has no dry_run. Nothing was run.", "no_dry_run")
+        reply = self._in_turn(tool, call, arguments)
+        if not in_batch and reply.ok and (effect is Effect.READ or tool.heavy) and self.scene.ledger.missing_assets:
+            self._warn_of_missing_assets(reply)
+        return reply
+
+    def _warn_of_missing_assets(self, reply: Reply) -> None:
+        ledger = self.scene.ledger
+        with progress.unwatched(), ledger.reading() as store:
+            if warning := ledger.missing_assets.warning(store):
+                reply.message += f" {warning}"
+                reply.data["warnings"] = [*reply.data.get("warnings", ()), warning]
+
+    def _in_turn(self, tool: Tool, call: Call, arguments: Arguments) -> Reply:
         if not tool.heavy:
             return tool.run(call, arguments)
         progress.acquire(self._heavy_places, "Waiting for other pictures and exports")

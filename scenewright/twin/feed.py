@@ -5,7 +5,7 @@ import threading
 import time
 from typing import Any
 
-from scenewright.storage.ledger import now
+from scenewright.storage.replica import now
 from scenewright.twin.config import Config
 from scenewright.twin.connection import BrokerError, Connection
 from scenewright.twin.reports import Reports

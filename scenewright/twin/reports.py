@@ -10,7 +10,7 @@ import orjson
 
 from scenewright.core.errors import SceneError
 from scenewright.core.node import Live
-from scenewright.storage.ledger import now
+from scenewright.storage.replica import now
 from scenewright.twin import messages
 from scenewright.twin.devices import Device, Directory, Source
 from scenewright.twin.messages import Message

@@ -77,14 +77,14 @@ def test_a_clients_name_is_one_short_line(serve):
 def held_export(monkeypatch):
     """Makes an export wait at the disk until it is released."""
     started, released = threading.Event(), threading.Event()
-    write = workspace.write_atomically
+    write = workspace.prepared
 
     def slowly(path, data):
         started.set()
         assert released.wait(60)
-        write(path, data)
+        return write(path, data)
 
-    monkeypatch.setattr(workspace, "write_atomically", slowly)
+    monkeypatch.setattr(workspace, "prepared", slowly)
     yield started, released
     released.set()
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from scenewright import SceneError, SceneGraph
-from scenewright.storage import ledger, log
+from scenewright.storage import log, writer
 from tests.support import ROOT, eventually
 
 
@@ -165,7 +165,7 @@ def test_a_folder_that_cannot_be_written_can_still_be_read(saved, path, monkeypa
         return log.Log(where, assets)
 
     with monkeypatch.context() as patch:
-        patch.setattr(ledger, "Log", open_log)
+        patch.setattr(writer, "Log", open_log)
         scene = SceneGraph(path)
         with pytest.raises(SceneError, match="folder can be written"):
             scene.add_primitive()

@@ -37,13 +37,22 @@ class Feed:
         self._journal: Journal | None = None
         self._following = contextlib.ExitStack()
         self._closed = False
+        self._serving = threading.RLock()
+        """Held by whoever uses the journal."""
+        self._news: set[int] | None = None
+        """What has changed for good and is not in the journal yet. Empty if only records have."""
+        self._tentative: set[int] = set()
+        """What the edit under way has touched, which pages must not be told before it is committed."""
+        self._joined_at: int | None = None
+        """The revision of the copy that the first page read. What was touched meanwhile went unheard."""
+        self._news_lock = threading.Lock()
         self._waiters: set[Callable[[], object]] = set()
         self._waiters_lock = threading.Lock()
         self._unfinished = ("", b"")
         """The asset that is part sent, so that it is not packed again for each piece."""
 
     def close(self) -> None:
-        with self._scene.ledger.lock:
+        with self._serving:
             self._closed = True
             self._following.close()
         self._wake()
@@ -58,7 +67,7 @@ class Feed:
         with self._waiters_lock:
             self._waiters.add(waiter)
         try:
-            if self._journal is not None and self._journal.cursor == cursor and not self._closed:
+            if self._journal is not None and self._journal.cursor == cursor and self._news is None and not self._closed:
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), seconds)
         finally:
@@ -67,9 +76,18 @@ class Feed:
 
     def changes(self, cursor: str) -> dict[str, Any]:
         """The next piece of what has changed since `cursor`. With an unknown cursor, that is everything."""
+        with self._serving:
+            self._enter_news()  # First, so that a copy of the scene is at least as new as the journal.
+            return self._piece(cursor)
+
+    def _piece(self, cursor: str) -> dict[str, Any]:
         with self.reading() as store:
             if self._journal is None:
-                self._follow(store)
+                self._follow()
+            if not self._scene.ledger.is_reading_a_copy:
+                self._enter_news()
+            if self._joined_at not in (None, self._scene.ledger.head.revision):
+                self._journal = self._joined_at = None
             if self._journal is None or len(self._journal) > len(store.nodes) + MOST_REMOVED_KEPT:
                 self._journal = Journal(sorted(store.nodes))
             stretch = self._journal.read(cursor, ROWS_A_PIECE)
@@ -113,23 +131,38 @@ class Feed:
     @contextlib.contextmanager
     def reading(self) -> Iterator[Store]:
         """As the ledger's, but a page's last request cannot open the files of a closed scene again."""
-        with self._scene.ledger.lock:
+        with self._serving:
             if self._closed:
                 raise SceneError("The server is stopping.", "closed")
             with self._scene.ledger.reading() as store:
                 yield store
 
-    def _follow(self, store: Store) -> None:
+    def _follow(self) -> None:
         # A watcher hears what devices report too. A listener makes the ledger look out for other processes.
-        store.watchers.append(self._touch)
-        self._following.callback(store.watchers.remove, self._touch)
-        self._following.callback(self._scene.subscribe(lambda commit: self._touch({}, set())))
+        ledger = self._scene.ledger
+        self._joined_at = ledger.head.revision if ledger.is_reading_a_copy else None
+        ledger.watchers.append(self._touch)
+        self._following.callback(ledger.watchers.remove, self._touch)
+        self._following.callback(self._scene.subscribe(lambda commit: self._publish(())))
 
     def _touch(self, change: NodeChange, moved: set[int]) -> None:
-        """Runs under the scene's lock, so a page that it wakes reads only once the transaction is over."""
-        if self._journal is not None:
-            self._journal.touch(change.keys() | moved)
-            self._wake()
+        if self._scene.ledger.is_writing:
+            self._tentative.update(change, moved)
+        else:
+            self._publish(change.keys() | moved)
+
+    def _publish(self, ids: Iterable[int]) -> None:
+        with self._news_lock:
+            self._news = self._news or set()
+            self._news.update(ids, self._tentative)
+            self._tentative = set()
+        self._wake()
+
+    def _enter_news(self) -> None:
+        with self._news_lock:
+            news, self._news = self._news, None
+        if news is not None and self._journal is not None:
+            self._journal.touch(news)
 
     def _wake(self) -> None:
         with self._waiters_lock:

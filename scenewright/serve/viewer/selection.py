@@ -51,7 +51,7 @@ class Selections:
             return [store.nodes[node_id].name for node_id in ids if node_id in store.nodes]
 
     def _current(self) -> dict[str, Any]:
-        kept, oldest = self._ledger.log.note(_NOTE) or {}, time.time() - LIFETIME_SECONDS
+        kept, oldest = self._ledger.note(_NOTE) or {}, time.time() - LIFETIME_SECONDS
         return {key: selection for key, selection in kept.items() if selection["time"] > oldest}
 
 
