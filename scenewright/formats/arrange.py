@@ -109,7 +109,7 @@ def origin_warning(box: Bounds, origin: Vec3) -> str | None:
         return None
     base = base_of(box)
     return (
-        f"The model is far from its origin, {dist(base, origin):,.6g} m, and turns and scales about that origin. "
+        f"The model is far from its origin, {dist(base, origin):,.2f} m, and turns and scales about that origin. "
         f"To turn it in place, undo and import with origin='base'; position={[round(n, 6) for n in base]} "
         "then keeps it where it is."
     )

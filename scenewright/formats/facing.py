@@ -66,6 +66,7 @@ def _misfacing(body: _Same) -> Misfacing | None:
     starts = np.cumsum([0, *(len(mesh.vertices) for mesh in body.meshes[:-1])])
     faces = np.concatenate([mesh.faces + start for mesh, start in zip(body.meshes, starts, strict=True)])
     first, place_of = distinct_rows(points.view("u8"))
+    progress.stop_if_cancelled()
     return misfacing(points[first], place_of[faces])
 
 

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from scenewright import progress
+
 _Array = NDArray[Any]
 
 _MOST_CONTAINERS = 1000
@@ -45,16 +47,17 @@ def misfacing(points: _Array, faces: _Array) -> Misfacing | None:
 
 def _shells(faces: _Array, count: int) -> tuple[_Array, _Array, _Array]:
     """Each triangle's shell, whether it disagrees with most of that shell, and which shells are closed."""
-    starts = faces.astype(np.int64).ravel()
-    ends = faces[:, (1, 2, 0)].astype(np.int64).ravel()
+    total = len(faces)
+    starts = np.ascontiguousarray(faces.T, np.int64).ravel()
+    ends = np.roll(starts, -total)
     keys = np.minimum(starts, ends) * count + np.maximum(starts, ends)
     order = keys.argsort()
-    keys, owner, rising = keys[order], order // 3, (starts < ends)[order]
+    keys, owner, rising = keys[order], order % total, (starts < ends)[order]
+    progress.stop_if_cancelled()
     firsts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
     uses = np.diff(firsts, append=len(keys))
     pairs = firsts[uses == 2]  # Only these edges join: bodies that touch along an edge stay separate shells.
     left, right, clash = owner[pairs], owner[pairs + 1], rising[pairs] == rising[pairs + 1]
-    total = len(faces)
     if clash.any():  # Each triangle stands twice, as it is and turned over, joined to the neighbours that agree.
         sides = _components(
             2 * total, np.append(left, left + total), np.append(right + total * clash, right + total * ~clash)
@@ -79,6 +82,7 @@ def _components(count: int, left: _Array, right: _Array) -> _Array:
     """For each of `count` items, the lowest that the links from `left` to `right` join it to."""
     roots = np.arange(count)
     while len(left):
+        progress.stop_if_cancelled()
         np.minimum.at(roots, np.maximum(left, right), np.minimum(left, right))
         while not np.array_equal(higher := roots[roots], roots):
             roots = higher
@@ -102,6 +106,7 @@ def _inverted(corners: _Array, shell: _Array, volumes: _Array) -> _Array:
         inverted[inner] = volumes[inner] < 0
         if not (inverted[inner] or inverted[largest].any()):
             continue
+        progress.stop_if_cancelled()
         around = (boxes[:, :rank] <= np.append(lows[inner], -highs[inner])[:, None]).all(axis=0)
         for outer in largest[:rank][around][::-1].tolist():
             own, walls = (corners[starts[each] : starts[each + 1]] for each in (inner, outer))

@@ -83,7 +83,7 @@ def test_solids_face_outward_and_cavities_stay(save, ending):
     for label, (shells, right, is_repaired) in SHELLS.items():
         scene, warnings = imported(save(np.concatenate(shells), ending), **METRES)
         assert volume(triangles(scene)) == pytest.approx(right), label
-        assert node(scene, "model").mesh.is_watertight, label
+        assert scene.measure_solid("model")["volume"] == pytest.approx(right), label
         assert ("Repaired" in warnings) == is_repaired, label
 
 
