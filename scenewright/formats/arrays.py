@@ -5,7 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scenewright import progress
+
 Array = NDArray[Any]
+
+_ROWS_A_BLOCK = 50_000
 
 
 def distinct_rows(rows: Array) -> tuple[Array, Array]:
@@ -16,6 +20,7 @@ def distinct_rows(rows: Array) -> tuple[Array, Array]:
         key = (key ^ column) * np.uint64(0x9E3779B97F4A7C15)
         key ^= key >> np.uint64(29)
     order = key.argsort()
+    progress.stop_if_cancelled()
     ordered = rows[order]
     fresh = np.ones(len(rows), bool)
     fresh[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
@@ -34,8 +39,13 @@ def runs(starts: Array, lengths: Array) -> Array:
 
 
 def rows_text(template: str, rows: Array) -> str:
-    """Each row put into a %-template. One formatting of the whole is many times faster than one for each row."""
-    return (template * len(rows)) % tuple((rows + 0).ravel().tolist())
+    """Each row put into a %-template. Formatting a block at once is many times faster than row by row."""
+    pieces = []
+    for start in range(0, len(rows), _ROWS_A_BLOCK):
+        progress.stop_if_cancelled()
+        block = rows[start : start + _ROWS_A_BLOCK]
+        pieces.append((template * len(block)) % tuple((block + 0).ravel().tolist()))
+    return "".join(pieces)
 
 
 def face_normals(triangles: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scenewright import progress
 from scenewright.core.errors import listed
 from scenewright.core.node import Node
 from scenewright.formats.arrays import Array, face_normals
@@ -33,6 +34,7 @@ def write(job: Job) -> bytes:
             f"STL's 32-bit numbers are too coarse so far from the origin, so {shift} was taken off every corner. "
             "import_file puts it back; other programs show the model at the origin."
         )
+    progress.stop_if_cancelled()
     records = np.zeros(len(triangles), RECORD)
     records["corners"], records["normal"] = triangles, face_normals(triangles)
     if leaky := _open_objects(job, shapes):
@@ -50,6 +52,7 @@ def _open_objects(job: Job, shapes: list[Node]) -> list[str]:
     """Open parts, such as one for each material, may still close one another."""
     open_parts: dict[int, list[Node]] = {}
     for node in shapes:
+        progress.stop_if_cancelled()
         if not node.shape().is_watertight:
             open_parts.setdefault(job.store.owner(node.id), []).append(node)
 
