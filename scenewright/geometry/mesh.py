@@ -144,8 +144,12 @@ class Mesh:
     @cached_property
     def welded(self) -> "Mesh":
         """The bare surface: vertices at one place merged, and the triangles that this collapses dropped."""
-        vertices, merged = np.unique(self.vertices + 0.0, axis=0, return_inverse=True)
-        faces = merged.reshape(-1)[self.faces]
+        order = np.lexsort(self.vertices.T[::-1])  # Several times faster than np.unique by rows.
+        ordered = self.vertices[order] + 0.0
+        fresh = np.concatenate([[True], (ordered[1:] != ordered[:-1]).any(axis=1)])
+        merged = np.empty(len(order), np.int64)
+        merged[order] = fresh.cumsum() - 1
+        vertices, faces = ordered[fresh], merged[self.faces]
         proper = (faces != np.roll(faces, 1, axis=1)).all(axis=1)
         return Mesh(vertices, faces[proper] if proper.any() else faces)
 
