@@ -1,11 +1,11 @@
 """Importing tables of equipment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import PurePath
 
 from scenewright.core.errors import SceneError, shown
 from scenewright.formats.catalog import FORMATS
-from scenewright.formats.conventions import NATIVE, Units, Up
+from scenewright.formats.conventions import Units, Up
 from scenewright.formats.requests import ImportRequest
 from scenewright.formats.tables.table import TableImport
 from scenewright.graph.base import GraphBase
@@ -30,22 +30,27 @@ class TableMethods(GraphBase):
         units: Units | None = None,
         up: Up | None = None,
         encoding: str | None = None,
+        columns: Mapping[str, str] | None = None,
         progress: Callable[[float, str], None] = no_progress,
     ) -> TableImport:
         """Update or add an object for each row of a CSV, TSV or XLSX file, in one commit.
 
         Rows are matched by their `name`, or by the property in the column `key`. Without `create`, a row that matches
-        nothing is skipped. `encoding` names that of a text file, for when it is guessed wrong.
+        nothing is skipped. `encoding` names that of a text file, for when it is guessed wrong. `columns` maps titles
+        in the file to our columns or to names of properties, as in `{"Machine": "name", "Span (mm)": "width"}`.
         """
         from scenewright.formats.tables.read import read_table
         from scenewright.formats.tables.upsert import upsert
 
         if not is_table(path):
             raise SceneError(f"A table ends in {', '.join(_ENDINGS)}, unlike {shown(str(path))}.", "unsupported_format")
+        pairs = columns.items() if isinstance(columns, Mapping) else [] if columns is None else [(columns, None)]
+        if not all(isinstance(title, str) and isinstance(target, str) for title, target in pairs):
+            raise SceneError(f'columns must map titles to names, as in {{"Machine": "name"}}, not {shown(columns)}.')
         request = ImportRequest(units=units, up=up, encoding=encoding)
         with overheard(progress):
             source = sources.open_source(self.workspace, path, request)
-            table = read_table(source, key, NATIVE.overridden(units, up))
+            table = read_table(source, key, columns)
             report(0.5, "Applying rows")
             with self.transaction("import_file") as transaction, stage(0.5, 1):
                 transaction.summary = f"import_file: {source.name}"

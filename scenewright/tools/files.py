@@ -15,7 +15,7 @@ from scenewright.tools.arguments import Triple, doc
 from scenewright.tools.define import tool
 from scenewright.tools.objects import name_note, numbers
 from scenewright.tools.reply import Reply
-from scenewright.tools.tables import Create, Key, refuse_model_arguments, table_reply
+from scenewright.tools.tables import Columns, Create, Key, refuse_model_arguments, table_reply
 from scenewright.tools.tool import Call, Effect, Tool
 
 _FILES_LISTED = 200
@@ -95,22 +95,23 @@ def import_file(
     origin: Annotated[ImportOrigin, doc("base: put its origin under its middle, so it turns in place.")] = "file",
     key: Key = None,
     create: Create = True,
+    columns: Columns = None,
     encoding: Annotated[str | None, doc("Of a text file, if guessed wrong, e.g. cp1252 or gbk.")] = None,
 ) -> Reply:
     """Add a 3D model or a saved scene from a file: .glb, .gltf, .obj, .stl, .ply, .usd, .usda, .usdc, .usdz, .json or
     .zip. Check the returned size and `warnings`: models come in any unit, so send `height` when you know the real one.
     Then stand it somewhere with place_object. A table (.csv, .tsv, .xlsx) updates or adds an object for each row:
     columns named like add_primitive's arguments, width, height and depth set those, `template` copies an object, and
-    others become properties."""
+    others become properties. For plan X and Y send up='z'."""
     scene = call.scene
     if is_folder(scene.workspace, path):
         return _listing(scene.importable_files(path))
     if is_table(path):
         refuse_model_arguments(name=name, position=position, width=width, height=height, depth=depth)
-        rows = scene.import_table(path, key, create=create, units=units, up=up, encoding=encoding)
+        rows = scene.import_table(path, key, create=create, units=units, up=up, encoding=encoding, columns=columns)
         return _warned(table_reply(rows), rows.warnings)
-    if key is not None or not create:
-        raise SceneError("key and create go with a table: .csv, .tsv or .xlsx. Leave them out.")
+    if key is not None or not create or columns:
+        raise SceneError("key, create and columns go with a table: .csv, .tsv or .xlsx. Leave them out.")
     imported = scene.import_file(
         path,
         name,

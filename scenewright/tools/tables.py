@@ -9,6 +9,9 @@ from scenewright.tools.arguments import doc
 from scenewright.tools.reply import Reply
 
 Key = Annotated[str | None, doc("Table: the column that matches rows to objects, e.g. 'asset_id'. Default: name.")]
+Columns = Annotated[
+    dict[str, str] | None, doc('Table: maps its titles to our columns or property names, e.g. {"Item":"name"}.')
+]
 Create = Annotated[bool, doc("Table: add an object for a row that matches none. False skips the row.")]
 
 
@@ -16,7 +19,7 @@ def refuse_model_arguments(**arguments: object) -> None:
     if stray := [label for label, value in arguments.items() if value is not None]:
         raise SceneError(
             f"{stray[0]} does not go with a table, whose columns name, place and size each object. "
-            "A table takes key, create, units and up."
+            "A table takes key, create, columns, units and up."
         )
 
 

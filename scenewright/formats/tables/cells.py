@@ -48,7 +48,7 @@ def tidy(raw: Cell) -> Cell:
     return _trimmed(raw)
 
 
-def as_text(value: Any) -> str:
+def spell_value(value: Any) -> str:
     if isinstance(value, str):
         return str(value)
     return spell_number(value) if type(value) is float else orjson.dumps(value).decode()
@@ -107,7 +107,7 @@ def spell_column(values: Iterable[Any]) -> list[str]:
 
 def _spell_json(value: Any) -> str:
     """Escaped where an import would join letters and their accents."""
-    text = as_text(value)
+    text = spell_value(value)
     return _INNER_FORMULA.sub("'", text if text == _trimmed(text) else json.dumps(value))
 
 

@@ -6,6 +6,7 @@ import io
 import itertools
 from collections.abc import Callable, Iterator
 
+from scenewright import progress
 from scenewright.core.errors import SceneError
 from scenewright.formats.source import SourceFile
 from scenewright.formats.tables.grid import HEADER_WITHIN, Grid, Rows, check_extent
@@ -23,13 +24,16 @@ def read_delimited(source: SourceFile, header_score: Callable[[Rows], tuple[int,
     source.warn_unless_unicode([text])
     separator = max(_SEPARATORS, key=lambda candidate: header_score(_first_rows(text, candidate)))
     rows: list[list[str]] = []
+    cell_count = 0
     try:
         for row in _reader(text, separator):
+            cell_count = len(row)
             while row and not row[-1]:  # A spreadsheet writes separators as far as anything was ever formatted.
                 row.pop()
             rows.append(row)
             if not len(rows) % 1024:
                 check_extent(len(rows), len(row))
+                progress.stop_if_cancelled()
     except csv.Error as error:
         raise SceneError(
             f"{source.name}, row {len(rows) + 1}: a quotation mark is not closed, or text follows it ({error}). "
@@ -38,7 +42,7 @@ def read_delimited(source: SourceFile, header_score: Callable[[Rows], tuple[int,
             row=len(rows) + 1,
         ) from None
     check_extent(len(rows), max(map(len, rows), default=0))
-    return Grid(rows, source.name, separator)
+    return Grid(rows, source.name, separator, None if text.endswith(("\n", "\r")) else cell_count)
 
 
 def _reader(text: str, separator: str, strict: bool = True) -> Iterator[list[str]]:

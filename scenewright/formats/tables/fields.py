@@ -2,27 +2,29 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from scenewright.core import create, limits, names, values
 from scenewright.core.color import parse_color
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import ALL_PRIMITIVES
-from scenewright.formats.conventions import METRES, SIDES
-from scenewright.formats.tables.cells import Cell, as_text, typed
+from scenewright.formats.conventions import SIDES
+from scenewright.formats.tables.cells import Cell, spell_value, typed
 from scenewright.formats.tables.numbers import read_number
+from scenewright.formats.tables.units import ANGLE_UNITS, read_angle, read_length, unit_at_end
 from scenewright.geometry.transform import Vec3
 
 POSITION = ("x", "y", "z")
 FINISH = ("color", "roughness", "metallic", "opacity", "emissive")
 REFERENCES = ("parent", "template", "on")
-LENGTHS = (*POSITION, *SIDES, "size", "dimensions", "box_offset", "outline", "profile")
-SINGLE_NUMBERS = (*POSITION, *SIDES, "size", "roughness", "metallic", "opacity")
+LENGTHS = (*POSITION, "elevation", *SIDES, "size", "dimensions", "box_offset", "outline", "profile")
+SINGLE_NUMBERS = (*POSITION, "elevation", *SIDES, "size", "roughness", "metallic", "opacity")
 
 TAG_SEPARATORS = re.compile(r"[,;|\n，；、]")
-_WITH_UNIT = re.compile(rf"(.*?[0-9]) ?({'|'.join(METRES)})")
+_SIDE_LETTER = re.compile(r"([LWDH]) ?[:=]? ?(?P<after>[0-9].*)|(?P<before>.*[^A-Z ]) ?\(?([LWDH])\)?")
+_SIDE_OF_LETTER = {"L": "length", "W": "width", "D": "depth", "H": "height"}
 _YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -33,28 +35,37 @@ class Notation:
     field: str
     decimal_mark: str | None
     unit: float
-    """In metres."""
+    """In metres or, for a rotation, in degrees."""
+    sides: tuple[str, ...] = SIDES
+    """The order of three dimensions."""
 
     def number(self, cell: Cell, suffix: str = "") -> float:
         number = (
             cell
             if isinstance(cell, float)
-            else read_number(as_text(cell).removesuffix(suffix).strip(), self.decimal_mark)
+            else read_number(spell_value(cell).removesuffix(suffix).strip(), self.decimal_mark)
         )
         if number is None:
             raise SceneError(f"{shown(cell)} is not a number. Write one such as -1.5, or leave the cell empty.")
         return number
 
     def length(self, cell: Cell) -> float:
-        match = _WITH_UNIT.fullmatch(cell) if isinstance(cell, str) else None
-        metres = self.number(match[1]) * METRES[match[2]] if match else self.number(cell) * self.unit
-        return round(metres, 12)
+        return self._measure(cell, read_length, "-1.5, 800 mm or 3' 6 1/2\"")
+
+    def angle(self, cell: Cell) -> float:
+        return self._measure(cell, read_angle, "-90")
+
+    def _measure(self, cell: Cell, read: Callable[[str, str | None, float], float | None], examples: str) -> float:
+        amount = cell * self.unit if isinstance(cell, float) else read(spell_value(cell), self.decimal_mark, self.unit)
+        if amount is None:
+            raise SceneError(f"{shown(cell)} is not a number. Write one such as {examples}, or leave the cell empty.")
+        return round(amount, 12)
 
     def several(self, cell: Cell) -> list[Cell]:
         """The items of `[1, 2, 3]`, `1,2,3`, `1,5; 2; 3`, `1 2 3` or `1 x 2 x 3`."""
         if not isinstance(cell, str):
             return [cell]
-        text = cell.strip("[]() ")
+        text = cell.strip("[]() ").replace("X", "x")
         if self.decimal_mark != "," and text.count(",") == 2 and not re.search("[;x×]", text):
             return [item.strip() for item in text.split(",")]
         items = re.split(r"[;x×*]|,\s" if re.search(r"[;x×*]|,\s", text) else r"\s+", text)
@@ -63,7 +74,7 @@ class Notation:
 
 def _primitive(cell: Cell, notation: Notation) -> str:
     """An inventory also names the kinds that only a file can bring."""
-    kind = unicodedata.normalize("NFKC", as_text(cell)).lower()
+    kind = unicodedata.normalize("NFKC", spell_value(cell)).lower()
     return kind if kind in ALL_PRIMITIVES else create.primitive_kind(kind)
 
 
@@ -73,7 +84,9 @@ def _coordinate(cell: Cell, notation: Notation) -> float:
 
 def _rotation(cell: Cell, notation: Notation) -> Vec3 | float:
     """One number is a turn about the upright axis."""
-    angles = [notation.number(item, "°") for item in notation.several(cell)]
+    items = notation.several(cell)
+    is_with_unit = len(items) == 2 and spell_value(items[1]).lower() in ANGLE_UNITS  # As "90 deg" is.
+    angles = [notation.angle(item) for item in ([cell] if is_with_unit else items)]
     if len(angles) == 1:
         return values.number(angles[0], "rotation", -limits.MAX_DEGREES, limits.MAX_DEGREES)
     return values.angles(angles)
@@ -81,9 +94,22 @@ def _rotation(cell: Cell, notation: Notation) -> Vec3 | float:
 
 def _dimensions(cell: Cell, notation: Notation) -> Vec3:
     items = notation.several(cell)
-    if last := _WITH_UNIT.fullmatch(as_text(items[-1])):  # In "600 x 2000 x 800 mm" the unit is meant for all.
-        notation = Notation(notation.field, notation.decimal_mark, METRES[last[2]])
-    return values.lengths([notation.length(item) for item in items])
+    sides = notation.sides
+    lettered = [match for item in items if (match := _SIDE_LETTER.fullmatch(spell_value(item)))]
+    named = along_and_across([_SIDE_OF_LETTER[match[1] or match[4]] for match in lettered])
+    if sorted(named) == sorted(SIDES):  # As in 36"W x 24"D x 30"H.
+        sides, items = named, [match["after"] or match["before"] for match in lettered]
+    if unit := unit_at_end(spell_value(items[-1])):  # In "600 x 2000 x 800 mm" the unit is meant for all.
+        notation = replace(notation, unit=unit)
+    lengths = values.lengths([notation.length(item) for item in items])
+    width, height, depth = (lengths[sides.index(side)] for side in SIDES)
+    return (width, height, depth)
+
+
+def along_and_across(sides: Sequence[str]) -> tuple[str, ...]:
+    """A length runs along X, and so the width that goes with it runs across, as the scene's depth does."""
+    renamed = {"length": "width", "width": "depth"} if "length" in sides else {}
+    return tuple(renamed.get(side, side) for side in sides)
 
 
 def _box_offset(cell: Cell, notation: Notation) -> Vec3:
@@ -91,16 +117,16 @@ def _box_offset(cell: Cell, notation: Notation) -> Vec3:
 
 
 def _fraction(cell: Cell, notation: Notation) -> float:
-    return values.fraction(notation.number(cell, "%") / (100 if as_text(cell).endswith("%") else 1), notation.field)
+    return values.fraction(notation.number(cell, "%") / (100 if spell_value(cell).endswith("%") else 1), notation.field)
 
 
 def _color(cell: Cell, notation: Notation) -> str:
     # A spreadsheet makes the number 8000 of the hex 008000.
-    return parse_color(as_text(cell).zfill(6) if isinstance(cell, float) else as_text(cell), notation.field)
+    return parse_color(spell_value(cell).zfill(6) if isinstance(cell, float) else spell_value(cell), notation.field)
 
 
 def _flag(cell: Cell, notation: Notation) -> bool:
-    if (word := as_text(cell).lower()) not in _YES_OR_NO:
+    if (word := spell_value(cell).lower()) not in _YES_OR_NO:
         raise SceneError(
             f"part says whether this is a piece of its parent, so it must be true or false, not {shown(cell)}. "
             "For a part number, name the column part_number."
@@ -109,7 +135,7 @@ def _flag(cell: Cell, notation: Notation) -> bool:
 
 
 def _tags(cell: Cell, notation: Notation) -> tuple[str, ...]:
-    text = as_text(cell)
+    text = spell_value(cell)
     listed = typed(text, ".") if text.startswith("[") else None
     return values.tags(listed if isinstance(listed, list) else filter(str.strip, TAG_SEPARATORS.split(text)))
 
@@ -131,13 +157,13 @@ def _points(cell: Cell, notation: Notation) -> tuple[tuple[float, ...], ...]:
 
 def _name(cell: Cell, notation: Notation) -> str:
     """An id passes here, since it can stand for an object that exists."""
-    key = names.lookup_key(as_text(cell), notation.field)
-    return key if key else names.new_name(as_text(cell), notation.field)
+    key = names.lookup_key(spell_value(cell), notation.field)
+    return key if key else names.new_name(spell_value(cell), notation.field)
 
 
 READERS: dict[str, Callable[[Cell, Notation], Any]] = {
     **dict.fromkeys(("name", *REFERENCES), _name),
-    **dict.fromkeys(POSITION, _coordinate),
+    **dict.fromkeys((*POSITION, "elevation"), _coordinate),
     **dict.fromkeys(SIDES, lambda cell, how: values.number(how.length(cell), how.field, 0, limits.MAX_SIZE)),
     **dict.fromkeys(("color", "emissive"), _color),
     **dict.fromkeys(("roughness", "metallic", "opacity"), _fraction),

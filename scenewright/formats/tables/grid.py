@@ -24,15 +24,23 @@ class Grid(NamedTuple):
     """The file, and the sheet where there are several, as a message names them."""
     separator: str | None = None
     """None for a workbook."""
+    unfinished: int | None = None
+    """How many cells the last row has, empty ones too, if no line break follows it."""
 
 
 def check_bytes(count: int) -> None:
     check_limit(count, MAX_TABLE_BYTES, "bytes in a table", "Split it into several files.")
 
 
+def check_rows(count: int) -> None:
+    """`count` is of the filled rows below the header."""
+    check_limit(count, MAX_ROWS, "rows", "Split the table into several files.")
+
+
 def check_extent(rows: int, columns: int) -> None:
+    """For while a file is read and its header is not yet known."""
     advice = "Split the table, or delete stray cells far from it."
-    check_limit(rows, MAX_ROWS + HEADER_WITHIN, "rows", advice)
+    check_limit(rows - HEADER_WITHIN, MAX_ROWS, "rows", advice)
     check_limit(columns, MAX_COLUMNS, "columns", advice)
     check_limit(rows * columns, MAX_CELLS, "cells", advice)
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 from collections import Counter
 from typing import Any
 
@@ -13,10 +14,10 @@ from scenewright.core.store import Store
 from scenewright.formats.conventions import SIDES
 from scenewright.formats.job import Job
 from scenewright.formats.tables.axes import pose_to_table
-from scenewright.formats.tables.cells import as_text, spell_column, spell_text, tidy
+from scenewright.formats.tables.cells import spell_column, spell_text, spell_value, tidy
 from scenewright.formats.tables.fields import FINISH, POSITION, TAG_SEPARATORS
 from scenewright.formats.tables.grid import MAX_CELLS
-from scenewright.formats.tables.header import column_of
+from scenewright.formats.tables.header import Hints, columns_of
 from scenewright.geometry.bounds import centre
 from scenewright.geometry.primitives import PROPORTIONS
 from scenewright.geometry.transform import ZERO
@@ -29,7 +30,7 @@ _MOST_PROPERTY_COLUMNS = 200
 def write(job: Job) -> bytes:
     objects = [node for node in job.nodes if not node.part]
     records = [_record(job, node) for node in job.each(objects)]
-    unused = dict.fromkeys(_WHERE_USED, "") | {field: as_text(getattr(DEFAULT_MATERIAL, field)) for field in FINISH}
+    unused = dict.fromkeys(_WHERE_USED, "") | {field: spell_value(getattr(DEFAULT_MATERIAL, field)) for field in FINISH}
     fields = [*_ALWAYS, *(f for f in _WHERE_USED if any(record.get(f, unused[f]) != unused[f] for record in records))]
     columns = {field: [record.get(field, "") for record in records] for field in fields} | _property_columns(objects)
     _warn_of_losses(job, objects)
@@ -56,12 +57,12 @@ def _record(job: Job, node: Node) -> dict[str, str]:
         if any(round(length, 6) for length in offset):
             record["box_offset"] = f"[{', '.join(lengths(offset))}]"
         material = main_material(store, node.id)
-        record.update((field, as_text(getattr(material, field))) for field in FINISH)
+        record.update((field, spell_value(getattr(material, field))) for field in FINISH)
     if node.parent is not None:
         record["parent"] = store.nodes[store.owner(node.parent)].name
     if node.tags:
         is_plain = not node.tags[0].startswith("[") and not any(map(TAG_SEPARATORS.search, node.tags))
-        record["tags"] = spell_text(", ".join(node.tags) if is_plain else as_text(node.tags), typed_on_import=False)
+        record["tags"] = spell_text(", ".join(node.tags) if is_plain else spell_value(node.tags), typed_on_import=False)
     return record
 
 
@@ -81,8 +82,8 @@ def _property_columns(objects: list[Node]) -> dict[str, list[str]]:
     """A column for each of the commonest properties. What no column would bring back goes into one of JSON."""
     uses = Counter(key for node in objects for key in node.properties)
     room = min(_MOST_PROPERTY_COLUMNS, MAX_CELLS // (len(objects) + 1) - len(_ALWAYS) - len(_WHERE_USED) - 1)
-    commonest = [key for key, _ in uses.most_common() if key and tidy(key) == key and not column_of(key).field]
-    own = set(commonest[: max(room, 0)])
+    commonest = (key for key, _ in uses.most_common() if key and tidy(key) == key and not _sets_a_field(key))
+    own = set(itertools.islice(commonest, max(room, 0)))
     columns = {
         spell_text(key, typed_on_import=False): spell_column(
             value if _fits_a_cell(value := node.properties.get(key)) else None for node in objects
@@ -95,6 +96,10 @@ def _property_columns(objects: list[Node]) -> dict[str, list[str]]:
         for node in objects
     ]
     return columns | ({"properties": spell_column(rest)} if any(rest) else {})
+
+
+def _sets_a_field(title: str) -> bool:
+    return any(columns_of([*_ALWAYS, title], Hints(up=up))[-1].field for up in "yz")
 
 
 def _fits_a_cell(value: Any) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from scenewright.core import names
 from scenewright.core.errors import SceneError, listed, shown
 from scenewright.core.store import Store
-from scenewright.formats.tables.cells import as_text
-from scenewright.formats.tables.header import folded
+from scenewright.formats.tables.cells import spell_value
 from scenewright.formats.tables.table import Row, Table
+from scenewright.formats.tables.titles import folded
 
 
 @dataclass(slots=True, eq=False)
@@ -61,7 +61,7 @@ def _finder(store: Store, table: Table) -> Callable[[Row, str], int | None]:
     holders: dict[str, list[int]] = {}
     for node in store.nodes.values():
         if key and key in node.properties:
-            holders.setdefault(as_text(node.properties[key]), []).append(node.id)
+            holders.setdefault(spell_value(node.properties[key]), []).append(node.id)
     keyed = {holders[row.key][0] for row in table.rows if row.key in holders}
     claimed: set[int] = set()
 

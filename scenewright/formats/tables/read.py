@@ -2,30 +2,27 @@
 
 import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from scenewright import progress
-from scenewright.core.errors import SceneError, counted, listed, shown
-from scenewright.formats.conventions import NATIVE, Convention
+from scenewright.core.errors import SceneError, listed, shown
+from scenewright.formats.conventions import METRES, NATIVE, SIDES, Convention
 from scenewright.formats.source import SourceFile
 from scenewright.formats.tables import cells
 from scenewright.formats.tables.axes import row_to_scene
 from scenewright.formats.tables.cells import Cell
 from scenewright.formats.tables.delimited import read_delimited
-from scenewright.formats.tables.fields import READERS, SINGLE_NUMBERS, Notation
-from scenewright.formats.tables.grid import Grid, check_bytes, column_letters
-from scenewright.formats.tables.header import Column, Header, find_header
+from scenewright.formats.tables.doubts import warn_of_placing, warn_of_text, warn_of_units
+from scenewright.formats.tables.fields import POSITION, READERS, SINGLE_NUMBERS, Notation
+from scenewright.formats.tables.grid import MAX_ROWS, Grid, check_bytes, check_rows, column_letters
+from scenewright.formats.tables.header import Column, Header, Hints, check_mapping, find_header, with_units_row
 from scenewright.formats.tables.numbers import decimal_mark
 from scenewright.formats.tables.table import Row, Table, cell_error
 from scenewright.formats.tables.workbook import read_sheets
 
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|summe:?|gesamt:?|合计|总计|合計", re.IGNORECASE)
-_LOCAL_DATE = re.compile(
-    r"[0-9]{1,2}([./-])[0-9]{1,2}\1[0-9]{4}|[0-9]{4}/[0-9]{1,2}/[0-9]{1,2}|[0-9]{1,2}[ -][A-Z][a-z]{2}[ -][0-9]{2,4}"
-)
-_AMOUNT = re.compile(r"[$€£¥] ?[0-9][0-9.,]*|[0-9][0-9.,]*(?: ?[$€£¥%元]| [^\W\d]{1,3})")
 _WHOLE = re.compile(r"0|[1-9][0-9]{0,14}")
 _BAD_CELLS_NAMED = 10
 _CELLS_ASKED = 5_000
@@ -38,14 +35,16 @@ class _BadCell(NamedTuple):
     error: SceneError
 
 
-def read_table(source: SourceFile, key: str | None = None, convention: Convention = NATIVE) -> Table:
+def read_table(source: SourceFile, key: str | None = None, mapping: Mapping[str, str] | None = None) -> Table:
     """`key` is the title of the column that rows are matched by; the default is `name`."""
-    key = (key or "").strip() or "name"
-    grid, header = _find_table(source, key)
-    key_column = _key_column(grid, header, key)
-    numbers, body = _body(source, grid, header)
+    convention = NATIVE.overridden(source.request.units, source.request.up)
+    hints = Hints((key or "").strip() or "name", mapping or {}, convention.up)
+    grid, header = _find_table(source, hints)
+    header, first = _past_units(grid, header, hints)
+    key_column = _key_column(grid, header, hints)
+    numbers, body = _body(source, grid, header, first)
     rows = [Row(number) for number in numbers]
-    by_column = {column: body[column.position] for column in header.columns}
+    by_column = {column: body[column.position] for column in header.columns if column.renamed != ""}
     mark = _decimal_mark(by_column, key_column, grid.separator)
     bad: list[_BadCell] = []
     for done, (column, column_cells) in enumerate(by_column.items()):
@@ -57,82 +56,106 @@ def read_table(source: SourceFile, key: str | None = None, convention: Conventio
             (row.fields if column.field else row.properties)[name] = value
         if column is key_column:
             for row, value in found:
-                row.key = cells.as_text(value)
+                row.key = cells.spell_value(value)
             empty = SceneError("it is empty, so the row matches nothing. Fill it in, or delete the row.")
             bad += [_BadCell(n, column, empty) for n, cell in zip(numbers, column_cells, strict=True) if cell == ""]
         elif not column.field:
-            _warn_of_text(source, column, found)
+            warn_of_text(source, column, found)
     _refuse(grid, bad)
+    warn_of_units(source, header.columns, rows)
+    warn_of_placing(source, header.columns, rows)
     for row in rows:
         row_to_scene(row.fields, convention.up)
     titles = {column.field: column.title for column in header.columns if column.field}
     key_property = None if key_column.field else _property_name(key_column, key_column)
-    properties = [_property_name(column, key_column) for column in header.columns if not column.field]
-    return Table(grid.label, rows, key_column.title, key_property, titles, properties)
+    properties = [_property_name(column, key_column) for column in by_column if not column.field]
+    return Table(grid.label, rows, key_column.title, key_property, titles, properties, convention.up)
 
 
-def _find_table(source: SourceFile, key: str) -> tuple[Grid, Header]:
+def _find_table(source: SourceFile, hints: Hints) -> tuple[Grid, Header]:
     """The first sheet that has the key column."""
+    key = hints.key
     check_bytes(len(source.data))
     if not source.data.strip():
         raise SceneError(f"{source.name} is empty. A table needs a header row with a {key!r} column.", "bad_file")
     if source.name.lower().endswith(".xlsx") or source.data.startswith(b"PK\3\4"):
         grids = read_sheets(source)
     else:
-        grids = iter([read_delimited(source, lambda rows: find_header(rows, key).score)])
+        grids = iter([read_delimited(source, lambda rows: find_header(rows, hints).score)])
     nearest = Header((False, 0, 0), 0, [])
     for grid in grids:
-        header = find_header(grid.rows, key)
+        header = find_header(grid.rows, hints)
         if header.has_key:
             if grid.label != source.name:
                 source.warn(f"Only {grid.label} was read: the first with a {key!r} column.")
+            check_mapping(grid.label, header.columns, hints.mapping)
             return grid, header
         nearest = max(nearest, header, key=lambda candidate: candidate.score)
+    check_mapping(source.name, nearest.columns, hints.mapping)
     titles = listed([shown(column.title, 40) for column in nearest.columns], 20) or "none"
     raise SceneError(
         f"{source.name} has no column {shown(key)} to match rows to objects by. Its columns are: {titles}. "
-        "Send key with the one that identifies a row, or add a 'name' column.",
+        "Send key with the one that identifies a row, or map it to 'name' in columns.",
         "missing_column",
     )
 
 
-def _key_column(grid: Grid, header: Header, key: str) -> Column:
-    key_column = next(column for column in header.columns if column.is_named(key))
+def _past_units(grid: Grid, header: Header, hints: Hints) -> tuple[Header, int]:
+    """The header with what a row of units below it says, and the index of the first row after both."""
+    below = next((index for index in range(header.row + 1, len(grid.rows)) if any(grid.rows[index])), None)
+    key_column = hints.key_column(header.columns)
+    if below and key_column and (columns := with_units_row(header.columns, grid.rows[below], key_column)):
+        return header._replace(columns=columns), below + 1
+    return header, header.row + 1
+
+
+def _key_column(grid: Grid, header: Header, hints: Hints) -> Column:
+    key_column = hints.key_column(header.columns)
+    assert key_column is not None
     if key_column.field not in (None, "name"):
         raise SceneError(f"key must be 'name' or a column of ids, not {key_column.title!r}, which many objects share.")
     seen: dict[tuple[str | None, str], Column] = {}
     for column in header.columns:
         first = seen.setdefault((column.field, "" if column.field else _property_name(column, key_column)), column)
-        if first is not column:
+        if first is not column and column.renamed != "":
             places = f"{column_letters(first.position)} and {column_letters(column.position)}"
-            twice = SceneError(f"columns {places} have the same title. Rename or delete one.", "bad_file")
+            twice = SceneError(f"columns {places} have the same title or meaning. Rename or delete one.", "bad_file")
             raise cell_error(grid.label, header.row + 1, column.title, twice)
     return key_column
 
 
 def _property_name(column: Column, key_column: Column) -> str:
     """Where even the key's title has a capital, capitals are the header's style and not part of a name."""
+    if column.renamed is not None:
+        return column.renamed
     if not (key_column.title[0].isupper() and column.title[0].isupper()):
         return column.title
     words, bracket, unit = column.title.partition("(")  # The case of a unit has meaning: mW is not MW.
     return words.lower() + bracket + unit
 
 
-def _body(source: SourceFile, grid: Grid, header: Header) -> tuple[list[int], list[Sequence[Cell]]]:
+def _body(source: SourceFile, grid: Grid, header: Header, first: int) -> tuple[list[int], list[Sequence[Cell]]]:
     """The numbers of the rows that hold data, and their cells column by column."""
     width = max(map(len, grid.rows))
-    titles = grid.rows[header.row]
+    heading = grid.rows[header.row : first]
+    if len(grid.rows) - first > MAX_ROWS:
+        check_rows(sum(any(raw) and raw not in heading for raw in grid.rows[first:]))
     tidy = lru_cache(maxsize=_CELLS_REMEMBERED, typed=True)(cells.tidy)
     numbers, rows = [], []
-    for number, raw in enumerate(grid.rows[header.row + 1 :], header.row + 2):
+    for number, raw in enumerate(grid.rows[first:], first + 1):
         row = list(map(tidy, raw))
         # Printed reports repeat their header, and a table copied from a chat ends in a code fence.
-        if row.count("") < len(row) and raw != titles and row != ["```"]:
+        if row.count("") < len(row) and raw not in heading and row != ["```"]:
             numbers.append(number)
             rows.append(row + [""] * (width - len(row)))
     if len(rows) > 1 and _is_total(rows[-1], header):
         source.warn(f"Row {numbers.pop()} was left out, since it holds totals.")
         rows.pop()
+    if numbers and numbers[-1] == len(grid.rows) and (grid.unfinished or width) <= header.columns[-1].position:
+        source.warn(
+            f"{grid.label} seems cut short: it ends in row {numbers[-1]} before its last column. "
+            "The last cell may be incomplete, and rows may be missing."
+        )
     if not rows:
         source.warn(f"{grid.label} has no rows below its header.")
     body: list[Sequence[Cell]] = list(zip(*rows, strict=True)) or [()] * width
@@ -167,10 +190,15 @@ def _decimal_mark(by_column: dict[Column, Sequence[Cell]], key_column: Column, s
 def _reader(
     column: Column, found: Sequence[Cell], is_key: bool, mark: str | None, convention: Convention, separator: str | None
 ) -> Callable[[Cell], Any]:
+    unit = column.unit or (1.0 if column.field == "rotation" else convention.unit)
+    if mark is None and unit == METRES["mm"] and column.field in (*POSITION, *SIDES, "elevation"):
+        # Nobody gives thousandths of a millimetre, so 2,400 is 2400, and between semicolons 2.400 is too.
+        has_commas = any(type(cell) is str and "," in cell for cell in found)
+        mark = "," if separator == ";" and not has_commas else "."
     if mark is None and separator == ";" and any(type(cell) is str and "," in cell for cell in found):
         mark = ","  # Semicolons are used where the comma is the decimal mark.
     if column.field:
-        notation = Notation(column.field, mark, column.unit or convention.unit)
+        notation = Notation(column.field, mark, unit, column.sides or SIDES)
         return lambda cell: READERS[notation.field](cell, notation)
     codes = cells.holds_codes(found)
     typed = partial(cells.typed, mark=mark, commas_are_lists=separator == "," and mark == ".")
@@ -178,7 +206,7 @@ def _reader(
     def read(cell: Cell) -> Any:
         if not (codes or is_key):
             return typed(cell)
-        text = cells.as_text(cell)
+        text = cells.spell_value(cell)
         if _WHOLE.fullmatch(text):
             return text if codes else typed(cell)
         return text if is_key else typed(cell)  # The keys 1.1 and 1.10 are not the same.
@@ -207,21 +235,6 @@ def _values(
                 if len(bad) > most_bad:
                     break
     return found_values
-
-
-def _warn_of_text(source: SourceFile, column: Column, found: list[tuple[Row, Any]]) -> None:
-    texts = [(row, value) for row, value in found if type(value) is str]
-    if not texts:
-        return
-    example = f"such as {shown(texts[0][1])} in row {texts[0][0].number}"
-    if sum(type(value) in (int, float) for _, value in found) >= len(texts):
-        source.warn(f"Column {column.title!r} holds numbers, but {counted(len(texts), 'cell')} stayed text, {example}.")
-    elif _AMOUNT.fullmatch(texts[0][1]):
-        source.warn(
-            f"Column {column.title!r} has amounts that stay text, {example}. Put the unit in the title instead."
-        )
-    elif _LOCAL_DATE.fullmatch(texts[0][1]):
-        source.warn(f"Column {column.title!r} has dates that stay text, {example}. They sort if written as 2024-01-31.")
 
 
 def _refuse(grid: Grid, bad: list[_BadCell]) -> None:

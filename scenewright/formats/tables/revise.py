@@ -12,7 +12,7 @@ from scenewright.core.node import EMPTY, Node
 from scenewright.core.record import main_material
 from scenewright.core.store import Store
 from scenewright.formats.conventions import SIDES
-from scenewright.formats.tables.cells import as_text
+from scenewright.formats.tables.cells import spell_value
 from scenewright.formats.tables.fields import FINISH, POSITION
 from scenewright.formats.tables.table import Row
 from scenewright.geometry import transform
@@ -211,7 +211,7 @@ def _merged(present: Mapping[str, Any], row: Row) -> Mapping[str, Any]:
     try:
         return (values.properties({**present, **changed}) or EMPTY) if changed else present
     except SceneError as error:
-        longest = max(changed, key=lambda key: len(as_text(changed[key])))
+        longest = max(changed, key=lambda key: len(spell_value(changed[key])))
         raise SceneError(
             str(error), error.code, column=longest if longest in row.properties else "properties"
         ) from None
@@ -220,4 +220,4 @@ def _merged(present: Mapping[str, Any], row: Row) -> Mapping[str, Any]:
 def _is_same_value(stored: Any, given: Any) -> bool:
     if type(stored) is type(given):
         return bool(stored == given)
-    return given is not None and as_text(stored) == as_text(given)
+    return given is not None and spell_value(stored) == spell_value(given)

@@ -28,6 +28,7 @@ class Table:
     """The file's spelling of each field."""
     properties: list[str] = field(default_factory=list)
     """The property that each of the other columns goes to."""
+    up: str = "y"
 
     def refusal(self, row: Row, error: SceneError, field: str | None = None) -> SceneError:
         """`error` with the cell that caused it: the `column` in its details, or `field`, or else the row's key."""

@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from scenewright import progress
 from scenewright.core import names, pose, update
 from scenewright.core.change import Change
 from scenewright.core.errors import SceneError, counted, listed
 from scenewright.core.node import Node
 from scenewright.core.store import Store, differ_in_space
 from scenewright.formats.source import Warnings
-from scenewright.formats.tables import revise
+from scenewright.formats.tables import revise, standing
 from scenewright.formats.tables.matching import Match, first_free, give_names, match_rows
 from scenewright.formats.tables.order import References
 from scenewright.formats.tables.table import Table, TableImport
@@ -41,6 +42,12 @@ def upsert(store: Store, table: Table, create: bool, warnings: Warnings) -> Tabl
     if plain := [m.given_name for m in matches if _is_drafted(m) and revise.needs_stand_in(m.row.fields)]:
         warnings.add(
             f"A table holds no meshes, so boxes or empty groups stand in for {listed(plain)}. Use template for shapes."
+        )
+    drafted = (match for match in matches if _is_drafted(match) and (table.up == "y" or "y" in match.row.fields))
+    if buried := [match.given_name for match in drafted if standing.is_half_buried(match.row)]:
+        warnings.add(
+            f"A position is an object's middle, so these are half below the ground: {listed(buried)}. To stand them "
+            f"on it, undo and give a column 'elevation' of 0 in place of {table.up!r}."
         )
     changed = _changed_objects(store, change, {match.id for match in matches if not match.is_new})
     return TableImport(
@@ -88,12 +95,17 @@ class _Upsert:
         new = [match for match in self._matches if match.is_new]
         for match, node_id in zip(new, self._store.new_ids(len(new)), strict=True):  # So that they list in row order.
             match.id = node_id
+        done = 0
         for wave in self._references.waves(self._matches):
+            progress.report(done / len(self._matches), "Applying rows")
+            done += len(wave)
             self._store.put(self._each(filter(_is_drafted, wave), self._drafted))
             self._copy([match for match in wave if match.is_new and not _is_drafted(match)])
             present = [match for match in wave if not _is_drafted(match)]
+            undersides = {match: self._wanted_underside(match) for match in wave}
             self._reparent([match for match in present if "parent" in match.row.fields])
             self._revise(present)
+            self._stand({match: height for match, height in undersides.items() if height is not None})
             self._each((match for match in wave if match.is_new), self._check)
             self._each((match for match in wave if "on" in match.row.fields), self._rest, "on")
 
@@ -101,6 +113,7 @@ class _Upsert:
         """`step` for each, with the row added to an error."""
         results = []
         for match in matches:
+            progress.stop_if_cancelled()
             try:
                 results.append(step(match))
             except SceneError as error:
@@ -193,6 +206,18 @@ class _Upsert:
         moved.update(itertools.compress(composites, self._each(composites, self._resize)))
         self._each((match for match in matches if match in moved and not match.is_new), self._check)
         self._paint(composites)
+
+    def _wanted_underside(self, match: Match) -> float | None:
+        return standing.wanted_underside(
+            self._store, None if _is_drafted(match) else match.id, match.row, self._table.up
+        )
+
+    def _stand(self, undersides: dict[Match, float]) -> None:
+        store = self._store
+        stood = {match: standing.stood(store, self._node(match), height) for match, height in undersides.items()}
+        moved = {match: node for match, node in stood.items() if node is not self._node(match)}
+        self._each(moved, lambda match: store.check_unlocked(store.subtree(moved[match].id)))
+        store.put(moved.values())
 
     def _speaks_for_parts(self, node: Node) -> bool:
         """Whether a row's size and finish reach below its node. They do not where the parts have rows of their own."""
