@@ -7,6 +7,8 @@ from scenewright.core.errors import SceneError
 from scenewright.core.history import Commit
 from scenewright.graph import SceneGraph
 from scenewright.graph.results import SceneObject, Selection
+from scenewright.kinds.kind import Part
+from scenewright.kinds.registry import KindRegistry
 from scenewright.render.request import PictureRequest
 
 if TYPE_CHECKING:
@@ -21,6 +23,7 @@ __version__ = "1.0.0"
 
 __all__ = [
     "Commit",
+    "Part",
     "PictureRequest",
     "SceneError",
     "SceneGraph",
@@ -47,7 +50,16 @@ _MODULE_OF = {
 }
 
 
+def _late(module: str, name: str) -> Any:
+    return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+
+
+# Kinds lie below the skills that offer them and the tools that run their steps, so the three are joined here.
+KindRegistry.bundled = lambda fresh: _late("skills.library", "bundled_kinds")()
+KindRegistry.run_steps = lambda *arguments: _late("tools.steps", "run_steps")(*arguments)
+
+
 def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+    return _late(_MODULE_OF[name], name)

@@ -45,6 +45,7 @@ class Service:
                 self.twin = self.resources.enter_context(closing(twin.Twin(settings, self.dispatcher)))
             skills = add_skills(self.registry, settings.skill_paths, self.scene.workspace)
             self.skills = self.resources.enter_context(skills)
+            self.scene.kinds.offered = self.skills.kinds
         except BaseException:
             self.close()
             raise

@@ -12,6 +12,8 @@ from scenewright.geometry.transform import ONE, Vec3
 class Camera(Component, key="camera"):
     """A perspective camera has `yfov`, in radians. An orthographic one has `xmag` and `ymag`, half its view's sides."""
 
+    built = True
+
     znear: float
     zfar: float | None = None
     yfov: float | None = None
@@ -43,6 +45,8 @@ class Camera(Component, key="camera"):
 @dataclass(frozen=True)
 class Light(Component, key="light"):
     """`color` is linear. `intensity` is in candela, or in lux for a directional light."""
+
+    built = True
 
     type: Literal["directional", "point", "spot"]
     color: Vec3 = ONE

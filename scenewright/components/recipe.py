@@ -16,6 +16,7 @@ class Recipe(Component, key="recipe"):
     """On the top of an object that was made from a kind."""
 
     record_fields = ("kind", "parameters")
+    built = True
 
     kind: str
     parameters: dict[str, Any]
@@ -25,6 +26,9 @@ class Recipe(Component, key="recipe"):
     parts: int = 0
     """How many parts it was made with, which tells later whether any was deleted."""
     flipped: bool = False
+    """Whether it is a mirror image."""
+    look: str = ""
+    """As in Made, for an object whose own node has a shape."""
 
     @property
     def own_parameters(self) -> dict[str, Any]:
@@ -42,7 +46,7 @@ class Made(Component, key="made"):
     """On each part that a kind made. A part that no longer matches its two hashes was edited by hand."""
 
     record_fields = ("role",)
-    bound = True
+    bound = built = True
 
     part: str
     """Its name within the kind, which pairs it with its successor when the object is remade."""

@@ -1,7 +1,7 @@
 """A change maps each id to (before, after), with None for absent. Every way of going back or catching up is one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
 from scenewright.core.node import Node
@@ -15,7 +15,7 @@ class Definition:
     name: str
     body: bytes
     """JSON, which the core does not read."""
-    nodes: tuple[Node, ...] = ()
+    nodes: tuple[Node, ...] = field(default=(), hash=False)
 
 
 Stored = Node | Definition

@@ -11,9 +11,9 @@ from PIL import ImageColor
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.geometry.transform import Vec3
 
-_HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
-_CHANNEL = r"\s*([0-9]{1,3}(?:\.[0-9]+)?%?)\s*"
-_RGB = re.compile(rf"rgb\({_CHANNEL}[,\s]{_CHANNEL}[,\s]{_CHANNEL}\)")
+_HEX = re.compile(r"(?:#|0x)?([0-9a-f]{3}|[0-9a-f]{6})|#([0-9a-f]{4}|[0-9a-f]{8})")
+_CHANNEL = r"\s*([0-9]{1,3}(?:\.[0-9]+)?%?|\.[0-9]+)\s*"
+_CHANNELS = re.compile(rf"(rgba?\(|\[|\(){_CHANNEL}[,\s]{_CHANNEL}[,\s]{_CHANNEL}(?:[,/]{_CHANNEL})?[)\]]")
 
 _CHINESE = {
     "红": "red", "大红": "red", "橙": "orange", "橘": "orange", "橙黄": "orange", "橘黄": "orange", "橙红": "orangered",
@@ -34,8 +34,14 @@ _HUES = ((15, "red"), (42, "orange"), (70, "yellow"), (165, "green"), (195, "cya
 
 
 def parse_color(value: object, label: str = "color") -> str:
-    """The `#rrggbb` of a hex value, a CSS name, `rgb()` or a Chinese colour word."""
-    color = _parse(value) if isinstance(value, str) and len(value) <= 64 else None
+    """The `#rrggbb` of a hex value, a CSS name, `rgb()`, a list of channels or a Chinese colour word."""
+    return parse_translucent(value, label)[0]
+
+
+def parse_translucent(value: object, label: str = "color") -> tuple[str, float | None]:
+    """As `parse_color`, with the opacity if the colour has one."""
+    text = f"0x{value:06x}" if type(value) is int else str(list(value)) if isinstance(value, list | tuple) else value
+    color = _parse(text) if isinstance(text, str) and len(text) <= 100 else None
     if color is None:
         hint = did_you_mean(value.lower(), [*ImageColor.colormap, *_CHINESE]) if isinstance(value, str) else ""
         raise SceneError(
@@ -48,7 +54,7 @@ def parse_color(value: object, label: str = "color") -> str:
 def is_color_word(value: str) -> bool:
     """Whether a valid colour is given by name rather than by number."""
     text = _plain(value)
-    return not (_HEX.fullmatch(text) or _RGB.fullmatch(text))
+    return not (_HEX.fullmatch(text) or _CHANNELS.fullmatch(text))
 
 
 def _plain(text: str) -> str:
@@ -56,19 +62,24 @@ def _plain(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _parse(value: str) -> str | None:
+def _parse(value: str) -> tuple[str, float | None] | None:
     text = _plain(value)
     if match := _HEX.fullmatch(text):
-        return "#" + (match[1] if len(match[1]) == 6 else "".join(digit * 2 for digit in match[1]))
-    if match := _RGB.fullmatch(text):
-        channels = [float(part[:-1]) / 100 if part.endswith("%") else float(part) / 255 for part in match.groups()]
-        return from_srgb(channels) if max(channels) <= 1 else None
+        digits = found if len(found := match[1] or match[2]) > 4 else "".join(digit * 2 for digit in found)
+        return f"#{digits[:6]}", round(int(digits[6:], 16) / 255, 2) if digits[6:] else None
+    if match := _CHANNELS.fullmatch(text):
+        opening, *given = filter(None, match.groups())
+        numbers = [float(part.removesuffix("%")) for part in given]
+        full = 255 if opening.startswith("rgb") or max(numbers[:3]) > 1 else 1  # [1, 0, 0] is red, as in 3D programs.
+        fulls = (full, full, full, 255 if numbers[-1] > 1 else 1)
+        shares = [n / (100 if "%" in part else most) for n, part, most in zip(numbers, given, fulls, strict=False)]
+        return (from_srgb(shares), round(shares[3], 3) if shares[3:] else None) if max(shares) <= 1 else None
     word = re.sub(r"[\s_-]", "", text).translate(_SIMPLIFIED).removesuffix("色")
     name = _CHINESE.get(word, word)
     if name in ImageColor.colormap:
-        return from_srgb([channel / 255 for channel in ImageColor.getrgb(name)[:3]])
+        return from_srgb([channel / 255 for channel in ImageColor.getrgb(name)[:3]]), None
     if word[:1] in _SHADES and word[1:] in _CHINESE:
-        return from_srgb([(channel + _SHADES[word[0]]) / 2 for channel in to_srgb(parse_color(word[1:]))])
+        return from_srgb([(channel + _SHADES[word[0]]) / 2 for channel in to_srgb(parse_color(word[1:]))]), None
     return None
 
 

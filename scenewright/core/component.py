@@ -26,6 +26,8 @@ class Component:
     """The names that `describe` can give."""
     bound: ClassVar[bool] = False
     """Whether it tells the node's place within its object, and so goes when the node is copied or taken out alone."""
+    built: ClassVar[bool] = False
+    """Whether kinds give it, so that remaking an object replaces it. Other components are the user's, and stay."""
 
     def __init_subclass__(cls, key: str = "") -> None:
         if key:

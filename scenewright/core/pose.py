@@ -64,7 +64,6 @@ def transform_nodes(
     position: Vec3 | None = None,
     rotation: Vec3 | None = None,
     rotate: Vec3 | None = None,
-    dimensions: Vec3 | None = None,
     scale: Vec3 | None = None,
 ) -> None:
     """Set the absolute values, then add the relative ones. A node below another of `ids` only follows that one."""
@@ -74,9 +73,6 @@ def transform_nodes(
     nodes = store.nodes
     if scale is not None:
         store.put([replace(nodes[top], scale=scale) for top in tops])
-    if dimensions is not None:
-        for node_id in ids:  # Children do not inherit dimensions, so each takes them itself.
-            resize(store, node_id, dimensions)
     if rotation is not None:
         store.put([turned_to(store, nodes[top], rotation) for top in tops])
     if rotate is not None:

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from io import BytesIO
 from typing import Any
 
+from PIL import Image
+
 from scenewright.core import names, values
-from scenewright.core.color import parse_color
+from scenewright.core.color import parse_color, parse_translucent
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.material import Material
 from scenewright.core.node import EMPTY
@@ -21,6 +24,8 @@ def material_fields(
     emissive: str | None = None,
 ) -> dict[str, Any]:
     """The given values, checked and in their stored form."""
+    if color is not None and opacity is None:
+        opacity = parse_translucent(color)[1]
     colors = {"color": color, "emissive": emissive}
     fractions = {"roughness": roughness, "metallic": metallic, "opacity": opacity}
     return {
@@ -33,9 +38,16 @@ def painted(material: Material, fields: Mapping[str, Any]) -> Material:
     material = replace(material, **fields)
     if "opacity" in fields and material.opacity < 1:
         return replace(material, alpha_mode="blend")
-    if "opacity" in fields and not material.texture("color"):  # A texture may have see-through areas of its own.
+    if "opacity" in fields and not _has_holes(material):
         return replace(material, alpha_mode="opaque")
     return material
+
+
+def _has_holes(material: Material) -> bool:
+    """Whether its texture has see-through areas of its own, as leaves do."""
+    if (texture := material.texture("color")) is None:
+        return False
+    return Image.open(BytesIO(texture.image.data)).convert("RGBA").getchannel("A").getextrema() != (255, 255)
 
 
 def paint(store: Store, ids: Iterable[int], fields: Mapping[str, Any]) -> None:

@@ -5,12 +5,11 @@ from typing import Literal, NamedTuple
 from scenewright.core.errors import SceneError, shown
 from scenewright.geometry import transform
 from scenewright.geometry.transform import ZERO, Matrix
+from scenewright.geometry.units import METRES as METRES
+from scenewright.geometry.units import SIDES as SIDES
+from scenewright.geometry.units import Units as Units
 
-Units = Literal["m", "cm", "mm", "in", "ft"]
 Up = Literal["y", "z"]
-
-SIDES = ("width", "height", "depth")
-METRES: dict[str, float] = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 
 
 class Convention(NamedTuple):

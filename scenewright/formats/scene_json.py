@@ -89,12 +89,14 @@ def load(data: bytes, assets: Assets, first_free_id: int = 1, known_ids: Mapping
     return SceneFile(nodes, next_id, read_definitions(kinds, assets))
 
 
-def read_definitions(entries: Sequence[dict[str, Any]], assets: Assets) -> list[Definition]:
+def read_definitions(entries: Sequence[object], assets: Assets) -> list[Definition]:
     decode = stored_json.decoder(assets)
     by_name: dict[str, Definition] = {}
     ids = set()
     for number, entry in enumerate(entries, 1):
         try:
+            if not isinstance(entry, dict):
+                raise TypeError("it must be an object")
             definition = cast(Definition, decode(stored_json.checked_definition(entry)))
             check_forest(definition.nodes)
             if definition.name in by_name or definition.id in ids:
@@ -106,9 +108,10 @@ def read_definitions(entries: Sequence[dict[str, Any]], assets: Assets) -> list[
     return list(by_name.values())
 
 
-def _bad_entry(noun: str, number: int, entry: Mapping[str, Any], error: Exception) -> SceneError:
+def _bad_entry(noun: str, number: int, entry: object, error: Exception) -> SceneError:
     cause = " ".join(str(error).split())[:300].rstrip(".")
-    return SceneError(f"has a bad {noun} {number}, {shown(entry.get('name'))}: {cause}.", "damaged_file")
+    name = entry.get("name") if isinstance(entry, dict) else entry
+    return SceneError(f"has a bad {noun} {number}, {shown(name)}: {cause}.", "damaged_file")
 
 
 def _entries(document: Any, assets: Assets) -> tuple[list[dict[str, Any]], list[dict[str, Any]], int]:

@@ -1,16 +1,20 @@
 """What glTF and USD have no words for (primitives, parts, tags, locks), carried beside a node so that it comes back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import dist
 from typing import Any, NamedTuple
 
 import numpy as np
+import orjson
 
 from scenewright.components import Camera, Copyright, Light, read_components
 from scenewright.core import limits, values
+from scenewright.core.change import Definition
 from scenewright.core.errors import SceneError
 from scenewright.core.node import MESH_PRIMITIVES, Node
+from scenewright.formats import scene_json
+from scenewright.formats.assets import Assets
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import PROPORTIONS, primitive_mesh
@@ -41,6 +45,16 @@ def stamp_of(node: Node, stretched: bool = True) -> dict[str, Any]:
     if node.components:  # The formats have their own words for cameras and lights.
         stamp["details"] = {one.key: one.to_json() for one in node.components if type(one) not in (Camera, Light)}
     return stamp
+
+
+def stamp_of_file(definitions: Iterable[Definition]) -> dict[str, Any]:
+    """The scene's own kinds. One taken from an object goes without its nodes, since its objects hold those."""
+    return {"kinds": [{"id": one.id, "name": one.name, **orjson.loads(one.body)} for one in definitions]}
+
+
+def definitions_in(stamp: object) -> list[Definition]:
+    kinds = stamp.get("kinds") if isinstance(stamp, dict) else None
+    return scene_json.read_definitions(kinds, Assets()) if isinstance(kinds, list) else []
 
 
 class Stamped(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -9,10 +10,14 @@ from scenewright.core import names
 from scenewright.core.errors import SceneError, counted, shown
 from scenewright.core.history import LOCAL_CLIENT
 from scenewright.core.store import Store
-from scenewright.graph.results import Edited, NodesByName, SceneObject, Selection
+from scenewright.graph.edit import Edit
+from scenewright.graph.results import Edited, NodesByName, SceneObject
+from scenewright.kinds.maker import Maker
+from scenewright.kinds.registry import KindRegistry
 from scenewright.query import select
 from scenewright.query.select import Where
 from scenewright.spatial.filters import narrow
+from scenewright.storage import sources
 from scenewright.storage.autosave import Autosave
 from scenewright.storage.ledger import Ledger, Listener, Transaction
 from scenewright.storage.workspace import PathLike, Workspace
@@ -24,9 +29,10 @@ class Targets(NamedTuple):
     store: Store
     ids: list[int]
     single: bool
+    edit: Edit
 
     def result(self) -> Edited:
-        return SceneObject.of(self.store, self.ids[0]) if self.single else Selection.of(self.store, self.ids)
+        return self.edit.object(self.ids[0]) if self.single else self.edit.selection(self.ids)
 
 
 class GraphBase:
@@ -46,6 +52,7 @@ class GraphBase:
         """
         self.ledger = Ledger(None if path is None else Path(path).resolve(), read_only)
         self.workspace = Workspace(self.ledger, None if workspace is None else Path(workspace), map(Path, asset_dirs))
+        self.kinds = KindRegistry(partial(sources.read_file, self.workspace))
         if not lazy:
             try:
                 self.refresh()
@@ -112,12 +119,20 @@ class GraphBase:
         return narrow(store, select.filtered(store, ids, where), where) if where else ids
 
     @contextmanager
+    def _making(self, action: str) -> Iterator[Edit]:
+        """A transaction that kinds take part in."""
+        with self.transaction(action) as transaction:
+            edit = Edit(self.ledger.store, transaction, Maker(self.ledger.store, self.kinds))
+            yield edit
+            edit.finish()
+
+    @contextmanager
     def _editing(self, action: str, name: str | None, where: Where | None, parts: bool = False) -> Iterator[Targets]:
         """A transaction on the objects that `name` and `where` choose, of which there must be at least one."""
         if name is None and all(value in (None, []) for key, value in (where or {}).items() if key != "within"):
             raise SceneError("name is missing. Send an object's name, a pattern such as 'chair*', or where filters.")
-        with self.transaction(action) as transaction:
-            store = self.ledger.store
+        with self._making(action) as edit:
+            store = edit.store
             name = "*" if name is None else name
             exact = not names.is_pattern(name)
             ids = [store.require(name).id] if exact else []
@@ -126,8 +141,8 @@ class GraphBase:
             if not ids:
                 raise SceneError(self._explain_no_match(store, name, where, parts), "not_found")
             first = store.nodes[ids[0]].name
-            transaction.summary = f"{action}: {first if len(ids) == 1 else counted(len(ids), 'object')}"
-            yield Targets(store, ids, exact and not where)
+            edit.transaction.summary = f"{action}: {first if len(ids) == 1 else counted(len(ids), 'object')}"
+            yield Targets(store, ids, exact and not where, edit)
 
     def _explain_no_match(self, store: Store, pattern: str, where: Mapping[str, Any] | None, parts: bool) -> str:
         nothing = f"Nothing matches {shown(pattern)}" + (f" where {shown(dict(where), 200)}." if where else ".")

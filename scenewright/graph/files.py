@@ -16,6 +16,7 @@ from scenewright.geometry.bounds import Bounds, extent
 from scenewright.geometry.transform import ZERO
 from scenewright.graph.base import GraphBase
 from scenewright.graph.results import SceneObject, Selection
+from scenewright.kinds.adoption import adopt
 from scenewright.progress import no_progress, overheard, report, stage, stop_if_cancelled
 from scenewright.storage import sources
 from scenewright.storage.workspace import PathLike
@@ -158,6 +159,7 @@ class FileMethods(GraphBase):
             if wanted:
                 nodes[0] = replace(nodes[0], name=store.claim_name(wanted))
             new_id = graft(store, nodes)
+            adopt(store, forest.definitions, list(new_id.values()), source.warn)
             objects = [new_id[node.id] for node in nodes if not node.part]
             added = SceneObject.of(store, objects[0]) if mode == "object" else Selection.of(store, objects)
             bounds = store.world.bounds_of(objects)

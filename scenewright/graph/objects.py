@@ -1,13 +1,14 @@
 """Adding, reading, changing and deleting objects."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from scenewright.components import Label
 from scenewright.core import create, names, pose, update, values
-from scenewright.core.duplicate import duplicate
 from scenewright.core.material import DEFAULT_MATERIAL
 from scenewright.core.node import EMPTY, Node
 from scenewright.core.record import bounds_record
@@ -17,6 +18,7 @@ from scenewright.graph.base import GraphBase
 from scenewright.graph.results import Edited, SceneObject, Selection
 from scenewright.query import listing
 from scenewright.query.select import Where
+from scenewright.spatial.duplicate import duplicate
 from scenewright.spatial.placement import place
 
 MAX_PAGE = 1000
@@ -143,6 +145,10 @@ class ObjectMethods(GraphBase):
     ) -> Edited:
         """Set the absolute values, then turn by `rotate` and move by `dx`, `dy` and `dz`, all in world space."""
         with self._editing("transform", name, where, parts) as targets:
+            if scale is not None:
+                pose.transform_nodes(targets.store, targets.ids, scale=values.factors(scale))
+            if dimensions is not None:
+                targets.edit.maker.set_dimensions(targets.ids, values.lengths(dimensions))
             pose.transform_nodes(
                 targets.store,
                 targets.ids,
@@ -150,8 +156,6 @@ class ObjectMethods(GraphBase):
                 position=None if position is None else values.point(position),
                 rotation=None if rotation is None else values.angles(rotation),
                 rotate=None if rotate is None else values.angles(rotate, "rotate"),
-                dimensions=None if dimensions is None else values.lengths(dimensions),
-                scale=None if scale is None else values.factors(scale),
             )
             return targets.result()
 
@@ -186,8 +190,13 @@ class ObjectMethods(GraphBase):
         locked: bool | None = None,
         where: Where | None = None,
         parts: bool = False,
+        parameters: Mapping[str, Any] | None = None,
+        label: str | None = None,
     ) -> Edited:
-        """Rename, reparent (`""` is the top; the world pose stays), tag, merge properties, hide or lock."""
+        """Rename, reparent (`""` is the top; the world pose stays), tag, label, merge properties, hide or lock.
+
+        `parameters` are merged too, and the object is remade from its kind.
+        """
         with self._editing("update", name, where, parts) as targets:
             store, ids = targets.store, targets.ids
             if locked is not None:  # Whoever names the lock may pass it, whether to lift it or to set it anew.
@@ -200,6 +209,11 @@ class ObjectMethods(GraphBase):
                 update.set_part(store, ids, bool(part))
             if new_name is not None:
                 update.rename(store, ids, new_name)
+            if parameters is not None:
+                targets.edit.maker.set_parameters(ids, parameters)
+            if label is not None:
+                nodes = (store.nodes[node_id] for node_id in ids)
+                store.put([node.carrying(Label(label)) if label else node.without(Label) for node in nodes])
             if add_tags or remove_tags:
                 update.retag(store, ids, add_tags, remove_tags)
             if properties is not None:
@@ -223,15 +237,17 @@ class ObjectMethods(GraphBase):
         parts: bool = False,
     ) -> Selection:
         """Copy objects with all below them, in a row, a ring about `center`, a `grid` or a `mirror`."""
-        with self._editing("duplicate", name, where, parts) as (store, ids, _):
+        with self._editing("duplicate", name, where, parts) as (store, ids, _, edit):
             copies = duplicate(
                 store, ids, count=count, offset=offset, center=center, grid=grid, spacing=spacing, mirror=mirror
             )
-            return Selection.of(store, copies)
+            return edit.selection(copies)
 
     def delete(self, name: str | None = None, *, where: Where | None = None, parts: bool = False) -> Edited:
         """Delete objects with all below them, and return them as they were."""
         with self._editing("delete", name, where, parts) as targets:
-            deleted = targets.result()
-            update.delete(targets.store, targets.ids)
-            return deleted
+            store, ids = targets.store, targets.ids
+            deleted = SceneObject.of(store, ids[0]) if targets.single else Selection.of(store, ids)
+            update.delete(store, ids)
+            targets.edit.finish()
+            return replace(deleted, notes=targets.edit.maker.notes)

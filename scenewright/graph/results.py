@@ -29,6 +29,8 @@ class SceneObject:
     parent: str | None
     children: tuple[str, ...] = field(repr=False)
     _record: dict[str, Any] = field(repr=False, hash=False)
+    notes: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """Sentences on what the edit that returned this did besides."""
 
     @classmethod
     def of(cls, store: Store, node_id: int) -> "SceneObject":
@@ -66,6 +68,14 @@ class SceneObject:
     def properties(self) -> dict[str, Any]:
         return dict(self["properties"])
 
+    @property
+    def kind(self) -> str | None:
+        return self._record.get("kind")
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return dict(copied(self._record.get("parameters", {})))
+
     def __getitem__(self, key: str) -> Any:
         return copied(self._record[key] if key in self._record else OPTIONAL_FIELDS[key])
 
@@ -82,6 +92,7 @@ class Selection:
     """The objects that an edit aimed at a pattern or a filter has reached."""
 
     names: tuple[str, ...]
+    notes: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     @classmethod
     def of(cls, store: Store, ids: Sequence[int]) -> "Selection":

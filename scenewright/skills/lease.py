@@ -24,7 +24,7 @@ from scenewright.graph.results import SceneObject
 
 _T = TypeVar("_T")
 
-_WITHHELD = frozenset({"close", "ledger", "subscribe", "workspace"})
+_WITHHELD = frozenset({"close", "kinds", "ledger", "subscribe", "workspace"})
 """Each of these would outlast the call."""
 
 
@@ -122,6 +122,11 @@ class Lease:
             self.ask(lambda: leave(failure))
             raise
         self.ask(lambda: leave(None))
+
+
+def in_time(job: Callable[[], _T], seconds: float) -> _T:
+    """Run a job that needs no scene, with a time limit. Raises OutOfTime."""
+    return Lease(SceneGraph(lazy=True), lambda: None).run(job, seconds)
 
 
 def _settle(future: Future[_T], job: Callable[[], _T], caught: type[BaseException]) -> None:

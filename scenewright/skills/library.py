@@ -2,19 +2,32 @@
 
 import logging
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 
+from scenewright.kinds.kind import Kind
 from scenewright.skills.naming import Names
 from scenewright.skills.problem import Problem
-from scenewright.skills.shelf import Package, Shelf
+from scenewright.skills.shelf import BUNDLED, Package, Shelf
 from scenewright.storage.workspace import Workspace
 from scenewright.tools.registry import ToolRegistry
 
 logger = logging.getLogger(__name__)
 
-BUNDLED = Path(__file__).resolve().with_name("bundled")
 POLL_SECONDS = 0.3
+
+
+@cache
+def bundled_kinds() -> Mapping[str, Kind]:
+    """For a SceneGraph that no server holds."""
+    shelf = Shelf([BUNDLED])
+    shelf.refresh(thorough=False)
+    return _kinds_of(shelf.packages)
+
+
+def _kinds_of(packages: Iterable[Package]) -> dict[str, Kind]:
+    return {name: kind for package in packages for name, kind in package.kinds.items()}
 
 
 class SkillLibrary:
@@ -26,6 +39,7 @@ class SkillLibrary:
         self._workspace = workspace
         self._bundled, self._added = Shelf([BUNDLED]), Shelf(roots)
         self._taken: set[str] = set()
+        self._kinds: Mapping[str, Kind] | None = None
         self._lock = threading.RLock()
         self._closed = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="skill watcher", daemon=True)
@@ -39,6 +53,15 @@ class SkillLibrary:
     @property
     def packages(self) -> list[Package]:
         return [*self._bundled.packages, *self._added.packages]
+
+    def kinds(self, fresh: bool) -> Mapping[str, Kind]:
+        """By name. A team's kind takes the place of a bundled one, and an earlier package's that of a later one's."""
+        if fresh:
+            self.refresh()
+        if (kinds := self._kinds) is None:
+            with self._lock:
+                kinds = self._kinds = _kinds_of([*self._bundled.packages, *reversed(self._added.packages)])
+        return kinds
 
     def problems(self) -> list[Problem]:
         return [*self._bundled.problems(), *self._added.problems()]
@@ -88,6 +111,7 @@ class SkillLibrary:
 
     def _publish(self) -> None:
         self._protect()
+        self._kinds = None
         self._taken, before = self._others(), self.names
         bundled, added = ([tool for p in shelf.packages for tool in p.tools] for shelf in (self._bundled, self._added))
         self.names = Names(bundled, added, self._taken)

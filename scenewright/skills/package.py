@@ -22,18 +22,24 @@ _Fields = dict[str, Value]
 
 
 @dataclass(frozen=True)
-class Declaration:
-    """One tool, as its package describes it."""
+class Script:
+    """Where to look for the function of a tool or a kind."""
 
     name: str
+    source_file: str | None
+    place: Place
+
+
+@dataclass(frozen=True)
+class Declaration(Script):
+    """One tool, as its package describes it."""
+
     description: str
     validator: ToolValidator
-    source_file: str | None
     effect: Effect | None
     timeout: float
     destructive: bool
     idempotent: bool
-    place: Place
     schema_place: Place
 
 
@@ -48,6 +54,8 @@ class Skill:
     instructions: str
     scripts: tuple[str, ...]
     tools: tuple[Declaration, ...]
+    kinds: Value | None
+    """Read at first use, since start-up does not need them."""
 
     def check_schemas(self) -> None:
         """The part of reading a package that is too slow for start-up."""
@@ -79,10 +87,11 @@ def read_skill(folder: Path) -> Skill:
         dcc=_text(fields, "dcc") or "scene",
         tags=fields["tags"].texts("tags") if "tags" in fields else (),
         instructions=instructions,
-        scripts=tuple(_inside(fields["scripts"], path) for path in fields["scripts"].texts("scripts"))
+        scripts=tuple(inside_package(fields["scripts"], path) for path in fields["scripts"].texts("scripts"))
         if "scripts" in fields
         else (),
         tools=() if tools is None else _tools(tools, folder),
+        kinds=fields.get("kinds"),
     )
 
 
@@ -107,7 +116,7 @@ def _version(stated: Value | None, in_metadata: Value | None) -> str:
         raise stated.problem(str(error)) from None
 
 
-def _inside(value: Value, path: str) -> str:
+def inside_package(value: Value, path: str) -> str:
     """Only the package's own folder is watched, and protected from tools that write."""
     normal = Path(os.path.normpath(path.replace("\\", "/")))
     if normal.anchor or ".." in normal.parts:
@@ -115,16 +124,21 @@ def _inside(value: Value, path: str) -> str:
     return normal.as_posix()
 
 
-def _tools(value: Value, folder: Path) -> tuple[Declaration, ...]:
+def entries_of(value: Value, folder: Path, key: str) -> Value:
+    """What stands under `tools` or `kinds`, there or in the YAML file that it names."""
     if isinstance(value.content, str) and value.content.endswith((".yaml", ".yml")):
-        file = folder / _inside(value, value.content)
+        file = folder / inside_package(value, value.content)
         if not file.is_file():
-            raise value.problem(f"tools names {value.content}, which is not in the package.")
+            raise value.problem(f"{key} names {value.content}, which is not in the package.")
         value = read_yaml(file)
         if isinstance(value.content, dict):
-            value = value.fields("The file").get("tools", value)
+            value = value.fields("The file").get(key, value)
+    return value
+
+
+def _tools(value: Value, folder: Path) -> tuple[Declaration, ...]:
     tools: dict[str, Declaration] = {}
-    for entry in value.items("tools"):
+    for entry in entries_of(value, folder, "tools").items("tools"):
         tool = _declaration(entry)
         if tools.setdefault(tool.name, tool) is not tool:
             raise entry.problem(f"Two tools are named {tool.name}. Rename one.")
@@ -148,7 +162,9 @@ def _declaration(entry: Value) -> Declaration:
         name=name,
         description=_text(fields, "description"),
         validator=_validator(schema, name) if schema else ToolValidator(),
-        source_file=_inside(fields["source_file"], _text(fields, "source_file")) if "source_file" in fields else None,
+        source_file=inside_package(fields["source_file"], _text(fields, "source_file"))
+        if "source_file" in fields
+        else None,
         effect=_effect(fields["effect"]) if "effect" in fields else Effect.READ if flag("read_only") else None,
         timeout=_timeout(fields.get("timeout"), fields.get("timeout_hint_secs")),
         destructive=flag("destructive", default=True),

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scenewright.skills.modules import Modules
-from scenewright.skills.package import Declaration, Skill
+from scenewright.skills.package import Script, Skill
 from scenewright.skills.problem import Place, Problem
 
 Function = Callable[..., Any]
@@ -31,7 +31,7 @@ class _Imported(NamedTuple):
     modules: Modules
 
 
-def find_entry(skill: Skill, tool: Declaration) -> Entry:
+def find_entry(skill: Skill, tool: Script) -> Entry:
     """Raises Problem."""
     file = _find_script(skill, tool)
     try:
@@ -74,7 +74,7 @@ def _no_function(file: Path, tool: str) -> Problem:
     return Problem(Place(file), f"The script has no function named {' or '.join(_function_names(tool))}.")
 
 
-def _find_script(skill: Skill, tool: Declaration) -> Path:
+def _find_script(skill: Skill, tool: Script) -> Path:
     folders = (skill.folder, skill.folder / "scripts")
 
     def located(path: str) -> Path | None:

@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from scenewright.kinds.kind import Kind
 from scenewright.skills import discovery
+from scenewright.skills.kinds import read_kinds
 from scenewright.skills.package import MANIFEST, Skill, read_skill
 from scenewright.skills.problem import Place, Problem
 from scenewright.skills.runner import skill_tool
 from scenewright.skills.scripts import Scripts
 from scenewright.tools.tool import Tool
+
+BUNDLED = Path(__file__).resolve().with_name("bundled")
 
 
 class Package:
@@ -21,6 +25,7 @@ class Package:
         self.signature: discovery.Signature | None = None
         self._problem: Problem | None = None
         self._checked = False
+        self._kinds: dict[str, Kind] | None = None
 
     def refresh(self, thorough: bool) -> bool:
         """Read it again if its files have changed, and say whether it may now differ."""
@@ -29,10 +34,12 @@ class Package:
         if not changed and (self._checked or not thorough):
             return False
         self.signature, self._checked = signature, thorough
+        kinds = None
         try:
             skill = read_skill(self.folder) if changed else self.skill
             if thorough and skill:
                 skill.check_schemas()
+                kinds = self._read_kinds(skill)
         except Exception as error:  # Whatever one package holds must not stop the others.
             unforeseen = Problem(Place(self.folder / MANIFEST), f"It cannot be loaded: {error!r}")
             self._problem = error if isinstance(error, Problem) else unforeseen
@@ -40,7 +47,7 @@ class Package:
         else:
             if not changed:
                 return False
-            self._problem = None
+            self._problem, self._kinds = None, kinds
         self._take(skill)
         return True
 
@@ -49,6 +56,18 @@ class Package:
             self.scripts.survey(skill)
         self.skill = skill
         self.tools = [skill_tool(skill, declared, self.scripts) for declared in skill.tools] if skill else []
+
+    def _read_kinds(self, skill: Skill) -> dict[str, Kind]:
+        return read_kinds(skill, self.scripts, timed=self.folder.parent != BUNDLED)
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        if self._kinds is None:
+            try:
+                self._kinds = self._read_kinds(self.skill) if self.skill else {}
+            except Problem as problem:
+                self._kinds, self._problem = {}, problem
+        return self._kinds
 
     def problems(self) -> list[Problem]:
         return [*([self._problem] if self._problem else []), *(self.scripts.problems() if self.skill else [])]

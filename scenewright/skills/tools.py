@@ -22,6 +22,7 @@ from scenewright.tools.versions import VersionedRegistry
 
 _PAGE_BYTES = 16_000  # Leaves room in a reply for the errors.
 _ERRORS_SHOWN = 15
+_KINDS_SHOWN = 50
 _MOST_WORDS = 50
 _BRIEF_LENGTH = 300
 
@@ -74,7 +75,7 @@ def _matching(packages: list[Package], query: str) -> list[Package]:
         skill = package.skill
         assert skill is not None
         tools = (f"{tool.name} {tool.description}" for tool in skill.tools)
-        text = " ".join((skill.name, skill.description, skill.dcc, *skill.tags, *tools)).casefold()
+        text = " ".join((skill.name, skill.description, skill.dcc, *skill.tags, *tools, *package.kinds)).casefold()
         return sum(word in text for word in words)
 
     scores = [score(package) for package in packages]
@@ -124,6 +125,7 @@ def _described(library: SkillLibrary, package: Package, chosen: list[Tool], in_f
         "dcc": skill.dcc,
         "tags": skill.tags,
         "tools": tools,
+        **({"kinds": list(package.kinds)[:_KINDS_SHOWN]} if package.kinds else {}),
         **({"note": "The schemas are long. Send a tool's name as name to get its own."} if too_long else {}),
         **({"instructions": skill.instructions} if in_full else {}),
     }

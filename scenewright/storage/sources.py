@@ -54,6 +54,14 @@ def _neighbours(workspace: Workspace, folder: Path) -> list[str]:
     return [os.path.relpath(entry.path, folder).replace(os.sep, "/") for entry in entries if entry.is_file()]
 
 
+def read_file(workspace: Workspace, path: PathLike) -> bytes:
+    """Any file in the allowed folders, such as an image or a font."""
+    file = workspace.readable(path)
+    if not os.path.isfile(file):  # noqa: PTH113
+        raise SceneError(f"There is no file at {file}.", "file_not_found")
+    return _read(file)
+
+
 def _read(file: Path) -> bytes:
     try:
         check_limit(file.stat().st_size, MAX_BYTES, f"bytes in {file.name}")

@@ -1,6 +1,6 @@
 """The built-in tools, in the order in which clients list them."""
 
-from scenewright.tools import batch, files, history, objects, pictures, space
+from scenewright.tools import batch, files, history, kinds, objects, pictures, space
 
 CORE = (
     objects.add_primitive,
@@ -12,6 +12,7 @@ CORE = (
 )
 
 FURTHER = (
+    *kinds.TOOLS,
     objects.update_object,
     objects.duplicate_object,
     batch.run_batch,

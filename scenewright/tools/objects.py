@@ -18,6 +18,7 @@ from scenewright.tools.tool import Call, Effect
 
 _FAR = limits.MAX_COORDINATE
 _REACH = {"ge": -_FAR, "le": _FAR}
+_AXIS = _REACH | {"json_schema_extra": {"default": 0}}  # None only tells that it was not sent.
 
 Roughness = Annotated[Fraction | None, doc("0 is glossy, 1 matte. A new object has 0.5.")]
 Metallic = Annotated[Fraction | None, doc("1 for metal, else 0.")]
@@ -36,13 +37,17 @@ def name_note(wanted: str | None, given: str) -> str:
     return f" The name {key!r} was taken, so use {given!r} from now on."
 
 
+def noted(edited: Edited) -> str:
+    return "".join(f" {note}" for note in edited.notes)
+
+
 def _require_any(**arguments: object) -> None:
     if all(value is None for value in arguments.values()):
         raise SceneError(f"There is nothing to change. Send at least one of {', '.join(arguments)}.")
 
 
 def _reply(verb: str, edited: Edited, detail: str = "") -> Reply:
-    return Reply(f"{verb} {edited}.{detail}", edited.to_dict())
+    return Reply(f"{verb} {edited}.{detail}{noted(edited)}", edited.to_dict())
 
 
 @tool(Effect.EDIT)
@@ -54,9 +59,10 @@ def add_primitive(
         WithJsonSchema({"type": "string", "enum": ["cube", "box", *PRIMITIVES[1:]]}),
         doc("A plane lies flat. A wedge is a ramp, low at +Z. A group has no shape and holds others."),
     ] = "cube",
-    x: Annotated[float, doc("Centre in metres; right is positive.", **_REACH)] = 0,
-    y: Annotated[float, doc("Centre; up is positive. Half its height stands it on the ground.", **_REACH)] = 0,
-    z: Annotated[float, doc("Centre; toward the viewer is positive.", **_REACH)] = 0,
+    x: Annotated[float | None, doc("Centre in metres; right is positive.", **_AXIS)] = None,
+    y: Annotated[float | None, doc("Centre; up is positive. Half its height stands it on the ground.", **_AXIS)] = None,
+    z: Annotated[float | None, doc("Centre; toward the viewer is positive.", **_AXIS)] = None,
+    position: Annotated[Triple | None, doc("[x, y, z], instead of those three.")] = None,
     size: Annotated[float, doc("Edge, or diameter and height, in metres.", ge=limits.MIN_SIZE, le=limits.MAX_SIZE)] = 1,
     color: Annotated[str, doc("'#ff8800', a CSS name, 'rgb(255,136,0)' or a Chinese colour word.")] = "#cccccc",
     dimensions: Annotated[Triple | None, doc("[width, height, depth] in metres; overrides size.")] = None,
@@ -78,10 +84,12 @@ def add_primitive(
     """Add a shape to the 3D scene. X is right, Y up and Z toward the viewer, in metres and degrees; the ground is
     y=0 and the middle of the scene is 0,0,0. x, y, z give the shape's centre. To put it on something, send `on` rather
     than working out coordinates. Returns its record, with the name to use from then on."""
+    if position is not None and (x, y, z) != (None, None, None):
+        raise SceneError("Send position, or x, y and z, but not both.")
     added = call.scene.add_primitive(
         name,
         primitive,
-        (x, y, z),
+        position or (x or 0, y or 0, z or 0),
         size,
         color,
         dimensions=dimensions,
@@ -192,7 +200,7 @@ def delete_object(call: Call, name: Target = None, where: Where = None, parts: P
         node for node, _ in of_nodes(transaction.change).values() if node and (not node.part or node.name in matched)
     )
     deleted = Selection(tuple(node.name for node in gone))
-    return Reply(f"Deleted {deleted}.", aimed_at.to_dict() | deleted.to_dict())
+    return Reply(f"Deleted {deleted}.{noted(aimed_at)}", aimed_at.to_dict() | deleted.to_dict())
 
 
 @tool(Effect.EDIT, destructive=True)
@@ -207,13 +215,17 @@ def update_object(
     properties: Annotated[dict[str, Any] | None, doc("Merged into its own data; null removes a key.")] = None,
     visible: Annotated[bool | None, doc("false hides it and its children.")] = None,
     locked: Annotated[bool | None, doc("true makes it refuse edits until unlocked.")] = None,
+    parameters: Annotated[
+        dict[str, Any] | None, doc('Remake it from its kind with these, e.g. {"width": 2}; null resets one.')
+    ] = None,
+    label: Annotated[str | None, doc("Free text for plans and pictures; '' for none.")] = None,
     where: Where = None,
     parts: Parts = False,
 ) -> Reply:
-    """Rename, group, tag, annotate, hide or lock objects. To group them, add a primitive 'group' and set it as their
-    parent; they then move with it. What you omit stays as it is."""
+    """Change objects' parameters, or rename, group, tag, annotate, hide or lock them. To group them, add a primitive
+    'group' and set it as their parent; they then move with it. What you omit stays as it is."""
     changes: dict[str, Any] = {"new_name": new_name, "parent": parent, "part": part, "properties": properties}
-    changes |= {"visible": visible, "locked": locked}
+    changes |= {"visible": visible, "locked": locked, "parameters": parameters, "label": label}
     _require_any(add_tags=add_tags, remove_tags=remove_tags, **changes)
     edited = call.scene.update(
         name, add_tags=add_tags or (), remove_tags=remove_tags or (), where=where, parts=parts, **changes
@@ -244,5 +256,6 @@ def duplicate_object(
     )
     span = f", {copies.names[0]!r} to {copies.names[-1]!r}" if copies.count > 1 else ""
     store = call.scene.ledger.store
-    bounds = bounds_record(store.world.bounds_of(store.ids_by_name[name] for name in copies.names))
-    return Reply(f"Copied to {copies}{span}.", copies.to_dict() | {"bounds": bounds})
+    members = (member for name in copies.names for member in store.subtree(store.ids_by_name[name]))
+    bounds = bounds_record(store.world.bounds_of(member for member in members if not store.nodes[member].part))
+    return Reply(f"Copied to {copies}{span}.{noted(copies)}", copies.to_dict() | {"bounds": bounds})

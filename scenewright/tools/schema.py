@@ -13,6 +13,20 @@ BRIEF = "x-brief"
 """Marks an object whose properties are enforced but, to keep the tool list small, described elsewhere."""
 
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
+# What other 3D programs call our arguments. Spelling alone would offer "rotation" for "location".
+_MEANT_BY = {
+    **dict.fromkeys(("type", "shape", "kind", "geometry", "primitive"), ("primitive", "kind")),
+    **dict.fromkeys(
+        ("scale", "size", "dimensions", "width", "height", "depth", "length"), ("dimensions", "parameters")
+    ),
+    **dict.fromkeys(("location", "translation", "pos", "center", "position", "x", "y", "z"), ("position", "offset")),
+    **dict.fromkeys(("radius", "diameter"), ("size", "dimensions", "parameters")),
+    **dict.fromkeys(("params", "args"), ("parameters", "arguments")),
+    **dict.fromkeys(("object", "id", "object_name"), ("name", "pattern")),
+    **dict.fromkeys(("alpha", "transparency"), ("opacity",)),
+    "material": ("finish", "color"),
+    "name": ("pattern",),
+}
 _PUBLISHED = ("type", "description", "enum", "default", "minimum", "maximum", "minItems", "maxItems", "maxLength")
 
 
@@ -67,6 +81,8 @@ def mend(value: Any, schema: Schema, label: str = "") -> Any:
     if kind == "string" and "enum" in schema and isinstance(value, str) and value not in schema["enum"]:
         spelled = value.strip().lower().replace(" ", "_").replace("-", "_")
         return spelled if spelled in schema["enum"] else value
+    if kind == "string" and label.endswith(("color", "emissive")):
+        return _color_text(value)
     if kind == "array":
         items = schema.get("items", {})
         if isinstance(value, dict) and value.keys() == {"x", "y", "z"}:
@@ -80,11 +96,19 @@ def mend(value: Any, schema: Schema, label: str = "") -> Any:
     return value
 
 
+def _color_text(value: Any) -> Any:
+    """A list or a number as the text that means it. 333333 is hex that lost its quotes, and 255 is 0x0000ff."""
+    if type(value) is int:
+        return f"0x{value:06x}" if value == 255 or len(str(value)) not in (3, 6) else str(value)
+    return str(list(value)) if isinstance(value, list | tuple) else value
+
+
 def _mend_object(value: dict[str, Any], known: Schema, label: str) -> dict[str, Any]:
     prefix = f"{label}." if label else ""
     for key in value:
         if key not in known:
-            hint = did_you_mean(str(key), known)
+            meant = [word for word in _MEANT_BY.get(str(key).lower(), ()) if word in known]
+            hint = f" Send {meant[0]!r} instead." if meant else did_you_mean(str(key), known)
             raise SceneError(
                 f"Unknown argument {shown(f'{prefix}{key}')}.{hint} The arguments are: {', '.join(known) or 'none'}."
             )

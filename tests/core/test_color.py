@@ -24,7 +24,7 @@ def test_accepted_forms(typed, stored):
     assert color.parse_color(typed) == stored
 
 
-@pytest.mark.parametrize("typed", ["#GGGGGG", "#12345", "#ff000080", "rgb(300,0,0)", "", "色", None, (1, 0, 0)])
+@pytest.mark.parametrize("typed", ["#GGGGGG", "#12345", "#ff00008", "rgb(300,0,0)", "", "色", None, (1, 0), -1])
 def test_anything_else_is_refused(typed):
     with pytest.raises(SceneError, match="is not a colour"):
         color.parse_color(typed)

@@ -36,8 +36,8 @@ def test_no_tool_has_gone():
 
 
 def test_the_whole_list_is_small():
-    assert len(TOOLS) <= 25
-    assert len(json.dumps(list(TOOLS.values()), ensure_ascii=False).encode()) <= 36_000
+    assert len(TOOLS) <= 28
+    assert len(json.dumps(list(TOOLS.values()), ensure_ascii=False).encode()) <= 44_000
 
 
 def test_the_reference_page_is_current():

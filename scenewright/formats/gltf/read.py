@@ -9,7 +9,7 @@ import numpy as np
 from scenewright import progress
 from scenewright.components import read_components
 from scenewright.core import limits as scene_limits
-from scenewright.core.errors import counted, shown
+from scenewright.core.errors import SceneError, counted, shown
 from scenewright.core.node import EMPTY
 from scenewright.formats import stamp
 from scenewright.formats.forest import AT_ORIGIN, Forest
@@ -44,6 +44,10 @@ class _Reader:
         document, forest = self._document, self._forest
         forest.own = document.asset.generator == stamp.GENERATOR
         forest.copyright = document.asset.copyright
+        try:
+            forest.definitions = stamp.definitions_in(_as_object(document.extras).get(stamp.KEY))
+        except SceneError as error:
+            self._source.warn(f"Its kinds were ignored, since the file {error}")
         if document.animations:
             self._source.warn(f"{counted(len(document.animations), 'animation')} dropped: nodes keep their rest pose.")
         roots: Sequence[int] = [index for index in range(len(document.nodes)) if index not in self._parents]

@@ -210,6 +210,7 @@ class Asset(Entry):
 
 class Document(Entry):
     asset: Asset
+    extras: Any = None
     scene: Index = 0
     scenes: tuple[Scene, ...] = ()
     nodes: tuple[Node, ...] = ()

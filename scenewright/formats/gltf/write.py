@@ -62,6 +62,8 @@ class _Writer:
             {"copyright": job.copyright} if job.copyright else {}
         )
         document: Json = {"asset": asset, "scene": 0, "scenes": [{"nodes": roots} if roots else {}]}
+        if job.store.definitions:
+            document["extras"] = {stamp.KEY: stamp.stamp_of_file(job.store.definitions.values())}
         if self._lights:
             tables.extend(document, codes.LIGHTS, {"lights": self._lights})
         optional: Json = {"extensionsUsed": sorted(tables.extensions), "nodes": nodes, **tables.tables}

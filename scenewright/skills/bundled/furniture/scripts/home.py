@@ -1,11 +1,14 @@
 """What people sit, sleep and work on, and keep things in."""
 
-from .kit import BRASS, IRON, LINEN, OAK, PAINT, WALNUT, Finish, Kit, Range, about, ends, split, spread
+from scenewright.core.material import Material
 
-FABRIC = Finish("#5f7d8c", 0.95)
-DUVET = Finish("#6f8fb3", 0.95)
+from .kit import BRASS, IRON, LINEN, OAK, PAINT, WALNUT, Kit, Range, about, ends, piece, split, spread
+
+FABRIC = Material("#5f7d8c", 0.95)
+DUVET = Material("#6f8fb3", 0.95)
 
 
+@piece(0.4, 0.25, 0.4)
 def table(kit: Kit) -> None:
     under = kit.height - 0.035
     kit.add("top", OAK, kit.across, (under, kit.height), kit.along)
@@ -17,13 +20,14 @@ def table(kit: Kit) -> None:
         kit.add("apron", OAK, x, apron, about(0, kit.depth - 0.22))
 
 
-def _drawers(kit: Kit, finish: Finish, x: Range, y: Range, face: float, count: int) -> None:
+def _drawers(kit: Kit, material: Material, x: Range, y: Range, face: float, count: int) -> None:
     """Fronts and handles, which stand 0.035 m out from `face`."""
     for level in split(y, count, 0.012):
-        kit.add("drawer", finish, x, level, (face, face + 0.015))
+        kit.add("drawer", material, x, level, (face, face + 0.015))
         kit.add("handle", BRASS, about(sum(x) / 2, 0.11), about(sum(level) / 2, 0.014), (face + 0.015, face + 0.035))
 
 
+@piece(0.7, 0.45, 0.3)
 def desk(kit: Kit) -> None:
     under, right, front = kit.height - 0.03, kit.width / 2 - 0.02, kit.depth / 2 - 0.04
     back = 0.02 - kit.depth / 2
@@ -34,6 +38,7 @@ def desk(kit: Kit) -> None:
     kit.add("panel", OAK, (0.03 - right, right - 0.38), (under - 0.3, under), (back, back + 0.02))
 
 
+@piece(0.3, 0.5, 0.3)
 def chair(kit: Kit) -> None:
     seat, post = kit.height * 0.45 / 0.88, 0.035
     back, front = ends(kit.depth, post)
@@ -46,6 +51,7 @@ def chair(kit: Kit) -> None:
         kit.add("back", OAK, about(0, kit.width - 2 * post), y, about(sum(back) / 2, 0.02))
 
 
+@piece(0.8, 0.6, 0.55)
 def sofa(kit: Kit) -> None:
     seat, arm, back = kit.height * 0.53, 0.18, -kit.depth / 2
     inner = about(0, kit.width - 2 * arm)
@@ -59,6 +65,7 @@ def sofa(kit: Kit) -> None:
         kit.add("cushion", FABRIC, x, (seat, kit.height), (back + 0.14, back + 0.3))
 
 
+@piece(0.6, 0.65, 1.2)
 def bed(kit: Kit) -> None:
     top, head, foot = min(kit.height * 0.55, 0.6 / kit.scale), 0.06 - kit.depth / 2, kit.depth / 2
     rail = top * 0.55
@@ -74,6 +81,7 @@ def bed(kit: Kit) -> None:
         kit.add("pillow", LINEN, x, (top - 0.07, top + 0.1), (head + 0.04, head + 0.48), "sphere")
 
 
+@piece(0.25, 0.3, 0.2)
 def nightstand(kit: Kit) -> None:
     under, face = kit.height - 0.02, kit.depth / 2 - 0.035
     kit.legs(WALNUT, 0.035, 0.14, inset=0.04)
@@ -82,6 +90,7 @@ def nightstand(kit: Kit) -> None:
     _drawers(kit, PAINT, about(0, kit.width - 0.06), (0.16, under - 0.015), face, 2)
 
 
+@piece(0.3, 0.6, 0.25)
 def wardrobe(kit: Kit) -> None:
     under, back, face = kit.height - 0.03, -kit.depth / 2, kit.depth / 2 - 0.045
     kit.add("plinth", WALNUT, about(0, kit.width - 0.06), (0, 0.08), (back, face - 0.02))
@@ -94,6 +103,7 @@ def wardrobe(kit: Kit) -> None:
         kit.add("handle", IRON, about(grip, 0.016), about(kit.height * 0.52, 0.26), (face + 0.02, face + 0.045))
 
 
+@piece(0.2, 0.25, 0.1)
 def shelf(kit: Kit) -> None:
     board, back = 0.022, 0.01 - kit.depth / 2
     inner = about(0, kit.width - 2 * board)

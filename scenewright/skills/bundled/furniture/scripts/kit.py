@@ -1,48 +1,27 @@
 """The parts that a piece is drawn with. X and Z run from its middle, and Y from the floor."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from scenewright import Part
+from scenewright.core.material import Material
 
 Range = tuple[float, float]
 Triple = tuple[float, float, float]
 
-
-@dataclass(frozen=True)
-class Finish:
-    color: str
-    roughness: float = 0.6
-    metallic: float = 0.0
-    emissive: str | None = None
-
-
-OAK = Finish("#b98a56")
-WALNUT = Finish("#7a5236")
-PINE = Finish("#d3b583", 0.85)
-PAINT = Finish("#f1eee7", 0.5)
-LINEN = Finish("#f7f5f0", 0.95)
-BRASS = Finish("#c9a85c", 0.35, 1.0)
-IRON = Finish("#3a3d42", 0.45)
-
-
-@dataclass(frozen=True)
-class Part:
-    name: str
-    finish: Finish
-    center: Triple
-    dimensions: Triple
-    primitive: str = "cube"
-    more: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def surface(self) -> float:
-        width, height, depth = self.dimensions
-        return width * height + height * depth + depth * width
+OAK = Material("#b98a56", 0.6)
+WALNUT = Material("#7a5236", 0.6)
+PINE = Material("#d3b583", 0.85)
+PAINT = Material("#f1eee7", 0.5)
+LINEN = Material("#f7f5f0", 0.95)
+BRASS = Material("#c9a85c", 0.35, 1.0)
+IRON = Material("#3a3d42", 0.45)
 
 
 @dataclass
 class Kit:
-    """A piece is drawn at no less than its usual size on any axis, and then shrunk evenly by `scale`.
+    """A piece is drawn at no less than its least size on any axis, and then shrunk evenly by `scale`.
 
     So a drawing can give a leg its real thickness without asking whether it fits.
     """
@@ -66,27 +45,48 @@ class Kit:
         return min(max(round(length * self.scale / pitch), least), most)
 
     def add(
-        self, name: str, finish: Finish, x: Range, y: Range, z: Range, primitive: str = "cube", **more: Any
+        self, name: str, material: Material, x: Range, y: Range, z: Range, primitive: str = "cube", **more: Any
     ) -> None:
         """A shape that fills these ranges."""
         center = (sum(x) / 2, sum(y) / 2, sum(z) / 2)
         size = (abs(x[1] - x[0]), abs(y[1] - y[0]), abs(z[1] - z[0]))
-        self.parts.append(Part(name, finish, center, size, primitive, more))
+        self.turned(name, material, center, size, (0, 0, 0), primitive=primitive, **more)
 
-    def turned(self, name: str, finish: Finish, center: Triple, size: Triple, rotation: Triple, **more: Any) -> None:
+    def turned(
+        self, name: str, material: Material, center: Triple, size: Triple, rotation: Triple, **more: Any
+    ) -> None:
+        position = [round(self.scale * step, 9) + 0.0 for step in center]
+        dimensions = [max(round(self.scale * length, 9), 1e-6) for length in size]
         self.parts.append(
-            Part(name, finish, center, size, more.pop("primitive", "cube"), {"rotation": rotation, **more})
+            Part(name, position=position, dimensions=dimensions, rotation=rotation, material=material, **more)
         )
 
-    def round(self, name: str, finish: Finish, share: float, y: Range, profile: Sequence[Range] | None = None) -> None:
+    def round(
+        self, name: str, material: Material, share: float, y: Range, profile: Sequence[Range] | None = None
+    ) -> None:
         """A cylinder, or a turned `profile`, on the middle, over `share` of the footprint."""
         shape: dict[str, Any] = {"primitive": "lathe", "profile": profile} if profile else {"primitive": "cylinder"}
-        self.add(name, finish, about(0, self.width * share), y, about(0, self.depth * share), **shape)
+        self.add(name, material, about(0, self.width * share), y, about(0, self.depth * share), **shape)
 
-    def legs(self, finish: Finish, side: float, top: float, inset: float = 0.0, name: str = "leg") -> None:
+    def legs(self, material: Material, side: float, top: float, inset: float = 0.0, name: str = "leg") -> None:
         for x in ends(self.width - 2 * inset, side):
             for z in ends(self.depth - 2 * inset, side):
-                self.add(name, finish, x, (0, top), z)
+                self.add(name, material, x, (0, top), z)
+
+
+def piece(*least: float) -> Callable[[Callable[[Kit], None]], Callable[..., list[Part]]]:
+    """Makes a kind's function of a drawing, which needs at least this width, height and depth."""
+
+    def of(draw: Callable[[Kit], None]) -> Callable[..., list[Part]]:
+        def build(width: float, height: float, depth: float) -> list[Part]:
+            scale = min(1.0, width / least[0], height / least[1], depth / least[2])
+            kit = Kit(width / scale, height / scale, depth / scale, scale)
+            draw(kit)
+            return kit.parts
+
+        return build
+
+    return of
 
 
 def about(middle: float, length: float) -> Range:

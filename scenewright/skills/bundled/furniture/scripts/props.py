@@ -2,17 +2,20 @@
 
 import math
 
-from .kit import BRASS, WALNUT, Finish, Kit, about
+from scenewright.core.material import Material
 
-SHADE = Finish("#f4e3bd", 0.9, emissive="#3d3014")
-TERRACOTTA = Finish("#b9653f", 0.85)
-SOIL = Finish("#3f2e22", 1.0)
-GREENS = (Finish("#3f7d3c", 0.7), Finish("#5a9a48", 0.7), Finish("#2f6a39", 0.7))
-GLAZE = Finish("#4f8fb8", 0.25)
+from .kit import BRASS, WALNUT, Kit, about, piece
+
+SHADE = Material("#f4e3bd", 0.9, emissive="#3d3014")
+TERRACOTTA = Material("#b9653f", 0.85)
+SOIL = Material("#3f2e22", 1.0)
+GREENS = (Material("#3f7d3c", 0.7), Material("#5a9a48", 0.7), Material("#2f6a39", 0.7))
+GLAZE = Material("#4f8fb8", 0.25)
 
 _GOLDEN_ANGLE = 137.5
 
 
+@piece(0.1, 0.15, 0.1)
 def lamp(kit: Kit) -> None:
     rim = kit.height - min(kit.height * 0.42, kit.width * 0.75)
     kit.round("base", BRASS, 0.6, (0, 0.02))
@@ -20,6 +23,7 @@ def lamp(kit: Kit) -> None:
     kit.round("shade", SHADE, 1, (rim, kit.height), [(1, 0), (0.62, 1)])
 
 
+@piece(0.6, 1.1, 0.6)
 def plant(kit: Kit) -> None:
     """Leaves spiral up the stem. Four level ones reach the sides of the box, and an upright one its top."""
     rim = kit.height * 0.3
@@ -43,6 +47,7 @@ def plant(kit: Kit) -> None:
     kit.add("leaf", GREENS[1], about(0, broad * 0.8), (kit.height * 0.74, kit.height), about(0, thin), "sphere")
 
 
+@piece(0.11, 0.095, 0.08)
 def cup(kit: Kit) -> None:
     left, wall = -kit.width / 2, kit.width * 0.23
     hollow = [(0.8, 0), (0.95, 0.05), (1, 0.16), (1, 1), (0.9, 1), (0.9, 0.16), (0.8, 0.07)]

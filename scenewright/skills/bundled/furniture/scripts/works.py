@@ -1,19 +1,23 @@
 """What warehouses and levels are built of. These are copied by the thousand, so they have few parts."""
 
-from .kit import PINE, Finish, Kit, about, split, spread
+from scenewright.core.material import Material
 
-POSTS = Finish("#2f5fa3", 0.5)
-DECKS = Finish("#e08a2e", 0.55)
-CONCRETE = Finish("#b9b6ae", 0.9)
-BLOCKS = Finish("#b4935f", 0.9)
+from .kit import PINE, Kit, about, piece, split, spread
+
+POSTS = Material("#2f5fa3", 0.5)
+DECKS = Material("#e08a2e", 0.55)
+CONCRETE = Material("#b9b6ae", 0.9)
+BLOCKS = Material("#b4935f", 0.9)
 
 
+@piece(0.4, 0.6, 0.3)
 def rack(kit: Kit) -> None:
     kit.legs(POSTS, 0.07, kit.height, name="post")
     for y in spread((0.1, kit.height - 0.1), kit.count(kit.height, 0.65, least=2), 0.07):
         kit.add("deck", DECKS, about(0, kit.width - 0.02), y, about(0, kit.depth - 0.02))
 
 
+@piece(0.5, 0.1, 0.5)
 def pallet(kit: Kit) -> None:
     board = 0.022
     for z in spread(kit.along, 3, 0.12):
@@ -26,6 +30,7 @@ def pallet(kit: Kit) -> None:
         kit.add("board", PINE, kit.across, (kit.height - board, kit.height), z)
 
 
+@piece(0.1, 0.1, 0.1)
 def stairs(kit: Kit) -> None:
     steps = kit.count(kit.height, 0.18, least=2, most=100)
     for number, z in enumerate(reversed(split(kit.along, steps)), 1):

@@ -62,6 +62,7 @@ def duplicate(
             raise SceneError("grid [1, 1, 1] holds only the original. Its cells count the original: try [2, 1, 1].")
         step = default_step() if spacing is None else values.point(spacing, "spacing")
         cells = ((x, y, z) for z in range(nz) for y in range(ny) for x in range(nx) if x or y or z)
+        _check_reach(store, families, [transform.compose(transform.times((nx - 1, ny - 1, nz - 1), step))])
         return _add_copies(store, tops, nx * ny * nz - 1, _shifted(store, families, cells, step))
 
     if spacing is not None:
@@ -69,21 +70,21 @@ def duplicate(
     copies = 1 if count is None else values.whole(count, "count", 1, limits.MAX_NODES)
     if center is None:
         step = (default_step()[0], 0.0, 0.0) if offset is None else values.point(offset, "offset")
+        _check_reach(store, families, [transform.compose(transform.times((copies, copies, copies), step))])
         return _add_copies(
             store, tops, copies, _shifted(store, families, ((i, i, i) for i in range(1, copies + 1)), step)
         )
 
     climb = ZERO if offset is None else values.point(offset, "offset")
-    moves = (
-        transform.multiply(
-            transform.compose(transform.times(climb, (i, i, i))),
-            transform.about(pivot, transform.rotation_matrix((0.0, 360 * i / (copies + 1), 0.0))),
-        )
-        for i in range(1, copies + 1)
-    )
+
+    def move(number: int) -> Matrix:
+        turn = transform.about(pivot, transform.rotation_matrix((0.0, 360 * number / (copies + 1), 0.0)))
+        return transform.multiply(transform.compose(transform.times(climb, (number, number, number))), turn)
+
+    _check_reach(store, families, map(move, range(copies, 0, -1 - copies // 16)))
     turned = (
-        [posed(store, top, transform.multiply(move, store.world.matrix(top.id))), *below]
-        for move in moves
+        [posed(store, top, transform.multiply(matrix, store.world.matrix(top.id))), *below]
+        for matrix in map(move, range(1, copies + 1))
         for top, *below in families
     )
     return _add_copies(store, tops, copies, _in_place(turned))
@@ -96,6 +97,15 @@ _Copy = tuple[list[Node], Vec3]
 def _family(store: Store, top_id: int) -> list[Node]:
     top, *below = (store.nodes[member] for member in store.subtree(top_id))
     return [replace(top, components=unbound(top.components)) if top.components else top, *below]
+
+
+def _check_reach(store: Store, families: list[list[Node]], moves: Iterable[Matrix]) -> None:
+    """Tries the farthest copies before a million nearer ones are made."""
+    for move in moves:
+        for node in (node for family in families for node in family):
+            if max(map(abs, transform.transform_point(move, store.world.position(node.id)))) > limits.MAX_COORDINATE:
+                message = f"A copy of {node.name!r} would be over {limits.MAX_COORDINATE:g} m from the origin."
+                raise SceneError(message, "limit_exceeded")
 
 
 def _shifted(store: Store, families: list[list[Node]], cells: Iterable[Vec3], step: Vec3) -> Iterator[_Copy]:
