@@ -86,8 +86,8 @@ def stage(start: float, end: float) -> Iterator[None]:
         _watch.reset(token)
 
 
-def each(items: Collection[_T], doing: str) -> Iterator[_T]:
-    """Go through `items`, reporting on the way and stopping between any two."""
+def each(items: Collection[_T], doing: str, start: float = 0.0, end: float = 1.0) -> Iterator[_T]:
+    """Go through `items`, reporting shares from `start` to `end` and stopping between any two."""
     watch = _watch.get()
     if watch is None:
         yield from items
@@ -98,7 +98,7 @@ def each(items: Collection[_T], doing: str) -> Iterator[_T]:
         if watch.is_cancelled():
             raise Cancelled
         if done % step == 0:
-            report(done / total, doing)
+            report(start + (end - start) * done / total, doing)
         yield item
 
 

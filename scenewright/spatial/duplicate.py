@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from scenewright import progress
 from scenewright.core import limits, names, values
 from scenewright.core.component import unbound
 from scenewright.core.errors import SceneError, shown
@@ -140,7 +141,8 @@ def _flip(node: Node) -> Vec3:
 
 def _add_copies(store: Store, tops: Sequence[int], count: int, copies: Iterable[_Copy]) -> list[int]:
     """The ids are drawn before any copy is made, which checks the scene's limit."""
-    fresh_ids = iter(store.new_ids(count * sum(len(store.subtree(top)) for top in tops)))
+    ids = store.new_ids(count * sum(len(store.subtree(top)) for top in tops))
+    fresh_ids = progress.each(ids, "Copying", 0, 0.7)
     next_name = _Namer(store)
     added: list[Node] = []
     new_tops = []
@@ -156,7 +158,7 @@ def _add_copies(store: Store, tops: Sequence[int], count: int, copies: Iterable[
             owners[node.id] = owners[node.parent] if within else name
             added.append(node.placed(new_id[node.id], name, new_id[node.parent], node.position, False))
     store.put(added)
-    check_in_range(store, (node.id for node in added))
+    check_in_range(store, progress.each(ids, "Checking the copies", 0.9, 1))
     return new_tops
 
 

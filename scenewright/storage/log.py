@@ -208,7 +208,7 @@ class Log:
     def append(self, commit: Commit, stacks: Stacks, next_id: int, previous: Head) -> Head:
         self._upgrade()
         written, removed, pairs = [], [], []
-        for node_id, (before, after) in _reported(commit.change.items(), "Saving"):
+        for node_id, (before, after) in _reported(commit.change.items(), "Saving", 0, 0.7):
             line = b"null" if after is None else stored_json.encode(after, self._assets)
             pairs.append(b"[%s,%s]" % (b"null" if before is None else stored_json.encode(before, self._assets), line))
             if after is None:
@@ -216,7 +216,7 @@ class Log:
             else:
                 written.append((node_id, line))
         if written:
-            self._db.executemany("INSERT OR REPLACE INTO nodes VALUES (?, ?)", _reported(written, "Saving"))
+            self._db.executemany("INSERT OR REPLACE INTO nodes VALUES (?, ?)", _reported(written, "Saving", 0.7, 0.9))
         if removed:
             self._db.executemany("DELETE FROM nodes WHERE id = ?", removed)
         body = zlib.compress(b"\n".join(pairs), 1)
@@ -280,9 +280,9 @@ class Log:
         self._db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, orjson.dumps(value)))
 
 
-def _reported(items: Collection[_T], doing: str) -> Iterable[_T]:
+def _reported(items: Collection[_T], doing: str, start: float = 0.0, end: float = 1.0) -> Iterable[_T]:
     """An ordinary edit says nothing of its commit."""
-    return progress.each(items, doing) if len(items) > _FEW else items
+    return progress.each(items, doing, start, end) if len(items) > _FEW else items
 
 
 @contextmanager

@@ -36,10 +36,13 @@ class Meter:
 
     def watching(self) -> AbstractContextManager[None]:
         """To be entered on the thread that works."""
-        return progress.watched(self.hear, lambda: self._cancelled)
+        return progress.watched(self.hear, self.is_cancelled)
 
     def cancel(self) -> None:
         self._cancelled = True
+
+    def is_cancelled(self) -> bool:
+        return self._cancelled
 
     def hear(self, share: float, doing: str) -> None:
         self.latest = Reading(max(self.latest.percent, min(100 * share, _MOST_UNFINISHED)), doing)
