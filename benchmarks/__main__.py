@@ -5,7 +5,21 @@ import platform
 import subprocess
 import sys
 
-ALL = ("calls", "scale", "space", "solids", "files", "pictures", "viewer", "skills", "team", "tables", "twin", "peers")
+ALL = (
+    "calls",
+    "scale",
+    "space",
+    "solids",
+    "kinds",
+    "files",
+    "pictures",
+    "viewer",
+    "skills",
+    "team",
+    "tables",
+    "twin",
+    "peers",
+)
 
 flags = [argument for argument in sys.argv[1:] if argument.startswith("--")]
 chosen = [argument for argument in sys.argv[1:] if argument not in flags] or ALL
