@@ -144,7 +144,7 @@ class Mesh:
     @cached_property
     def welded(self) -> "Mesh":
         """The bare surface: vertices at one place merged, and the triangles that this collapses dropped."""
-        order = np.lexsort(self.vertices.T[::-1])  # Several times faster than np.unique by rows.
+        order = np.lexsort(self.vertices.T[::-1])  # Faster than np.unique by rows.
         ordered = self.vertices[order] + 0.0
         fresh = np.concatenate([[True], (ordered[1:] != ordered[:-1]).any(axis=1)])
         merged = np.empty(len(order), np.int64)

@@ -187,3 +187,18 @@ def test_each_texture_of_a_ply_file_gets_its_faces(write):
     parts = [part for part in scene.ledger.store.nodes.values() if part.mesh]
     found = [(len(part.mesh.faces), [texture.image.data for texture in part.material.textures]) for part in parts]
     assert (found, warnings) == ([(1, [picture("red")]), (2, [picture("blue")]), (1, [])], "")
+
+
+@pytest.mark.parametrize("ending", ["glb", "usda", "obj", "ply"])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "BMP"])
+def test_a_textured_model_made_clear_and_then_solid_exports_opaque(write, tmp_path, request, ending, kind):
+    if ending == "usda":
+        request.getfixturevalue("usd")
+    write("wood.img", picture(kind=kind))
+    write("a.mtl", "newmtl m\nmap_Kd wood.img\n")
+    scene, _ = imported(write("a.obj", f"mtllib a.mtl\n{TRIANGLE}"))
+    for opacity in (0.5, 1):
+        scene.set_material("a", opacity=opacity)
+    scene.export(tmp_path / f"out.{ending}")
+    material = node(imported(tmp_path / f"out.{ending}")[0], "out").material
+    assert (material.opacity, material.alpha_mode) == (1, "opaque")
