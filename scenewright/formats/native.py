@@ -19,13 +19,22 @@ _GEAR = (Camera.key, Light.key)
 
 
 def read_json(source: SourceFile) -> Forest:
-    assets = Assets(lambda name: source.neighbour(f"{_ASSET_FOLDER.format(source.name)}/{name}"))
+    folder = _ASSET_FOLDER.format(source.name)
+
+    def fetch(name: str) -> bytes | None:
+        try:
+            return source.neighbour(f"{folder}/{name}")
+        except SceneError as error:
+            if error.code == "file_not_found":  # An archive that was made while an asset was missing must still open.
+                return None
+            raise
+
+    assets = Assets(fetch)
     try:
         found = scene_json.load(source.data, assets)
     except SceneError as error:
         raise SceneError(f"{source.name} {error}", "bad_file" if error.code == "damaged_file" else error.code) from None
     if assets.missing:
-        folder = _ASSET_FOLDER.format(source.name)
         source.warn(f"Missing or damaged in {folder}, and shown in magenta: {listed(list(assets.missing))}.")
     nodes = found.nodes
     for node in nodes:

@@ -3,11 +3,12 @@
 import os
 import shutil
 import sqlite3
+import stat
 import tempfile
 import threading
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from scenewright import progress
@@ -46,6 +47,7 @@ class Writer(Replica):
         path = log_path(self.scene_file)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
+            _unlock_side_files(path)
             self.open_log = Log(path, self.assets)
         except (OSError, sqlite3.OperationalError) as error:
             # Where nothing can be written, the scene can still be read, from a private copy of its log.
@@ -128,3 +130,11 @@ class Writer(Replica):
             if unless_at is not None and unless_at.revision >= self._committed_head.revision:
                 return None
             return self._committed_head, list(self._committed.values())
+
+
+def _unlock_side_files(path: Path) -> None:
+    """SQLite gave them the log's mode, which may have been read-only then, and nobody thinks of changing theirs."""
+    for file in log_files(path)[1:]:
+        if os.access(path, os.W_OK) and not os.access(file, os.W_OK):
+            with suppress(OSError):
+                file.chmod(file.stat().st_mode | stat.S_IWUSR)

@@ -27,6 +27,7 @@ def stored(tmp_path):
 @pytest.mark.parametrize("ending", ["mesh", "png"])
 def test_a_lost_asset_is_marked_keeps_its_name_and_returns(stored, tmp_path, open_tools, ending, harm, with_log):
     with SceneGraph(tmp_path / "scene.json") as scene:
+        scene.update("*", locked=False)
         scene.export(tmp_path / "whole.json")
     files = {file: file.read_bytes() for file in stored.glob(f"*.{ending}")}
     for file in files:
@@ -40,7 +41,6 @@ def test_a_lost_asset_is_marked_keeps_its_name_and_returns(stored, tmp_path, ope
     name = marked[0]["missing_assets"][0]
     assert stored / name in files
     assert name in found["message"]
-    tools.scene.update(marked[0]["name"], locked=False)
     tools.scene.move(marked[0]["name"], dx=1)
     tools.call("delete_object", name=marked[0]["name"])
     tools.call("undo_last", steps=2)
