@@ -4,6 +4,7 @@ import itertools
 import math
 import time
 from collections.abc import Callable
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from scenewright import SceneGraph
 from scenewright.core.create import add_node
 from scenewright.core.node import Node
 from scenewright.geometry.mesh import Mesh
-from scenewright.spatial.report import problems_caused
+from scenewright.graph.problems import problems_caused
+from scenewright.service import Service
+from scenewright.settings import Settings
+from scenewright.spatial.placement import RELATIONS
 
 _EDITS = 100
 
@@ -75,6 +79,37 @@ def check_pile(count: int) -> float:
     return seconds(scene.check)
 
 
+def place_many(relation: str, count: int) -> float:
+    """Small cubes, all added at one point, placed by one call with its report."""
+    scene = SceneGraph()
+    length = 120 if relation == "against" else 6
+    scene.add_primitive("target", dimensions=(length, 0.5, 0.2 if relation == "against" else 6), position=(0, 0.25, 0))
+    if relation == "under":
+        scene.move("target", 0, 1, 0)
+        scene.update("target", add_tags=["fixed"])
+    elif relation == "inside":
+        scene.add_primitive("hollow", dimensions=(5.8, 0.5, 5.8), position=(0, 0.35, 0))
+        scene.combine("subtract", ["target", "hollow"])
+    scene.add_primitive("cube", size=0.1, position=(0, 5, 200))
+    scene.duplicate("cube", count=count - 1, offset=(0.2, 0, 0) if relation == "ground" else (0, 0, 0))
+
+    def job() -> None:
+        with scene.transaction() as transaction:
+            scene.place("cube*", relation, None if relation == "ground" else "target")
+            assert not problems_caused(scene.ledger.store, transaction.change)["problems"]
+
+    return seconds(job)
+
+
+def add_beside_a_union() -> float:
+    """A plant is many round parts, and its union a dense mesh."""
+    with TemporaryDirectory() as folder, Service(Settings.from_env({"SCENE_FILE": f"{folder}/scene.json"})) as service:
+        call = service.dispatcher.call
+        call("add_furniture", {"kind": "plant"})
+        call("combine_objects", {"operation": "union", "names": ["plant"], "name": "solid"})
+        return seconds(lambda: call("add_furniture", {"kind": "plant", "position": [0.3, 0, 0]}))
+
+
 def run(quick: bool) -> list[Row]:
     count = 10_000 if quick else 100_000
     small, large = warehouse(1_000), warehouse(count)
@@ -89,6 +124,11 @@ def run(quick: bool) -> list[Row]:
     few, many = check_pile(2_000), check_pile(10_000)  # A few hundred take another path, which would skew the ratio.
     rows.append(Row("check_scene, 10,000 objects in one spot", many, "s"))
     rows.append(at_most("the same, over a fifth as many (quadratic is 25)", many / few, "×", 8))
+    for relation in RELATIONS:
+        few, many = place_many(relation, 100), place_many(relation, 1_000)
+        rows.append(at_most(f"place 1,000 objects {relation}", many, "s", 2))
+        rows.append(at_most("the same, over a tenth as many", many / few, "×", 12))
+    rows.append(at_most("add a plant beside one that was unioned", add_beside_a_union(), "s", 0.5))
     return rows
 
 

@@ -11,7 +11,7 @@ from scenewright.geometry.bounds import Bounds, union
 from scenewright.geometry.boxes import Floats, as_table, box_distance, box_distances, encloses, ray_entries, separation
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.piece import Piece
-from scenewright.geometry.tolerances import NOISE, OVERLAPPING, PENETRATION, TOUCHING
+from scenewright.geometry.tolerances import CONTACT, NOISE, PENETRATION, fineness
 from scenewright.geometry.transform import Matrix, Vec3, origin
 
 _FEW_PAIRS = 48
@@ -19,6 +19,7 @@ _FAR = 1e9
 _ESCAPE_SHARES = (1 / 32, 1 / 8, 1 / 4, 1 / 2, 3 / 4)
 _FEW_ESCAPE_SHARES = (1 / 16,)
 _DENSE = 4_000  # triangles
+_VERY_DENSE = 20_000
 _MOST_SEARCHES = 4
 
 
@@ -43,6 +44,14 @@ class Assembly:
     @property
     def fills_bounds(self) -> bool:
         return len(self.pieces) == 1 and self.pieces[0].fills_bounds
+
+    def penetration(self, other: "Assembly") -> float:
+        """How far these two may pass into each other without overlapping."""
+        return PENETRATION * min(fineness(self.bounds), fineness(other.bounds))
+
+    def contact_gap(self, other: "Assembly") -> float:
+        """The widest gap at which these two touch."""
+        return CONTACT * min(fineness(self.bounds), fineness(other.bounds)) + NOISE
 
     def moved(self, offset: Vec3) -> "Assembly":
         return Assembly([piece.moved(offset) for piece in self.pieces])
@@ -91,16 +100,19 @@ class Assembly:
         return self.distance(other, reach + 1e-6, reach) <= reach
 
     def touches(self, other: "Assembly") -> bool:
-        return self.is_within(TOUCHING, other)
+        return self.is_within(self.contact_gap(other), other)
 
     def _meeting(self, other: "Assembly") -> Iterator[tuple[Piece, Piece]]:
-        if separation(self.bounds, other.bounds) < -OVERLAPPING:
+        if separation(self.bounds, other.bounds) < -self.penetration(other) - NOISE:
             yield from self.pairs(other, lambda: NOISE)
 
     def overlaps(self, other: "Assembly") -> bool:
+        if separation(self.bounds, other.bounds) >= -NOISE:
+            return False
+        tolerance = self.penetration(other)
         if len(self.pieces) == len(other.pieces) == 1:
-            return contact.overlaps(self.pieces[0], other.pieces[0])
-        return any(contact.overlaps(a, b) for a, b in self._meeting(other))
+            return contact.overlaps(self.pieces[0], other.pieces[0], tolerance)
+        return any(contact.overlaps(a, b, tolerance) for a, b in self._meeting(other))
 
     def contains(self, other: "Assembly") -> bool:
         return all(
@@ -110,11 +122,11 @@ class Assembly:
 
     def depth(self, other: "Assembly") -> float:
         """How far the deepest pair of pieces must move to part, or 0 if none overlap."""
-        deepest, searches = 0.0, 0
+        deepest, searches, most_searches = 0.0, 0, 1 if is_tangle(self, other) else _MOST_SEARCHES
         for a, b in sorted(self._meeting(other), key=lambda pair: separation(pair[0].bounds, pair[1].bounds)):
-            if -separation(a.bounds, b.bounds) <= deepest or searches == _MOST_SEARCHES:
+            if -separation(a.bounds, b.bounds) <= deepest or searches == most_searches:
                 break
-            if contact.overlaps(a, b):
+            if contact.overlaps(a, b, self.penetration(other)):
                 known = contact.depth(a, b)
                 searches += known is None
                 deepest = max(deepest, _searched_depth(a, b) if known is None else known)
@@ -122,8 +134,9 @@ class Assembly:
 
     def travel(self, other: "Assembly", direction: Vec3, limit: float = _FAR) -> float:
         """How far this can move along a unit `direction` before `other` stops it, or `limit`."""
+        tolerance = self.penetration(other)
         if len(self.pieces) == len(other.pieces) == 1:
-            return contact.travel(self.pieces[0], other.pieces[0], direction, limit)
+            return contact.travel(self.pieces[0], other.pieces[0], direction, limit, tolerance)
         heading = np.array([value or 1e-100 for value in direction])
 
         def earliest(moving: Floats, fixed: Floats) -> Floats:
@@ -139,7 +152,7 @@ class Assembly:
             for start, a, b in sorted(zip(starts.tolist(), i.tolist(), j.tolist(), strict=True)):
                 if start >= cutoff():
                     break
-                limit = contact.travel(self.pieces[a], other.pieces[b], direction, limit)
+                limit = contact.travel(self.pieces[a], other.pieces[b], direction, limit, tolerance)
         return limit
 
     def clearance(self, other: "Assembly", direction: Vec3) -> float:
@@ -167,26 +180,28 @@ class Assembly:
         if self.fills_bounds and other.fills_bounds and direction.count(0.0) == 2:
             return past if past <= limit else math.inf
         longest = min(past, limit)
-        shares = _FEW_ESCAPE_SHARES if _is_tangle(self, other) else _ESCAPE_SHARES
+        shares = _FEW_ESCAPE_SHARES if is_tangle(self, other) else _ESCAPE_SHARES
         for share in (1,) if self.is_convex and other.is_convex else (*shares, 1):
             jump = longest * share
             there = self.moved(scaled(direction, jump))
             if jump == past or not there.overlaps(other):
                 back = there.travel(other, scaled(direction, -1), jump)
-                return jump - back if back < jump - PENETRATION / 2 else jump
+                return jump - back if back < jump - self.penetration(other) / 2 else jump
         return math.inf
 
 
-def _is_tangle(a: Assembly, b: Assembly) -> bool:
-    """Whether a fine search would be slow: two dense meshes, or two that were put down at one point."""
+def is_tangle(a: Assembly, b: Assembly) -> bool:
+    """Whether a fine search would be slow: a very dense mesh, two dense ones, or two put down at one point."""
     sizes = [sum(len(piece.shape().faces) for piece in side.pieces if not piece.is_convex) for side in (a, b)]
-    return min(sizes) > (0 if origin(a.pieces[0].matrix) == origin(b.pieces[0].matrix) else _DENSE)
+    return max(sizes) > _VERY_DENSE or min(sizes) > (
+        0 if origin(a.pieces[0].matrix) == origin(b.pieces[0].matrix) else _DENSE
+    )
 
 
 def _searched_depth(a: Piece, b: Piece) -> float:
     moving, fixed = Assembly([a]), Assembly([b])
     directions = sorted(faceted.likely_directions(a, b), key=lambda way: moving.clearance(fixed, way))
     best = math.inf
-    for direction in directions[:2] if _is_tangle(moving, fixed) else directions:
+    for direction in directions[:2] if is_tangle(moving, fixed) else directions:
         best = min(best, moving.escape(fixed, direction, best))
     return best

@@ -10,15 +10,11 @@ from functools import lru_cache
 from scenewright.geometry import convex, faceted, transform
 from scenewright.geometry.bounds import centre, extent
 from scenewright.geometry.boxes import box_distance, covers, separation
-from scenewright.geometry.deck import lies_over_deck
+from scenewright.geometry.deck import lies_over_deck, stands_on_a_level
 from scenewright.geometry.piece import Piece
-from scenewright.geometry.tolerances import NOISE, OVERLAPPING, PENETRATION
+from scenewright.geometry.tolerances import NOISE, PENETRATION
 from scenewright.geometry.transform import Vec3, dot, subtract
 
-_SLACK = 2 * PENETRATION
-"""A move backs out of a piece that it starts this little way into."""
-
-_GRAZE = PENETRATION / 4
 _ROUND = frozenset({"sphere", "cylinder", "cone", "capsule"})
 
 
@@ -33,11 +29,12 @@ def distance(a: Piece, b: Piece, limit: float = math.inf, enough: float = 0.0) -
     return _faceted_distance(*_from_origin(a, b), limit, enough)
 
 
-def overlaps(a: Piece, b: Piece) -> bool:
-    if separation(a.bounds, b.bounds) >= -OVERLAPPING:
+def overlaps(a: Piece, b: Piece, tolerance: float = PENETRATION) -> bool:
+    deep = tolerance + NOISE
+    if separation(a.bounds, b.bounds) >= -deep:
         return False
-    known = depth(a, b, OVERLAPPING)
-    return _faceted_overlap(*_from_origin(a, b)) if known is None else known > OVERLAPPING
+    known = depth(a, b, deep)
+    return _faceted_overlap(*_from_origin(a, b), tolerance) if known is None else known > deep
 
 
 def _from_origin(a: Piece, b: Piece) -> tuple[Piece, Piece]:
@@ -115,33 +112,41 @@ def _gap_over_a_face(a: Piece, b: Piece) -> float | None:
     gap = upper.bounds[1] - lower.bounds[4]
     if gap >= -PENETRATION and covers(lower.bounds, upper.bounds) and lies_over_deck(lower, upper.bounds):
         return gap
-    return None
+    is_held = any(
+        covers(outer.bounds, inner.bounds) and stands_on_a_level(outer, inner.bounds)
+        for outer, inner in ((a, b), (b, a))
+    )
+    return 0.0 if is_held else None
 
 
-def travel(a: Piece, b: Piece, direction: Vec3, limit: float) -> float:
+def travel(a: Piece, b: Piece, direction: Vec3, limit: float, tolerance: float = PENETRATION) -> float:
     """How far `a` can move along a unit `direction` before `b` stops it, or `limit`. Sliding past does not stop it."""
+    slack = 2 * tolerance  # A move backs out of a piece that it starts this little way into.
+    graze = tolerance / 4
     if a.fills_bounds and b.fills_bounds and direction.count(0.0) == 2:
         axis = next(index for index in range(3) if direction[index])
         for index in range(3):
             shared = min(a.bounds[index + 3] - b.bounds[index], b.bounds[index + 3] - a.bounds[index])
-            if index != axis and shared <= min(_GRAZE, extent(a.bounds)[index] / 4, extent(b.bounds)[index] / 4):
+            if index != axis and shared <= min(graze, extent(a.bounds)[index] / 4, extent(b.bounds)[index] / 4):
                 return limit
         reach = b.bounds[axis] - a.bounds[axis + 3] if direction[axis] > 0 else a.bounds[axis] - b.bounds[axis + 3]
     elif a.is_convex and b.is_convex:
-        hit = convex.first_hit(convex.difference(_shrunk(a).farthest, _shrunk(b).farthest), _between(a, b), direction)
+        hit = convex.first_hit(
+            convex.difference(_shrunk(a, graze).farthest, _shrunk(b, graze).farthest), _between(a, b), direction
+        )
         if hit is None:
             return limit
         normal = hit[1]
         reach = (b.span(normal)[1] - a.span(normal)[0]) / dot(normal, direction)
-        if reach < -_SLACK <= hit[0]:  # So glancing a contact that it only counts once the shrunk shapes make it.
+        if reach < -slack <= hit[0]:  # So glancing a contact that it only counts once the shrunk shapes make it.
             reach = hit[0]
     else:
-        return _faceted_travel(*_from_origin(a, b), direction, limit, _SLACK)
-    return min(reach, limit) if reach >= -_SLACK else limit
+        return _faceted_travel(*_from_origin(a, b), direction, limit, slack)
+    return min(reach, limit) if reach >= -slack else limit
 
 
-def _shrunk(piece: Piece) -> Piece:
-    x, y, z = (max(0.5, 1 - _GRAZE / length) for length in transform.axis_lengths(piece.matrix))
+def _shrunk(piece: Piece, graze: float) -> Piece:
+    x, y, z = (max(0.5, 1 - graze / length) for length in transform.axis_lengths(piece.matrix))
     return piece._replace(matrix=transform.stretched(piece.matrix, (x, y, z)))
 
 

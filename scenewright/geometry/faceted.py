@@ -8,12 +8,11 @@ import numpy as np
 from scenewright.geometry import boxtree, transform, triangles
 from scenewright.geometry.boxes import Floats, Indices, axis_gaps, box_distances, ray_entries, separation, separations
 from scenewright.geometry.piece import Piece
-from scenewright.geometry.tolerances import NOISE, OVERLAPPING, PENETRATION
+from scenewright.geometry.tolerances import NOISE, PENETRATION
 from scenewright.geometry.transform import Vec3
 
 _GRAZE = 1e-6
 _HAIR = 1e-5
-_DEEP = 2 * PENETRATION
 _GLANCE = 1  # batches of triangles
 _PROBES = 24
 # Nearly along the axes, but askew, so that they miss the edges of regular meshes.
@@ -52,22 +51,22 @@ def points_near(a: Piece, b: Piece, reach: float, most: int | None = None) -> Fl
     return np.concatenate(found, axis=1)
 
 
-def penetrates(a: Piece, b: Piece) -> bool:
+def penetrates(a: Piece, b: Piece, tolerance: float) -> bool:
     """Whether they pass into each other by more than the tolerance.
 
     Unless that is plain at a glance, they must still meet with their skins pared off, which excuses a tight fit, and
     after a nudge in any likely direction, which excuses a sheet touched from behind.
     """
     if (
-        _cross(a, b, 0.0, 0.0, OVERLAPPING, _GLANCE)
-        or _reaches_into(a, b, 0.0, _DEEP)
-        or _reaches_into(b, a, 0.0, _DEEP)
+        _cross(a, b, 0.0, 0.0, tolerance + NOISE, _GLANCE)
+        or _reaches_into(a, b, 0.0, 2 * tolerance)
+        or _reaches_into(b, a, 0.0, 2 * tolerance)
     ):
         return True
-    if not _meet(a, b, PENETRATION):
+    if not _meet(a, b, tolerance):
         return False
-    nudges = [transform.times(way, (PENETRATION,) * 3) for way in likely_directions(a, b)]
-    return all(_meet(a.moved(nudge), b, _HAIR) for nudge in nudges)
+    nudges = [transform.times(way, (tolerance,) * 3) for way in likely_directions(a, b)]
+    return all(_meet(a.moved(nudge), b, tolerance / 100) for nudge in nudges)
 
 
 def likely_directions(a: Piece, b: Piece) -> list[Vec3]:
@@ -91,9 +90,11 @@ def _pared(facets: Floats, skin: float) -> Floats:
 
 
 def _cross(a: Piece, b: Piece, off_a: float, off_b: float, depth: float, batches: int | None = None) -> bool:
-    near = boxtree.pairs(a.facet_boxes(), b.facet_boxes(), separations, lambda: off_a + off_b - depth + 2 * NOISE)
+    reach = off_a + off_b - depth + 2 * NOISE
+    (from_a, boxes_a), (from_b, boxes_b) = a.facets_near(b.bounds, reach), b.facets_near(a.bounds, reach)
+    near = boxtree.pairs(boxes_a, boxes_b, separations, lambda: reach)
     return any(
-        triangles.any_crossing(_pared(a.facets(i), off_a), _pared(b.facets(j), off_b), depth)
+        triangles.any_crossing(_pared(a.facets(from_a[i]), off_a), _pared(b.facets(from_b[j]), off_b), depth)
         for i, j in islice(near, batches)
     )
 
@@ -109,8 +110,8 @@ def _reaches_into(a: Piece, b: Piece, off_a: float, off_b: float) -> bool:
     """Whether one of a few points of `a` lies in the body of `b`. Where no surfaces cross, that settles it."""
     if separation(a.bounds, b.bounds) >= 0:
         return False
-    boxes, outer = a.facet_boxes(), np.array(b.bounds)[:, None]
-    within = np.flatnonzero(((boxes[:3] >= outer[:3] - PENETRATION) & (boxes[3:] <= outer[3:] + PENETRATION)).all(0))
+    (near, boxes), outer = a.facets_near(b.bounds, PENETRATION), np.array(b.bounds)[:, None]
+    within = near[((boxes[:3] >= outer[:3] - PENETRATION) & (boxes[3:] <= outer[3:] + PENETRATION)).all(0)]
     return bool(len(within) and _inside(b, _probes(a, within, off_a), off_b).any())
 
 
@@ -125,7 +126,6 @@ def _inside(piece: Piece, points: Floats, skin: float) -> Indices:
 
     A model with small holes thus has an inside, and a box without a lid has none.
     """
-    boxes = piece.facet_boxes()
     inside = np.ones(points.shape[1], np.intp)
     for axis in (1, 0, 2):
         sight = np.array(_SIGHTS[axis])[:, None]
@@ -135,8 +135,10 @@ def _inside(piece: Piece, points: Floats, skin: float) -> Indices:
             break
         lines = np.concatenate([points[:, alive] - sight * length, points[:, alive] + sight * length])
         ahead, behind = np.zeros((2, len(inside)))
+        (x0, y0, z0), (x1, y1, z1) = lines[:3].min(axis=1), lines[3:].max(axis=1)
+        near, boxes = piece.facets_near((x0, y0, z0, x1, y1, z1), NOISE)
         for i, j in boxtree.pairs(lines, boxes, separations, lambda: NOISE):
-            along, side = triangles.line_hits(points[:, alive[i]], sight, piece.facets(j))
+            along, side = triangles.line_hits(points[:, alive[i]], sight, piece.facets(near[j]))
             np.add.at(ahead, alive[i], side * (np.isfinite(along) & (along > skin + NOISE)))
             np.add.at(behind, alive[i], -side * (along < -skin - NOISE))
         inside &= (ahead > 0) & (behind > 0)

@@ -107,8 +107,17 @@ class Piece(NamedTuple):
         return transform.transform_point(self.matrix, point)
 
     def facet_boxes(self) -> Floats:
-        shift: Floats = np.array(transform.origin(self.matrix) * 2)
-        return self._facets().boxes + shift[:, None]
+        return _large_boxes(self) if self.mesh and len(self.mesh.faces) > _LARGE_MESH else _placed_boxes(self)
+
+    def facets_near(self, box: Bounds, reach: float) -> tuple[Indices, Floats]:
+        """The triangles whose boxes come within `reach` of a box along every axis, and those boxes."""
+        boxes = self.facet_boxes()
+        chosen = np.flatnonzero((boxes[0] <= box[3] + reach) & (boxes[3] >= box[0] - reach))
+        for axis in (2, 1):
+            chosen = chosen[
+                (boxes[axis][chosen] <= box[axis + 3] + reach) & (boxes[axis + 3][chosen] >= box[axis] - reach)
+            ]
+        return chosen, boxes.take(chosen, axis=1)
 
     def facets(self, which: Indices | None = None) -> Floats:
         """Its triangles in the world, or some of them."""
@@ -119,6 +128,14 @@ class Piece(NamedTuple):
 
     def _facets(self) -> Facets:
         return facets_of(self.shape(), transform.axes(self.matrix))
+
+
+def _placed_boxes(piece: Piece) -> Floats:
+    shift: Floats = np.array(transform.origin(piece.matrix) * 2)
+    return facets_of(piece.shape(), transform.axes(piece.matrix)).boxes + shift[:, None]
+
+
+_large_boxes = lru_cache(maxsize=2)(_placed_boxes)
 
 
 def facets_of(mesh: Mesh, axes: tuple[Vec3, Vec3, Vec3]) -> Facets:

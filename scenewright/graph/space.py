@@ -8,12 +8,13 @@ from scenewright.core.errors import SceneError
 from scenewright.core.store import Store
 from scenewright.core.values import Triple
 from scenewright.graph.base import GraphBase
+from scenewright.graph.problems import check_page
 from scenewright.graph.results import Edited, SceneObject
 from scenewright.query.select import Where
 from scenewright.spatial import measure
-from scenewright.spatial.check import check_page
 from scenewright.spatial.combine import combine
 from scenewright.spatial.placement import place
+from scenewright.spatial.rooms import rooms_of
 from scenewright.spatial.survey import KINDS
 
 MAX_PROBLEMS = 1000
@@ -54,6 +55,7 @@ class SpaceMethods(GraphBase):
                 facing=store.require(facing, "facing").id if facing else None,
                 level=level,
                 attach=attach,
+                room=side[0].id if target and (side := rooms_of(store).named_side(names.lookup_key(target))) else None,
             )
             if notes is not None:
                 notes += placed.notes

@@ -46,6 +46,18 @@ def matching(store: Store, pattern: str, parts: bool = False) -> list[int]:
     return ids if parts or not store.parts else [node_id for node_id in ids if not nodes[node_id].part]
 
 
+def targets_named(store: Store, name: object, label: str) -> list[int]:
+    """What a filter's name or pattern stands for. Nothing is an error, or a mistyped name would just find nothing."""
+    if not (isinstance(name, str) and names.is_pattern(name)):
+        return [store.require(name, label).id]
+    ids = matching(store, name) or matching(store, name, parts=True)
+    if not ids:
+        raise SceneError(
+            f"Nothing matches {shown(name)} ({label}).{store.nearest(names.lookup_key(name))}", "not_found"
+        )
+    return ids
+
+
 def filtered(store: Store, ids: list[int], where: Where) -> list[int]:
     """Those of `ids` that pass. The spatial filters are left to `spatial.filters`."""
     for key in where:
@@ -65,7 +77,8 @@ def filtered(store: Store, ids: list[int], where: Where) -> list[int]:
         is_kind = names.matcher(text) if names.is_pattern(text) else names.lookup_key(text, "where.kind").__eq__
         ids = [node_id for node_id in ids if (recipe := nodes[node_id].get(Recipe)) and is_kind(recipe.kind)]
     if where.get("under") is not None:
-        below = set(store.subtree(store.require(where["under"], "where.under").id)[1:])
+        tops = store.outermost(targets_named(store, where["under"], "where.under"))
+        below = {member for top in tops for member in store.subtree(top)[1:]}
         ids = [node_id for node_id in ids if node_id in below]
     for condition in where.get("property") or ():
         passes = _comparison(condition)

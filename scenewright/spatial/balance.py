@@ -8,7 +8,7 @@ from scenewright.geometry import faceted, transform
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import centre, extent
 from scenewright.geometry.boxes import Floats, covers
-from scenewright.geometry.deck import lies_over_deck
+from scenewright.geometry.deck import lies_over_deck, stands_on_a_level
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.polygon import hull_holds
 from scenewright.geometry.tolerances import CONTACT, NOISE, PENETRATION, TOUCHING
@@ -20,14 +20,14 @@ _SAMPLED_TRIANGLES = 400
 
 
 def rests_on(shape: Assembly, support: Assembly) -> bool:
-    if abs(shape.bounds[1] - support.bounds[1]) <= PENETRATION and shape.overlaps(support):
+    if abs(shape.bounds[1] - support.bounds[1]) <= shape.penetration(support) and shape.overlaps(support):
         return False  # Put down in the same place, which is far quicker to tell.
     return shape.travel(support, DOWN, 2 * _LIFT) <= _LIFT and shape.touches(support)
 
 
 def touches_only_from_above(shape: Assembly, support: Assembly) -> bool:
     """For two that touch: whether lifting the first parts them."""
-    return not shape.moved((0.0, _LIFT, 0.0)).touches(support)
+    return not shape.moved((0.0, _LIFT * shape.contact_gap(support) / CONTACT, 0.0)).touches(support)
 
 
 def _is_upright(piece: Piece) -> bool:
@@ -44,7 +44,21 @@ def plainly_sits_on(shape: Assembly, support: Assembly) -> bool:
             return False
         carried = Assembly([Piece.point(centre(shape.bounds))])
     bottom = shape.bounds[1]
-    return any(-PENETRATION <= bottom - top.bounds[4] <= TOUCHING and _is_over(carried, top) for top in support.pieces)
+    low, high = -shape.penetration(support), shape.contact_gap(support)
+    if any(low <= bottom - top.bounds[4] <= high and _is_over(carried, top) for top in support.pieces):
+        return True
+    return _stands_within(shape, support)
+
+
+def is_flush_on(shape: Assembly, seat: Assembly) -> bool:
+    """For one that plainly sits on the other: whether there is no gap at all."""
+    return any(abs(shape.bounds[1] - top.bounds[4]) <= NOISE for top in seat.pieces) or _stands_within(shape, seat)
+
+
+def _stands_within(shape: Assembly, support: Assembly) -> bool:
+    return any(
+        covers(piece.bounds, shape.bounds) and stands_on_a_level(piece, shape.bounds) for piece in support.pieces
+    )
 
 
 def _is_over(shape: Assembly, top: Piece) -> bool:

@@ -10,6 +10,7 @@ from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract
 from scenewright.spatial import bodies
 from scenewright.spatial.heading import UP, Heading
 from scenewright.spatial.move import ALIGNMENTS, Move
+from scenewright.spatial.walls import facing_of
 
 SIDES: dict[str, Vec3] = {
     "left_of": (-1.0, 0.0, 0.0),
@@ -32,7 +33,7 @@ def beside(move: Move, neighbour: Assembly) -> Vec3:
         raise SceneError(f"align runs along the target's side: with {move.wish.relation} it is {choices} or center.")
     outward = move.axes.to_world(side)
     floor = move.standing_height(move.target)
-    x, z = move.lined_up(move.axes.box(bodies.shape_of(move.store, move.target)))
+    x, z = move.lined_up(move.axes.box(move.target_shape))
     offset = move.to(x, floor, z)
     offset = _out_of_walls(move, at_gap(move, offset, neighbour, outward), outward)
     offset = add(offset, scaled(outward, dot(side, move.wish.offset)))
@@ -40,7 +41,7 @@ def beside(move: Move, neighbour: Assembly) -> Vec3:
 
 
 def above(move: Move, neighbour: Assembly) -> Vec3:
-    x, z = move.lined_up(move.axes.box(bodies.shape_of(move.store, move.target)))
+    x, z = move.lined_up(move.axes.box(move.target_shape))
     offset = _out_of_walls(move, at_gap(move, move.to(x, 0.0, z), neighbour, UP), UP)
     if not move.fits(offset):
         raise move.no_room(_ADVICE)
@@ -72,10 +73,15 @@ def at_gap(move: Move, offset: Vec3, neighbour: Assembly, outward: Vec3) -> Vec3
 
 def _out_of_walls(move: Move, offset: Vec3, outward: Vec3) -> Vec3:
     """A deep thing centred beside or above a shallow one at a wall would reach into the wall, so it comes forward."""
-    wall = None if move.wish.align else move.rest.obstacle(shape := move.whole.moved(offset), solid_only=True)
+    wall = (
+        None
+        if move.wish.align not in (None, "keep")
+        else move.rest.obstacle(shape := move.whole.moved(offset), solid_only=True)
+    )
     if wall is None or bodies.WALL not in move.store.nodes[wall].tags:
         return offset
-    into_room = Heading.of(move.store, wall).front
+    face = move.room.face_of(wall, centre(move.target_shape.bounds)[::2]) if move.room else None
+    into_room = facing_of(move.store, face).front if face else Heading.of(move.store, wall).front
     if abs(dot(into_room, outward)) > 0.01:
         return offset
     forward = scaled(into_room, shape.clearance(move.rest.index.shape(wall), into_room))
@@ -94,7 +100,7 @@ def _standing(move: Move, offset: Vec3, floor: float) -> Vec3:
 
 def around(move: Move, place: int, count: int) -> Vec3:
     """At the `place`-th of `count` equal angles, just outside the target's outline."""
-    target = bodies.shape_of(move.store, move.target)
+    target = move.target_shape
     outer = move.axes.box(target)
     width, _, depth = extent(outer)
     middle = move.axes.to_world(centre(outer))
@@ -103,20 +109,22 @@ def around(move: Move, place: int, count: int) -> Vec3:
     angle = 2 * math.pi * place / count + math.radians(move.wish.turn + (90 if in_rows and width > depth else 0))
     x, z = round(math.sin(angle), 12), round(math.cos(angle), 12)
     outward = move.axes.to_world((x, 0.0, z))
-    seat_depth = extent(Heading.of(move.store, move.id).box(move.own))[2]
+    seat_depth = extent(move.heading.box(move.own))[2]
     along_side = abs(x) * (depth + seat_depth) < abs(z) * (width + seat_depth)
     square = (0.0, 0.0, math.copysign(1, z)) if along_side else (math.copysign(1, x), 0.0, 0.0)
     move.face(scaled(move.axes.to_world(square) if in_rows else outward, -1))
 
-    heading = Heading.of(move.store, move.id)
+    heading = move.heading
     seat = heading.box(move.own)
     to_origin = subtract(ZERO, heading.to_world((centre(seat)[0], seat[1], centre(seat)[2])))
     centred = move.own.moved(to_origin)
     gap = _GAP_AROUND if move.wish.gap is None else move.gap
-    normals = [normal for normal in (outward, *map(move.axes.to_world, _FAN)) if dot(normal, outward) > 0.05]
-    radius = min((centred.clearance(target, normal) + gap) / dot(normal, outward) for normal in normals)
-    if count > 2 and not in_rows:  # Far enough out for all to stand side by side.
-        radius = max(radius, extent(seat)[0] / 2 / math.tan(math.pi / count) + seat_depth / 2)
+    # Far enough out for all to stand side by side.
+    radius = extent(seat)[0] / 2 / math.tan(math.pi / count) + seat_depth / 2 if count > 2 and not in_rows else 0.0
+    if (straight := centred.clearance(target, outward) + gap) > radius:
+        normals = (normal for normal in map(move.axes.to_world, _FAN) if dot(normal, outward) > 0.05)
+        slanted = ((centred.clearance(target, normal) + gap) / dot(normal, outward) for normal in normals)
+        radius = max(radius, min(straight, *slanted))
     floor = move.standing_height(move.target)
     shift = move.axes.to_world(move.wish.offset)
     spot = (middle[0] + outward[0] * radius + shift[0], floor, middle[2] + outward[2] * radius + shift[2])

@@ -9,11 +9,12 @@ from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.piece import Piece
 
 FIXED = "fixed"
+HUNG = "hung"
 MARKER = "marker"
 ROOM, RUG = "room", "rug"
 FLOOR, WALL, CEILING, DOOR, WINDOW = "floor", "wall", "ceiling", "door", "window"
 STRUCTURE = frozenset({FLOOR, WALL, CEILING, DOOR, WINDOW})
-CHECKED_TAGS = frozenset({FIXED, MARKER, KEEP_CLEAR, DOOR})
+CHECKED_TAGS = frozenset({FIXED, HUNG, MARKER, KEEP_CLEAR, RUG}) | STRUCTURE
 """The tags that can make or end a problem."""
 
 

@@ -1,20 +1,29 @@
 """The `where` filters that need geometry."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
+import numpy as np
+
+from scenewright import progress
 from scenewright.core import limits, values
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import KEEP_CLEAR
 from scenewright.core.store import Store
-from scenewright.geometry.bounds import Bounds
-from scenewright.geometry.boxes import box_distance, encloses
+from scenewright.geometry.bounds import Bounds, centre, union
+from scenewright.geometry.boxes import as_table, box_distances, encloses
 from scenewright.geometry.tolerances import NOISE, PENETRATION, TOUCHING
 from scenewright.geometry.transform import Vec3, dot, unit
+from scenewright.query.select import targets_named
 from scenewright.spatial import balance, bodies
+from scenewright.spatial.rooms import rooms_of
 
 _DEFAULT_WITHIN = 1.0
+
+Nearby = Callable[[Bounds, float], list[int]]
+"""Gives the candidates whose bounds come within a distance of a box."""
 
 
 def narrow(store: Store, ids: list[int], where: Mapping[str, Any]) -> list[int]:
@@ -28,32 +37,57 @@ def narrow(store: Store, ids: list[int], where: Mapping[str, Any]) -> list[int]:
         (x0, x1), (y0, y1), (z0, z1) = map(sorted, zip(first, second, strict=True))
         ids = [one for one in ids if encloses((x0, y0, z0, x1, y1, z1), _bounds(store, one), 1e-6)]
     if "inside" in given:
-        target, ids = _target(store, ids, given["inside"], "where.inside")
-        outer = _bounds(store, target)
-        ids = [one for one in ids if encloses(outer, _bounds(store, one), PENETRATION)]
+        ids = _for_any(store, ids, given["inside"], "where.inside", _inside)
     if "plane" in given:
         ids = _near_plane(store, ids, given["plane"], within)
     if "on" in given:
-        target, ids = _target(store, ids, given["on"], "where.on")
-        support = bodies.shape_of(store, target)
-        ids = _roughly_within(store, ids, support.bounds, TOUCHING)
-        ids = [one for one in ids if _is_object(store, one) and balance.rests_on(bodies.shape_of(store, one), support)]
+        ids = _for_any(store, ids, given["on"], "where.on", _on)
     if "near" in given:
-        target, ids = _target(store, ids, given["near"], "where.near")
-        shape = bodies.shape_of(store, target)
-        ids = _roughly_within(store, ids, shape.bounds, within)
-        ids = [one for one in ids if not _only_gathers(store, one)]
-        ids = [one for one in ids if bodies.shape_of(store, one).is_within(within, shape)]
+        ids = _for_any(store, ids, given["near"], "where.near", partial(_near, within))
     return ids
 
 
-def _target(store: Store, ids: list[int], name: object, label: str) -> tuple[int, list[int]]:
-    """The object named, and `ids` without it, its parts, and what it is a part or a member of."""
-    target = store.require(name, label).id
-    owner = store.owner(target)
-    itself = {owner, *store.with_parts(target)}
-    itself.update(above for above in store.ancestors(owner) if store.nodes[above].primitive == "group")
-    return target, [one for one in ids if one not in itself]
+def _for_any(
+    store: Store, ids: list[int], name: object, label: str, passing: Callable[[Store, int, Nearby], Iterable[int]]
+) -> list[int]:
+    """Those that pass for one of the objects that a name or pattern stands for."""
+    targets = targets_named(store, name, label)
+    table = as_table([_bounds(store, one) for one in ids])
+    found: set[int] = set()
+    for target in progress.each(targets, "Searching"):
+        owner = store.owner(target)
+        itself = {owner, *store.with_parts(target)}
+        itself.update(above for above in store.ancestors(owner) if store.nodes[above].primitive == "group")
+
+        def nearby(box: Bounds, reach: float, itself: set[int] = itself) -> list[int]:
+            places = np.flatnonzero(box_distances(table, np.array(box)[:, None]) <= reach).tolist()
+            return [one for place in places if (one := ids[place]) not in itself and one not in found]
+
+        found.update(passing(store, target, nearby))
+    return [one for one in ids if one in found]
+
+
+def _inside(store: Store, target: int, nearby: Nearby) -> list[int]:
+    outer, rooms = _bounds(store, target), rooms_of(store)
+    room = rooms.by_id.get(target)
+    if room is None:
+        return [one for one in nearby(outer, PENETRATION) if encloses(outer, _bounds(store, one), PENETRATION)]
+    outer = union([outer, room.bounds]) or outer
+    enclosed = (one for one in nearby(outer, PENETRATION) if encloses(outer, _bounds(store, one), PENETRATION))
+    own = set(store.subtree(target))
+    return [one for one in enclosed if one in own or room.holds(centre(_bounds(store, one))[::2])]
+
+
+def _on(store: Store, target: int, nearby: Nearby) -> list[int]:
+    support = bodies.shape_of(store, target)
+    objects = (one for one in nearby(support.bounds, TOUCHING) if _is_object(store, one))
+    return [one for one in objects if balance.rests_on(bodies.shape_of(store, one), support)]
+
+
+def _near(within: float, store: Store, target: int, nearby: Nearby) -> list[int]:
+    shape = bodies.shape_of(store, target)
+    objects = (one for one in nearby(shape.bounds, within) if not _only_gathers(store, one))
+    return [one for one in objects if bodies.shape_of(store, one).is_within(within, shape)]
 
 
 def _is_object(store: Store, node_id: int) -> bool:
@@ -67,10 +101,6 @@ def _only_gathers(store: Store, node_id: int) -> bool:
 
 def _bounds(store: Store, node_id: int) -> Bounds:
     return store.world.bounds(node_id) or (*(position := store.world.position(node_id)), *position)
-
-
-def _roughly_within(store: Store, ids: list[int], box: Bounds, reach: float) -> list[int]:
-    return [one for one in ids if box_distance(box, _bounds(store, one)) <= reach]
 
 
 def _near_plane(store: Store, ids: list[int], plane: object, within: float) -> list[int]:

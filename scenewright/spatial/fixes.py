@@ -1,230 +1,277 @@
-"""A problem as a caller sees it: names, how bad it is, and a call that ends it."""
+"""What a careful person would do about a problem.
+
+A fix moves the smaller, loose or last-edited thing the least way within its room, never structure or ground, and
+causes no new problem. Where no such move exists it asks for a decision instead.
+"""
 
 import math
-from collections.abc import Container, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from scenewright.core.store import Store
+from scenewright import progress
 from scenewright.geometry.assembly import Assembly
-from scenewright.geometry.bounds import Bounds, centre, extent
-from scenewright.geometry.boxes import between_heights, grown, separation, shifted
-from scenewright.geometry.convex import scaled
-from scenewright.geometry.piece import Piece
-from scenewright.geometry.tolerances import CONTACT, PENETRATION
+from scenewright.geometry.bounds import centre, extent
+from scenewright.geometry.boxes import between_heights, covers, grown, separation
+from scenewright.geometry.tolerances import TOUCHING
 from scenewright.geometry.transform import ZERO, Vec3, add
-from scenewright.spatial import bodies, spots
-from scenewright.spatial.heading import DOWN, UP, Heading
-from scenewright.spatial.slides import is_supported, slide_to_rest
+from scenewright.spatial import bodies, roles
+from scenewright.spatial.heading import DOWN
+from scenewright.spatial.index import ShiftedIndex
+from scenewright.spatial.remedies import MOST_CARRIED, Remedies
 from scenewright.spatial.surroundings import Surroundings
 from scenewright.spatial.survey import Problem, Survey
 
-Call = dict[str, Any]
-
-_MOST_STEPS = 12
-_MOST_DROPPED = 500
-_MOST_PUSHES = 6
-_MOST_AVOIDED = 200
-_FARTHEST_ASIDE = 10  # widths
+_MOST_TRIALS = 8
+_TRIAL_BUDGET = 3_000
+_MOST_LANDINGS = 6
+_MUCH_LARGER = 3
+_HIGHEST_OVER = 100.0
 
 
-def described(survey: Survey, problem: Problem, edited: Container[int] = ()) -> dict[str, Any]:
-    """The first of `objects` is the one that the fix moves. Given the choice, that is one of `edited`."""
-    ids, measure = problem.ids, {}
-    if problem.kind == "floating":
-        gap, fix = _land(survey, ids[0])
-        measure = {"gap": round(gap, 6)}
-    elif problem.kind == "unstable":
-        fix = _steady(survey, ids[0])
-    else:
-        ids = tuple(sorted(ids, key=lambda body: _reluctance(survey, body, ids, edited)))
-        depth, offset = _parting(survey, ids[0], ids[1])
-        measure = {"depth": round(depth, 6)}
-        fix = _as_one(survey.store, ids[:1], [_move(survey.store, ids[0], offset)])
-    return {"kind": problem.kind, "objects": [survey.store.nodes[body].name for body in ids], **measure, "fix": fix}
-
-
-def _reluctance(survey: Survey, body: int, pair: Sequence[int], edited: Container[int]) -> tuple[float, ...]:
-    """Lowest for the one of a pair that should give way."""
-    store = survey.store
-    node, box = store.nodes[body], survey.index.boxes[body]
-    other = pair[0] if pair[1] == body else pair[1]
-    return (
-        body in store.ancestors(other),  # It would carry the other along.
-        body in survey.index.volumes,
-        body in store.live and store.live[body].position is not None,
-        any(store.nodes[member].locked for member in store.subtree(body)),
-        not bodies.STRUCTURE.isdisjoint(node.tags),
-        body not in edited,
-        round(math.dist(box[:3], box[3:]), 6),
-        -body,
-    )
-
-
-def _carried(survey: Survey, body: int) -> tuple[Surroundings, Assembly]:
-    """The rest of the scene, and the body with all that moves with it."""
-    store = survey.store
-    members = set(store.subtree(body))
-    alone = len(members) == 1
-    shape = survey.index.shape(body) if alone else bodies.assemble(store, bodies.solid_shapes_below(store, body))
-    return Surroundings(survey.index, body, members), shape
-
-
-def _parting(survey: Survey, body: int, other: int) -> tuple[float, Vec3]:
-    """How deep two overlap, and a move of the first that ends it. In a pile, both go by their outlines alone."""
-    own, fixed = survey.index.shape(body), survey.index.shape(other)
-    survey.neighbours(body)
-    if body not in survey.crowded:
-        return own.depth(fixed), _aside(survey, body, other) or _way_out(survey, body, other)
-    length, way = min((own.clearance(fixed, way), way) for way in Heading.of(survey.store, other).ways)
-    depth = own.depth(fixed) if own.is_convex and fixed.is_convex else -separation(own.bounds, fixed.bounds)
-    return depth, scaled(way, length)
-
-
-def _aside(survey: Survey, body: int, other: int) -> Vec3 | None:
-    """For models added at one point, which is no hint of where they belong: the nearest free place, by boxes alone."""
-    store, index = survey.store, survey.index
-    position = store.world.position(body)
-    if position != store.world.position(other) or (index.shape(body).is_convex and index.shape(other).is_convex):
-        return None
-    if body not in survey.set_aside:
-        rest, whole = _carried(survey, body)
-        (x, _, z), (width, _, depth) = centre(box := whole.bounds), extent(box)
-        offered = [shifted(_carried(survey, one)[1].bounds, move) for one, move in survey.set_aside.items() if move]
-
-        def taken(window: Bounds) -> list[Bounds]:
-            return [*offered, *islice((index.boxes[one] for one in rest.barriers(window)), _MOST_AVOIDED)]
-
-        region = between_heights(grown(box, _FARTHEST_ASIDE * max(width, depth, 1.0)), box[1] + CONTACT, box[4])
-        spot = next(spots.candidates(spots.Search((x, z), region, (width / 2, depth / 2), taken)))
-        offset = (spot[0] - x, 0.0, spot[1] - z)
-        there = whole.moved(offset)
-        stands = not _needs_support(survey, body) or is_supported(survey, rest, there)
-        survey.set_aside[body] = offset if stands and rest.obstacle(there) is None else None
-    return survey.set_aside[body]
-
-
-def _needs_support(survey: Survey, body: int) -> bool:
-    return not bodies.is_fixed(survey.store, body) and survey.is_held(body)
-
-
-def _way_out(survey: Survey, body: int, other: int) -> Vec3:
-    """The shortest move out of `other`; if there is one, the shortest that also makes no new problem."""
-    store = survey.store
-    own, fixed = survey.index.shape(body), survey.index.shape(other)
-    rest, whole = _carried(survey, body)
-    ways = Heading.of(store, other).ways
-    ways += [] if other in survey.index.volumes else [UP, DOWN] if own.bounds[1] > 0 else [UP]
-    escapes: list[tuple[float, Vec3]] = []
-    limit = math.inf
-    for way in sorted(ways, key=lambda way: own.clearance(fixed, way)):
-        length = own.escape(fixed, way, limit)
-        if length < math.inf and (way != DOWN or length <= own.bounds[1] + PENETRATION):
-            escapes.append((length, way))
-            limit = min(limit, 4 * length + math.dist(own.bounds[:3], own.bounds[3:]))
-    escapes.sort(key=lambda escape: _cost(*escape))
-    best = (math.inf, scaled(escapes[0][1], escapes[0][0]))
-    for length, way in escapes:
-        if _cost(length, way) >= best[0]:
-            break
-        length += rest.way_clear(whole.moved(scaled(way, length)), way, _MOST_PUSHES)
-        if _cost(length, way) < best[0] and (way != DOWN or length <= own.bounds[1] + PENETRATION):
-            offset = scaled(way, length)
-            if not _needs_support(survey, body) or is_supported(survey, rest, own.moved(offset)):
-                best = (_cost(length, way), offset)
-    return best[1]
-
-
-def _cost(length: float, way: Vec3) -> float:
-    """Down counts double: what is half sunk in a surface belongs on top of it."""
-    return round(length * (2 if way == DOWN else 1), 6)
-
-
-def _land(survey: Survey, body: int) -> tuple[float, Call]:
-    """How far it floats, and a drop that takes along what floats with it, and what it lands on if that floats too."""
-    store, index = survey.store, survey.index
-    gap = 0.0
-    drops: dict[int, float] = {}
-    falling: list[Piece] = []
-    joined: list[Piece] = []  # Those of them that the body is in contact with.
-    absent: set[int] = set()
-    landing: int | None = body
-    while landing is not None and not (landing != body and survey.is_held(landing)):
-        tops = _floating_with(survey, landing)
-        members = {member for top in tops for member in store.subtree(top)}
-        if len(drops) + len(tops) > _MOST_STEPS or not absent.isdisjoint(members):
-            return gap, _anchor(store, body)
-        absent |= members
-        falling += [piece for top in tops for piece in _carried(survey, top)[1].pieces]
-        rest = Surroundings(index, body, absent)
-        distance, cause = rest.fall(Assembly(falling))
-        gap = gap or max(distance, 0.0)
-        joined += [
-            piece
-            for one in survey.clusters.get(landing, [landing])
-            if one in members
-            for piece in index.shape(one).pieces
-        ]
-        if len(joined) < len(falling) and rest.fall(Assembly(joined))[0] > distance + CONTACT:
-            return gap, _anchor(store, body)  # A child that it does not touch would land first.
-        landing = cause
-        falling, joined = ([piece.moved((0.0, -distance, 0.0)) for piece in pieces] for pieces in (falling, joined))
-        drops = {top: drop + distance for top, drop in {**drops, **dict.fromkeys(tops, 0.0)}.items()}
-    moving = {top: drop for top, drop in drops.items() if drop > 0}
-    return gap, _drop(survey, body, moving) if moving else _anchor(store, body)
-
-
-def _floating_with(survey: Survey, body: int) -> list[int]:
-    """The few nodes to move so that its cluster falls: their group if it holds nothing else. Of many, just the body."""
-    store, index = survey.store, survey.index
-    survey.is_held(body)
-    cluster = survey.clusters.get(body, [body])
-    if len(cluster) > _MOST_DROPPED:
-        return [body]
-    for above in store.ancestors(body) if len(cluster) > 1 else ():
-        if len(store.children[above]) > _MOST_DROPPED:
-            break
-        if sorted((index.boxes.keys() & store.subtree(above)) - index.volumes) == cluster:
-            return [above]
-    tops = store.outermost(cluster)
-    return tops if len(tops) <= _MOST_STEPS // 2 else [body]
-
-
-def _drop(survey: Survey, body: int, drops: dict[int, float]) -> Call:
-    store = survey.store
-    if list(drops) == [body]:
-        rest, whole = _carried(survey, body)
-        if rest.obstacle(whole, solid_only=True) is None:
-            return _as_one(store, [body], [_call(store, "place_object", body, relation="ground")])
-    return _as_one(store, list(drops), [_move(store, top, (0.0, -drop, 0.0)) for top, drop in drops.items()])
-
-
-def _steady(survey: Survey, body: int) -> Call:
-    rest, whole = _carried(survey, body)
-    slide = slide_to_rest(survey, rest, survey.index.shape(body), whole)
-    if slide is None or slide == ZERO:
-        return _anchor(survey.store, body)
-    return _as_one(survey.store, [body], [_move(survey.store, body, slide)])
-
-
-def _call(store: Store, tool: str, node_id: int, **arguments: Any) -> Call:
-    return {"tool": tool, "arguments": {"name": store.nodes[node_id].name, **arguments}}
-
-
-def _move(store: Store, body: int, offset: Vec3) -> Call:
+class Relocation(NamedTuple):
     """To a position and not by a distance, so that running it twice, or after a fix that did the same, is harmless."""
-    position = [round(value, 6) + 0.0 for value in add(store.world.position(body), offset)]
-    return _call(store, "transform_object", body, position=position)
+
+    id: int
+    position: Vec3
 
 
-def _anchor(store: Store, body: int) -> Call:
-    """The last resort, for what no simple move would settle: say that it is meant to be there."""
-    return _as_one(store, [body], [_call(store, "update_object", body, add_tags=[bodies.FIXED])])
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Moves to make together, or else a question for whoever knows what was meant."""
+
+    moves: tuple[Relocation, ...] = ()
+    is_drop: bool = False
+    """Whether its one move is what the relation `ground` does."""
+    question: str = ""
 
 
-def _as_one(store: Store, tops: Sequence[int], calls: list[Call]) -> Call:
-    """One call that makes these, lifting the locks that would refuse them and putting those back."""
-    locked = [member for top in tops for member in store.subtree(top) if store.nodes[member].locked]
-    unlock, lock = ([_call(store, "update_object", one, locked=flag) for one in locked] for flag in (False, True))
-    steps = [*unlock, *calls, *lock]
-    return steps[0] if len(steps) == 1 else {"tool": "run_batch", "arguments": {"steps": steps}}
+class Finding(NamedTuple):
+    """A problem or a piece of advice. The first of `ids` is the one that the fix moves."""
+
+    kind: str
+    ids: tuple[int, ...]
+    fix: Fix
+    measures: dict[str, float]
+
+
+Shifts = dict[int, Vec3]
+"""An offset for each of some nodes. What lies below a node goes with it."""
+
+Goal = Callable[[Survey], bool]
+"""Given the scene as it would be after a move: whether that settles the matter."""
+
+
+class Fixer:
+    """Fixes for one state of the scene. Each holds by itself, and after those that were offered before it."""
+
+    def __init__(self, survey: Survey, edited: Container[int] = ()) -> None:
+        self.survey, self._edited = survey, edited
+        self._store, self._index = survey.store, survey.index.stored
+        self._offered: Shifts = {}
+        self._plans: dict[int, Shifts] = {}
+        """For each body that a fix moves, all of that fix."""
+
+    def finding(self, problem: Problem) -> Finding:
+        progress.stop_if_cancelled()
+
+        def is_gone(after: Survey) -> bool:
+            return not after.has(problem)
+
+        ids, measures = problem.ids, {}
+        if len(ids) == 2:
+            measures["depth"] = round(self._depth(*ids), 6)
+            ids = self.in_order_of_yielding(ids)
+        elif problem.kind == "floating":
+            measures["gap"] = round(max(Remedies(self.survey, ids[0]).gap, 0.0), 6)
+        for body in self._movers(ids):
+            others = [other for other in ids if other != body]
+            if fix := self.move(body, others, is_gone):
+                return Finding(problem.kind, ids if problem.kind == "blocked" else (body, *others), fix, measures)
+        return Finding(problem.kind, ids, Fix(question=self._question(problem.kind, ids)), measures)
+
+    def move(self, body: int, others: Sequence[int], goal: Goal, avoid: Sequence[Assembly] = ()) -> Fix | None:
+        """The least move of a body, away from `others` and out of the shapes to `avoid`, that reaches a goal."""
+        shifts = self._plan(body, others, goal, avoid) if self.may_move(body) else None
+        if shifts is None:
+            return None
+        self._offered |= (moved := self._bodies(shifts))
+        self._plans |= dict.fromkeys(moved, shifts)
+        position = self._store.world.position
+        moves = tuple(Relocation(top, add(position(top), offset)) for top, offset in shifts.items())
+        return Fix(moves, list(shifts) == [body] and self._is_drop(body, shifts[body]))
+
+    def may_move(self, body: int) -> bool:
+        store, index = self._store, self._index
+        live = store.live.get(body)
+        return not (
+            body in index.volumes
+            or (live and live.position)
+            or any(not bodies.STRUCTURE.isdisjoint(store.nodes[member].tags) for member in store.subtree(body))
+            or roles.is_wall(index, body)
+            or (roles.is_ground(index, body) and self._is_stood_on(body))
+        )
+
+    def in_order_of_yielding(self, ids: Sequence[int]) -> tuple[int, ...]:
+        store = self._store
+
+        def reluctance(body: int) -> tuple[float, ...]:
+            return (
+                body in self._index.volumes,
+                not self.may_move(body),
+                any(body in store.ancestors(other) for other in ids),  # It would carry the other along.
+                any(store.nodes[member].locked for member in store.subtree(body)),
+                body not in self._edited,
+                body not in self._plans,
+                body in self._index.volumes or self.survey.is_held(body),  # What floats is out of place anyway.
+                bodies.is_fixed(store, body),
+                round(self._size(body), 6),
+                -body,
+            )
+
+        return tuple(sorted(ids, key=reluctance))
+
+    def _movers(self, ids: Sequence[int]) -> list[int]:
+        """If the first cannot give way the second may, unless it is far the larger."""
+        return [body for body in ids if self._size(body) <= _MUCH_LARGER * self._size(ids[0])]
+
+    def _size(self, body: int) -> float:
+        return math.hypot(*roles.own_size(self._index, body))
+
+    def _is_stood_on(self, body: int) -> bool:
+        box = self._index.boxes[body]
+        over = self._index.meeting(between_heights(box, box[1], box[4] + _HIGHEST_OVER))
+        is_land = roles.plan_area(box) >= roles.SURELY_GROUND_AREA
+        return is_land or any(other != body and centre(bounds)[1] > box[1] for other, bounds in over)
+
+    def _depth(self, body: int, other: int) -> float:
+        own, fixed = self._index.shape(body), self._index.shape(other)
+        self.survey.neighbours(body)
+        if body in self.survey.crowded and not (own.is_convex and fixed.is_convex):
+            return -separation(own.bounds, fixed.bounds)
+        return own.depth(fixed)
+
+    def _plan(self, body: int, others: Sequence[int], goal: Goal, avoid: Sequence[Assembly]) -> Shifts | None:
+        nearby = ShiftedIndex(self._index, self._offered).meeting(grown(self._index.boxes[body], TOUCHING))
+        for mover in dict.fromkeys(one for one in (body, *others, *dict(nearby)) if one in self._plans):
+            if goal(self._after(self._bodies(self._plans[mover]))):  # An earlier fix settles this too.
+                return self._plans[mover]
+        first = {**self._landings(body), **self._tops_put_back(body, others)}
+        remedies = Remedies(self._after({**self._offered, **self._bodies(first)}, body), body, self.may_move, avoid)
+        for trial, offset in enumerate(remedies.offsets(others)):
+            for tops in remedies.loads(offset):
+                then = {top: add(first.get(top, ZERO), offset) for top in tops}
+                if shifts := self._verified({**first, **then}, offset, goal):
+                    return shifts
+            if trial == _MOST_TRIALS:
+                break
+        return None
+
+    def _tops_put_back(self, body: int, others: Sequence[int]) -> Shifts:
+        """What floats just over it or is sunk in its top, such as its roof, is set down on it and then goes along."""
+        survey, index = self.survey, self._index
+        shape, shifts = index.shape(body), {}
+        top, height = shape.bounds[4], extent(shape.bounds)[1]
+        for other, box in index.meeting(between_heights(shape.bounds, top, top + height / 2)) if others else ():
+            x, y, z = centre(box)
+            is_over = y > top and covers(shape.bounds, (x, y, z, x, y, z)) and other not in (body, *others)
+            if not is_over or body in survey.crowded or other in self._plans or body in self._store.ancestors(other):
+                continue
+            if self.may_move(other) and (not survey.is_held(other) or survey.collide(body, other)):
+                clear = top - box[1]
+                fall = index.shape(other).moved((0.0, clear, 0.0)).travel(shape, DOWN, height)
+                if fall < height:
+                    shifts[other] = (0.0, clear - fall, 0.0)
+        return shifts
+
+    def _landings(self, body: int, depth: int = 0) -> Shifts:
+        """If it floats over something that floats too, the moves that bring that down first."""
+        survey = self.survey
+        if depth == _MOST_LANDINGS or survey.is_held(body):
+            return {}
+        remedies = Remedies(survey, body, self.may_move)
+        below = remedies.landing
+        if below is None or survey.is_held(below) or not self.may_move(below):
+            return {}
+        if below in self._plans:
+            return self._plans[below]
+        first = self._landings(below, depth + 1)
+        lower = Remedies(self._after(self._bodies(first), below), below, self.may_move)
+        offset = next(lower.offsets(()), None)
+        return first if offset is None else {**first, **dict.fromkeys(lower.tops, offset)}
+
+    def _verified(self, shifts: Shifts, offset: Vec3, goal: Goal) -> Shifts | None:
+        """The shifts, and the same for whatever they would leave unsupported, if that does no harm."""
+        while len(shifts) <= MOST_CARRIED:
+            moved = self._bodies(shifts)
+            after = self._after(moved)
+            harm = self._harm(after, moved)
+            if not harm:
+                together = {**self._offered, **moved}
+                clashes = self._meets_offered(moved) and self._harm(self._after(together), moved)
+                return shifts if goal(after) and not clashes else None
+            stranded = sorted({ids[0] for _, ids in harm if len(ids) == 1} - moved.keys())
+            if not stranded or not all(map(self.may_move, stranded)):
+                return None
+            shifts = {**shifts, **dict.fromkeys(self._store.outermost(stranded), offset)}
+        return None
+
+    def _harm(self, after: Survey, moved: Shifts) -> list[Problem]:
+        """The problems that there would be, and that there are not now."""
+        found: set[Problem] = set()
+        nearby = set(moved)
+        for body in moved:
+            found.update(after.collisions(body))
+            nearby.update(other for survey in (self.survey, after) for other, _ in survey.neighbours(body))
+        for body in sorted(nearby):
+            found.update(after.lack_of_support(body))
+        return [problem for problem in sorted(found) if not self.survey.has(problem)]
+
+    def _meets_offered(self, moved: Shifts) -> bool:
+        offered = ShiftedIndex(self._index, self._offered)
+        boxes = ShiftedIndex(self._index, moved).boxes
+        return any(
+            other in self._offered and other not in moved
+            for body in moved
+            for index in (offered, self._index)
+            for other, _ in index.meeting(grown(boxes[body], TOUCHING))
+        )
+
+    def _bodies(self, shifts: Shifts) -> Shifts:
+        boxes, subtree = self._index.boxes, self._store.subtree
+        return {body: offset for top, offset in shifts.items() for body in subtree(top) if body in boxes}
+
+    def _after(self, moved: Shifts, but: int | None = None) -> Survey:
+        """The scene with these bodies moved, except `but` and all that an offered fix moves along with it."""
+        if but is not None:
+            staying = {*self._store.subtree(but), *self._bodies(self._plans.get(but, {}))}
+            moved = {body: offset for body, offset in moved.items() if body not in staying}
+        return Survey(self._store, _TRIAL_BUDGET, ShiftedIndex(self._index, moved) if moved else self._index)
+
+    def _is_drop(self, body: int, offset: Vec3) -> bool:
+        members = self._store.subtree(body)
+        whole = bodies.assemble(self._store, bodies.solid_shapes_below(self._store, body))
+        rest = Surroundings(self._index, body, set(members))
+        return (
+            offset[0] == offset[2] == 0
+            and not roles.is_flat(self._store.nodes[body], whole.bounds)
+            and rest.obstacle(whole, solid_only=True) is None
+            and abs(rest.fall(whole)[0] + offset[1]) < 1e-9
+            and rest.is_steady(whole.moved(offset))
+        )
+
+    def _question(self, kind: str, ids: Iterable[int]) -> str:
+        first, *others = ids
+        name = repr(self._store.nodes[first].name)
+        why = "No small move settles it" if self.may_move(first) else "A fix does not move structure or ground"
+        if others:
+            other = repr(self._store.nodes[others[0]].name)
+            fault = (
+                f"{name} is in the space {other} that must stay clear"
+                if kind == "blocked"
+                else f"{name} overlaps {other}"
+            )
+            return f"{fault}. {why}: decide which to move, resize or delete."
+        if kind == "floating":
+            return f"Nothing holds {name} up. {why}: decide whether to lower it or to put something under it."
+        return f"{name} would tip over. {why}: decide whether to move it or to give it a level base."

@@ -21,7 +21,11 @@ class Heading(NamedTuple):
 
     @classmethod
     def of(cls, store: Store, node_id: int) -> "Heading":
-        right, _, front = transform.axes(transform.rotation_matrix(store.world.rotation(node_id)))
+        return cls.of_rotation(store.world.rotation(node_id))
+
+    @classmethod
+    def of_rotation(cls, rotation: Vec3) -> "Heading":
+        right, _, front = transform.axes(transform.rotation_matrix(rotation))
         return cls.facing(front if math.hypot(front[0], front[2]) > 1e-6 else transform.cross(right, UP))
 
     @classmethod
@@ -48,20 +52,26 @@ class Heading(NamedTuple):
 
     @property
     def inward(self) -> Matrix:
-        """From the world into this frame."""
+        """From the world into these axes."""
         return (*self.right, 0.0, *UP, 0.0, *self.front, 0.0)
 
     def to_world(self, vector: Vec3) -> Vec3:
         x, y, z = vector
         return (x * self.cos + z * self.sin, y, z * self.cos - x * self.sin)
 
+    def from_world(self, vector: Vec3) -> Vec3:
+        x, y, z = vector
+        return (x * self.cos - z * self.sin, y, z * self.cos + x * self.sin)
+
     def to_world_box(self, box: Bounds) -> Bounds:
-        """The world's box around a box of this frame."""
+        """The world's box around a box of these axes."""
+        if self.cos == 1:
+            return box
         xs, _, zs = zip(*(self.to_world((x, 0.0, z)) for x in box[0::3] for z in box[2::3]), strict=True)
         return (min(xs), box[1], min(zs), max(xs), box[4], max(zs))
 
     def box(self, shape: Assembly) -> Bounds:
-        """The shape's bounds in this frame."""
+        """The shape's bounds in these axes."""
         if self.cos == 1:
             return shape.bounds
         (x0, x1), (z0, z1) = shape.span(self.right), shape.span(self.front)

@@ -1,13 +1,18 @@
 """Where every body is. An edit only marks what it moved; the next question catches up."""
 
-from collections.abc import Iterable, Mapping
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Protocol
 
 from scenewright.core.change import NodeChange
 from scenewright.core.node import KEEP_CLEAR
 from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, union
+from scenewright.geometry.boxes import shifted
 from scenewright.geometry.boxgrid import BoxGrid
+from scenewright.geometry.transform import Vec3
 from scenewright.spatial import bodies
 
 _MOST_SHAPES_KEPT = 2048
@@ -18,6 +23,26 @@ def body_index(store: Store) -> "BodyIndex":
     index = store.derived(BodyIndex)
     index.catch_up()
     return index
+
+
+class Bodies(Protocol):
+    """Where the bodies are, or where they would be."""
+
+    store: Store
+    volumes: set[int]
+    held_by: dict[int, int]
+
+    @property
+    def stored(self) -> "BodyIndex": ...
+
+    @property
+    def boxes(self) -> Mapping[int, Bounds]: ...
+
+    def meeting(self, box: Bounds) -> Iterator[tuple[int, Bounds]]: ...
+
+    def shape(self, body: int) -> Assembly: ...
+
+    def record_hold(self, body: int, holder: int) -> None: ...
 
 
 class BodyIndex:
@@ -37,6 +62,25 @@ class BodyIndex:
     @property
     def boxes(self) -> Mapping[int, Bounds]:
         return self.grid.boxes
+
+    @property
+    def stored(self) -> "BodyIndex":
+        return self
+
+    def meeting(self, box: Bounds) -> Iterator[tuple[int, Bounds]]:
+        return self.grid.meeting(box)
+
+    @contextmanager
+    def without(self, ids: set[int]) -> Iterator[None]:
+        """Leave these out until they move or are marked, so that no look-up wades through a heap of them."""
+        self._forget(ids & self.grid.boxes.keys())
+        try:
+            yield
+        finally:
+            self.mark(ids - self.grid.boxes.keys())
+
+    def mark(self, ids: Iterable[int]) -> None:
+        self._stale.update(ids)
 
     def _notice(self, change: NodeChange, moved: set[int]) -> None:
         self._stale |= moved
@@ -91,3 +135,31 @@ class BodyIndex:
                 self._shapes.clear()
             self._shapes[body] = bodies.assemble(self.store, bodies.body_shapes(self.store, body))
         return self._shapes[body]
+
+
+class ShiftedIndex:
+    """The scene as it would be if some bodies were moved. The store hears nothing of it."""
+
+    def __init__(self, stored: BodyIndex, offsets: Mapping[int, Vec3]) -> None:
+        self.stored, self.store, self.volumes = stored, stored.store, stored.volumes
+        self.held_by: dict[int, int] = {}
+        self._offsets = offsets
+        self._shapes: dict[int, Assembly] = {}
+        self._moved = BoxGrid()
+        for body, offset in offsets.items():
+            self._moved.add(body, shifted(stored.boxes[body], offset))
+        self.boxes: Mapping[int, Bounds] = ChainMap(self._moved.boxes, stored.grid.boxes)
+
+    def meeting(self, box: Bounds) -> Iterator[tuple[int, Bounds]]:
+        yield from self._moved.meeting(box)
+        yield from (entry for entry in self.stored.meeting(box) if entry[0] not in self._offsets)
+
+    def shape(self, body: int) -> Assembly:
+        if body not in self._offsets:
+            return self.stored.shape(body)
+        if body not in self._shapes:
+            self._shapes[body] = self.stored.shape(body).moved(self._offsets[body])
+        return self._shapes[body]
+
+    def record_hold(self, body: int, holder: int) -> None:
+        self.held_by[body] = holder

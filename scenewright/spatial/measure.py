@@ -14,7 +14,6 @@ from scenewright.geometry.booleans import Boolean, OpenPiece
 from scenewright.geometry.bounds import centre
 from scenewright.geometry.boxes import as_table, ray_entries
 from scenewright.geometry.convex import scaled
-from scenewright.geometry.tolerances import TOUCHING
 from scenewright.geometry.transform import Vec3, add, subtract, tidy
 from scenewright.spatial import bodies
 from scenewright.spatial.index import body_index
@@ -28,7 +27,7 @@ def distance(store: Store, first: int, second: int) -> dict[str, Any]:
     if depth:
         verdict = "contained" if a.contains(b) or b.contains(a) else "overlapping"
     else:
-        verdict = "touching" if gap <= TOUCHING else "apart"
+        verdict = "touching" if gap <= a.contact_gap(b) else "apart"
     return {"distance": round(gap, 7), "verdict": verdict, "depth": round(depth, 7)}
 
 

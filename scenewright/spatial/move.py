@@ -1,30 +1,38 @@
 """One object on its way to a place: what was asked, its shapes, and the steps that all relations share."""
 
 import math
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Hashable, Iterable
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from scenewright.core import pose
 from scenewright.core.errors import SceneError, listed
 from scenewright.core.store import Store
+from scenewright.geometry import transform
+from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, centre, extent
-from scenewright.geometry.boxes import between_heights, covers, grown
-from scenewright.geometry.tolerances import PENETRATION, TOUCHING
-from scenewright.geometry.transform import ZERO, Vec3, add, subtract
-from scenewright.spatial import balance, bodies
+from scenewright.geometry.boxes import between_heights, covers, grown, shifted
+from scenewright.geometry.piece import Piece
+from scenewright.geometry.tolerances import PENETRATION, TOUCHING, fineness
+from scenewright.geometry.transform import ZERO, Matrix, Vec3, add, subtract
+from scenewright.spatial import balance, bodies, roles
 from scenewright.spatial.heading import Heading
 from scenewright.spatial.index import body_index
+from scenewright.spatial.lengths import length_text
+from scenewright.spatial.rooms import Room, rooms_of
 from scenewright.spatial.surroundings import Surroundings
 
-ALIGNMENTS = {"left": (0, -1), "right": (0, 1), "back": (2, -1), "front": (2, 1), "center": (1, 0)}
+ALIGNMENTS = {"left": (0, -1), "right": (0, 1), "back": (2, -1), "front": (2, 1), "center": (1, 0), "keep": (1, 0)}
 """The axis of each, and which end."""
 
+_T = TypeVar("_T")
 _HIGHEST_STEP = 0.03
 _LEAST_FLOOR_AREA = 4.0
 
 
 @dataclass(frozen=True, slots=True)
 class Wish:
+    """What a placement asks for."""
+
     relation: str
     target: int | None = None
     gap: float | None = None
@@ -32,40 +40,99 @@ class Wish:
     elevation: float | None = None
     offset: Vec3 = ZERO
     level: int | None = None
+    facing: int | None = None
+    room: int | None = None
+    """The room whose face of the target is meant, where that is a wall."""
     turn: float = 0.0
     """How far the ring of `around` is turned, in degrees."""
 
 
 class Move:
-    """Relations try offsets in world space on `own` and `whole`, and return the one that they choose."""
+    """Relations try offsets in world space on `own` and `whole`, and return the one that they choose.
 
-    def __init__(self, store: Store, node_id: int, wish: Wish, absent: Container[int]) -> None:
-        self.store, self.id, self.wish = store, node_id, wish
+    Turning changes those two and `rotation`, and never the store.
+    """
+
+    def __init__(
+        self, store: Store, node_id: int, wish: Wish, absent: Container[int], memo: dict[Hashable, Any]
+    ) -> None:
+        self.store, self.id, self.wish, self._memo = store, node_id, wish, memo
         self.name = store.nodes[node_id].name
         self.gap = wish.gap or 0.0
-        self.axes = Heading() if wish.target is None else Heading.of(store, wish.target)
+        self.axes = self.once("axes", lambda: Heading() if wish.target is None else Heading.of(store, wish.target))
+        self.rooms = rooms_of(store)
+        self.room: Room | None = None if wish.target is None else self.once("room", self._room_meant)
+        """The room that it must end in."""
+        self.rest = Surroundings(body_index(store), node_id, absent)
         self.in_the_way: list[int] = []
+        self.left_the_room = False
         self.note = ""
         """How the result differs from what was asked."""
-        self._absent = absent
-        self._look()
-
-    def _look(self) -> None:
-        self.own = bodies.shape_of(self.store, self.id)
+        self.rotation = self._stored_rotation = store.world.rotation(node_id)
+        self.own = bodies.shape_of(store, node_id)
         """What is lined up."""
-        carried = {*bodies.shapes_meant(self.store, self.id), *bodies.solid_shapes_below(self.store, self.id)}
-        self.whole = bodies.assemble(self.store, sorted(carried)) if len(carried) > len(self.own.pieces) else self.own
+        self.whole = self.own
         """What must fit: its children too."""
-        self.rest = Surroundings(body_index(self.store), self.id, self._absent)
+        if node_id in store.children:
+            carried = {*bodies.shapes_meant(store, node_id), *bodies.solid_shapes_below(store, node_id)}
+            if len(carried) > len(self.own.pieces):
+                self.whole = bodies.assemble(store, sorted(carried))
+        self._stored = self.own, self.whole
+
+    def once(self, key: Hashable, work_out: Callable[[], _T]) -> _T:
+        """Something about the target, which is the same for all the objects of one call."""
+        if key not in self._memo:
+            self._memo[key] = work_out()
+        known: _T = self._memo[key]
+        return known
+
+    def _room_meant(self) -> Room | None:
+        if self.wish.relation in ("on", "inside") and bodies.WALL not in self.store.nodes[self.target].tags:
+            rooms = self.rooms.about(self.target)
+            if len(rooms) == 1 and self.target in (rooms[0].id, rooms[0].floor):
+                return rooms[0]
+        return None if self.wish.relation == "ground" else self.rooms.around(self.target)
 
     def turn(self, rotation: Vec3) -> None:
-        self.store.put([pose.turned_to(self.store, self.store.nodes[self.id], rotation)])
-        self._look()
+        self.rotation, (own, whole) = rotation, self._stored
+        if rotation == self._stored_rotation:
+            self.own, self.whole = own, whole
+            return
+        back = transform.invert(transform.rotation_matrix(self._stored_rotation))
+        turn = transform.multiply(transform.rotation_matrix(rotation), back)
+        turn = transform.about(self.store.world.position(self.id), turn)
+        self.own = _turned(own, turn)
+        self.whole = self.own if whole is own else _turned(whole, turn)
 
     def face(self, direction: Vec3) -> None:
         """Turn about Y alone, keeping any tilt."""
-        pitch, _, roll = self.store.world.rotation(self.id)
-        self.turn((pitch, Heading.facing(direction).yaw, roll))
+        self.turn((self.rotation[0], Heading.facing(direction).yaw, self.rotation[2]))
+
+    def turn_with(self, axes: Heading) -> None:
+        """Square it to the target, unless the caller has turned it on purpose."""
+        if self.wish.facing is None and axes != self.heading and (self.rotation == ZERO or self._follows_its_seat()):
+            self.face(axes.front)
+
+    def _follows_its_seat(self) -> bool:
+        seat = self.rest.seat(self.own)
+        return (
+            seat is not None
+            and not roles.is_ground(self.rest.index, seat)
+            and abs(Heading.of(self.store, seat).yaw - self.heading.yaw) < 1e-6
+        )
+
+    @property
+    def heading(self) -> Heading:
+        return Heading.of_rotation(self.rotation)
+
+    @property
+    def start(self) -> Vec3:
+        """The middle of its bounds before it was moved or turned."""
+        return centre(self._stored[0].bounds)
+
+    @property
+    def target_shape(self) -> Assembly:
+        return self.once("target", lambda: bodies.shape_of(self.store, self.target))
 
     @property
     def target(self) -> int:
@@ -88,7 +155,8 @@ class Move:
 
     def lined_up(self, region: Bounds, align: str | None = None) -> tuple[float, float]:
         """Where its middle goes in a region, by `align` and `offset`."""
-        middle = list(centre(region))
+        is_kept = (align or self.wish.align) == "keep"
+        middle = list(self.axes.from_world(self.start) if is_kept else centre(region))
         axis, end = ALIGNMENTS[align or self.wish.align or "center"]
         middle[axis] += end * (extent(region)[axis] - extent(self.box)[axis]) / 2
         return middle[0] + self.wish.offset[0], middle[2] + self.wish.offset[2]
@@ -96,7 +164,13 @@ class Move:
     def fits(self, offset: Vec3, solid_only: bool = False) -> bool:
         obstacle = self.rest.obstacle(self.whole.moved(offset), solid_only)
         self.blame(obstacle)
-        return obstacle is None
+        return obstacle is None and self.stays_in_room(offset)
+
+    def stays_in_room(self, offset: Vec3) -> bool:
+        x, _, z = centre(self.own.bounds)
+        stays = self.room is None or self.room.holds((x + offset[0], z + offset[2]))
+        self.left_the_room |= not stays
+        return stays
 
     def blame(self, obstacle: int | None) -> None:
         if obstacle is not None and obstacle not in self.in_the_way:
@@ -113,11 +187,19 @@ class Move:
 
     def settled(self, offset: Vec3) -> Vec3 | None:
         """Standing on whatever is below, or on a rug that lies there. None if the place is taken."""
+        if on_a_rug := self.on_rugs(offset):
+            return on_a_rug
         for start in (offset, add(offset, (0.0, self.step, 0.0))):
             if self.fits(start):
                 landed = self.dropped(start)[0]
-                return landed if self.fits(landed) else None
+                return landed if landed == start or self.fits(landed) else None
         return None
+
+    def on_rugs(self, offset: Vec3) -> Vec3 | None:
+        """Lifted onto the rugs that lie at a place on the floor, if there are any and it can stand there."""
+        rise = self.rest.onto_rugs(self.whole.moved(offset))
+        lifted = add(offset, (0.0, rise, 0.0))
+        return lifted if rise and self.fits(lifted) and self.would_stay(lifted) else None
 
     def would_stay(self, offset: Vec3) -> bool:
         """Whether the place would carry it. One that is tilted may still topple, which the checks then report."""
@@ -126,12 +208,19 @@ class Move:
             return True
         return balance.has_level_footing(shape, [self.rest.index.shape(other) for other in self.rest.touched(shape)])
 
-    def taken(self, window: Bounds, region: Bounds, own_pieces: Container[int] = ()) -> list[Bounds]:
+    def taken(self, window: Bounds, region: Bounds, bottom: float, own_pieces: Container[int] = ()) -> list[Bounds]:
         """The boxes in the frame of what stands in a window of it. What encloses the region counts piece by piece."""
         around = self.axes.to_world_box(window)
+        index, own = self.rest.index, self.own.bounds
+        trial = shifted(
+            own, subtract((centre(around)[0], bottom, centre(around)[2]), (centre(own)[0], own[1], centre(own)[2]))
+        )
         found: list[Bounds] = []
         for other in self.rest.barriers(between_heights(grown(around, self.gap), window[1], window[4])):
-            shape = self.rest.index.shape(other)
+            other_box = index.boxes[other]
+            if roles.is_rug(index, other, other_box) or roles.share_the_floor(index, self.id, trial, other, other_box):
+                continue
+            shape = index.shape(other)
             box = self.axes.box(shape)
             if other in own_pieces or covers(box, region, PENETRATION):
                 boxes = [piece.transformed(self.axes.inward).bounds for piece in shape.pieces]
@@ -143,6 +232,9 @@ class Move:
 
     def standing_height(self, node_id: int) -> float:
         """The height of what an object stands on. For one that hangs or floats, that of the floor below it."""
+        return self.once(("floor", node_id), lambda: self._standing_height(node_id))
+
+    def _standing_height(self, node_id: int) -> float:
         index, nodes = self.rest.index, self.store.nodes
         shape = bodies.shape_of(self.store, node_id)
         x, _, z = centre(box := shape.bounds)
@@ -167,10 +259,10 @@ class Move:
 
     def instead_of(self, asked: Vec3, found: Vec3, avoided: int | None = None, why: str = "to fit") -> Vec3:
         """Returns `found`, and notes how far to the side of `asked` that is, and why."""
-        if (distance := math.dist(asked[::2], found[::2])) > PENETRATION:
+        if (distance := math.dist(asked[::2], found[::2])) > PENETRATION * fineness(self.own.bounds):
             cause = self.rest.obstacle(self.whole.moved(asked)) or avoided
             reason = why if cause is None else f"to avoid {self.names([cause])[0]}"
-            self.note = f"shifted {distance:.3g} m {reason}"
+            self.note = f"was shifted {length_text(distance, 3)} {reason}"
         return found
 
     def names(self, ids: Iterable[int]) -> list[str]:
@@ -186,7 +278,17 @@ class Move:
         return SceneError(message, "no_room", in_the_way=[self.store.nodes[one].name for one in self.in_the_way[:20]])
 
     def no_room(self, advice: str) -> SceneError:
+        if not self.in_the_way and self.left_the_room and self.room:
+            return self.refusal(f"that would take it out of {self.room.name!r}", advice)
         if not self.in_the_way:
             return self.refusal("there is no spot where it would not topple", advice)
         verb = "is" if len(self.in_the_way) == 1 else "are"
         return self.refusal(f"there is no room, {listed(self.names(self.in_the_way))} {verb} in the way", advice)
+
+
+def _turned(shape: Assembly, turn: Matrix) -> Assembly:
+    def turned(piece: Piece) -> Piece:
+        piece = piece.transformed(turn)  # Without its noise, a box turned square to the axes is known to be so.
+        return piece._replace(matrix=tuple(0.0 if abs(value) < 1e-14 else value for value in piece.matrix))
+
+    return Assembly([turned(piece) for piece in shape.pieces])

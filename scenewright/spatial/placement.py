@@ -1,22 +1,24 @@
 """Placing objects by their relation to another. The same scene and call always give the same result."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Container, Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
+from scenewright import progress
 from scenewright.core import limits, pose, update, values
 from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import centre
 from scenewright.geometry.convex import scaled
-from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract, unit
-from scenewright.spatial import bodies, resting
-from scenewright.spatial.against import against
+from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract, tidy, unit
+from scenewright.spatial import bodies, resting, roles
+from scenewright.spatial.against import against, hung_above
 from scenewright.spatial.beside import SIDES, above, around, beside
-from scenewright.spatial.heading import Heading
+from scenewright.spatial.index import body_index
 from scenewright.spatial.move import ALIGNMENTS, Move, Wish
+from scenewright.spatial.surroundings import Surroundings
 from scenewright.spatial.survey import Survey
 
 RELATIONS = ("on", "ground", *SIDES, "against", "above", "under", "inside", "around")
@@ -33,6 +35,31 @@ class Placed(NamedTuple):
     """Sentences on what was done otherwise than asked, or besides."""
 
 
+class FoundPose(NamedTuple):
+    """Where a search would put an object, in the world."""
+
+    position: Vec3
+    rotation: Vec3
+    note: str
+    """How that differs from what was asked, as the rest of a sentence about it."""
+
+
+def find_pose(store: Store, node_id: int, wish: Wish, absent: Container[int] = ()) -> FoundPose:
+    """Where one object would go, with nothing changed. Those `absent` are in nobody's way. Raises `no_room`."""
+    move = Move(store, node_id, wish, _Either(set(store.subtree(node_id)), absent), {})
+    offset = _solve_facing(move, None if wish.target is None else move.target_shape, 0, 1)
+    return FoundPose(tidy(add(store.world.position(node_id), offset)), move.rotation, move.note)
+
+
+@dataclass(frozen=True)
+class _Either:
+    first: Container[int]
+    second: Container[int]
+
+    def __contains__(self, node_id: object) -> bool:
+        return node_id in self.first or node_id in self.second
+
+
 def place(
     store: Store,
     ids: Sequence[int],
@@ -46,6 +73,7 @@ def place(
     facing: int | None = None,
     level: int | None = None,
     attach: bool = False,
+    room: int | None = None,
 ) -> Placed:
     """Place each in turn, with its children. If one cannot be, none is.
 
@@ -59,17 +87,21 @@ def place(
         None if elevation is None else values.number(elevation, "elevation", 0, limits.MAX_SIZE),
         ZERO if offset is None else values.point(offset, "offset"),
         None if level is None else values.whole(level, "level", 1, 1000),
+        facing,
+        room,
     )
     for argument, relations in _ONLY_WITH.items():
         if getattr(wish, argument) and wish.relation not in relations:
             raise SceneError(f"{argument} goes with {' or '.join(relations)}. Leave it out, or use offset.")
+    if wish.align == "keep" and wish.relation == "around":
+        raise SceneError("align keep cannot go with around, which chooses the places itself. Leave it out.")
     tops = _movers(store, ids, wish, facing)
     refusals = []
     for share in _RING_TURNS if wish.relation == "around" else (0,):
         try:
             with store.recording():
                 turned = replace(wish, turn=360 * share / max(len(tops), 1))
-                return Placed(tops, _place_each(store, tops, turned, facing, attach))
+                return Placed(tops, _place_each(store, tops, turned, attach))
         except SceneError as error:
             if error.code != "no_room":
                 raise
@@ -77,33 +109,47 @@ def place(
     raise refusals[0]
 
 
-def _place_each(store: Store, tops: list[int], wish: Wish, facing: int | None, attach: bool) -> list[str]:
-    target = wish.target
+def _place_each(store: Store, tops: list[int], wish: Wish, attach: bool) -> list[str]:
+    target, facing = wish.target, wish.facing
     absent = _Absent(store, tops, [one for one in (target, facing) if one is not None])
     store.check_unlocked(absent.waiting)
     notes = [f"The ring was turned {wish.turn:.3g}° to find room."] if wish.turn else []
     parts = [top for top in tops if store.nodes[top].part]
     update.set_part(store, parts, False)  # While it is placed, a part is a body of its own.
     neighbour = None if target is None else bodies.shape_of(store, target)
-    for number, top in enumerate(tops):
-        move = Move(store, top, wish, absent)
-        found = _solve_facing(move, neighbour, number, len(tops), facing)
-        store.put([pose.moved_by(store, store.nodes[top], found)])
-        members = store.subtree(top)
-        absent.arrive(members)
-        pose.check_in_range(store, members)
-        neighbour = bodies.shape_of(store, top)
-        notes += [f"{move.name!r} was {move.note}."] if move.note else []
-        if attach and target is not None:
-            pose.reparent(store, [top], store.owner(target))
+    index, memo = body_index(store), dict[Hashable, Any]()
+    with index.without(set(absent.waiting) if len(tops) > 1 else set()):
+        for number, top in enumerate(progress.each(tops, "Placing")):
+            move = Move(store, top, wish, absent, memo)
+            found = _solve_facing(move, neighbour, number, len(tops))
+            node = store.nodes[top]
+            if move.rotation != store.world.rotation(top):
+                node = pose.turned_to(store, node, move.rotation)
+            store.put([pose.moved_by(store, node, found)])
+            members = store.subtree(top)
+            absent.arrive(members)
+            index.mark(members)
+            pose.check_in_range(store, members)
+            neighbour = move.own.moved(found)
+            notes += [f"{move.name!r} {move.note}."] if move.note else []
+            if attach and target is not None:
+                pose.reparent(store, [top], store.owner(target))
     update.set_part(store, parts, True)
     if wish.relation == "above" or wish.elevation or wish.offset[1] > 0:
         notes[:0] = _anchor_hanging(store, tops)
+    elif wish.relation != "facing":
+        update.retag(store, [top for top in tops if bodies.HUNG in store.nodes[top].tags], [], [bodies.HUNG])
     return notes
 
 
 def _anchor_hanging(store: Store, tops: list[int]) -> list[str]:
-    """What was asked to hang in the air is meant to be there."""
+    """What was asked to hang is meant to be there: `hung` if a wall holds it, and `fixed` in mid-air."""
+    survey = Survey(store)
+    index = survey.index
+    standing = [top for top in tops if top in index.boxes and roles.is_standing_piece(index, top)]
+    unheld = [top for top in standing if not survey.is_held(top)]
+    at_a_wall = [top for top in unheld if any(Surroundings(index, top, {top}).touched(index.shape(top)))]
+    update.retag(store, at_a_wall, [bodies.HUNG], [])
     survey = Survey(store)
 
     def hangs(top: int) -> bool:
@@ -175,8 +221,9 @@ def _movers(store: Store, ids: Sequence[int], wish: Wish, facing: int | None) ->
     return tops
 
 
-def _solve_facing(move: Move, neighbour: Assembly | None, number: int, count: int, facing: int | None) -> Vec3:
+def _solve_facing(move: Move, neighbour: Assembly | None, number: int, count: int) -> Vec3:
     """Turning changes where it fits, and that changes the way to turn, so the two are repeated until they agree."""
+    facing = move.wish.facing
     if facing is None:
         return _solve(move, neighbour, number, count)
     goal = centre(bodies.shape_of(move.store, facing).bounds)
@@ -184,7 +231,7 @@ def _solve_facing(move: Move, neighbour: Assembly | None, number: int, count: in
         move.face(move.axes.to_world(scaled(SIDES[move.wish.relation], -1)))
     found = _solve(move, neighbour, number, count)
     for _ in range(_MOST_TURNS):
-        heading = Heading.of(move.store, move.id)
+        heading = move.heading
         x, _, z = subtract(goal, add(heading.to_world(centre(heading.box(move.own))), found))
         if math.hypot(x, z) < 1e-6 or dot(unit((x, 0.0, z)), heading.front) > 1 - 1e-9:
             break
@@ -215,7 +262,10 @@ def _solve(move: Move, neighbour: Assembly | None, number: int, count: int) -> V
             found = around(move, number, count)
         case relation:
             assert neighbour is not None
-            found = above(move, neighbour) if relation == "above" else beside(move, neighbour)
+            if relation == "above":
+                found = hung_above(move, neighbour) or above(move, neighbour)
+            else:
+                found = beside(move, neighbour)
     found = add(found, (0.0, move.wish.offset[1], 0.0))
     if move.wish.offset[1] and not move.fits(found):
         raise move.no_room("Change the offset's y.")

@@ -1,9 +1,10 @@
 """The problems that one edit caused, at a cost that follows the edit's neighbourhood."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import NamedTuple
 
+from scenewright import progress
 from scenewright.core.change import Change, NodeChange, invert, of_nodes
 from scenewright.core.node import Node
 from scenewright.core.store import Store, differ_in_space
@@ -11,10 +12,10 @@ from scenewright.core.tree import Tree
 from scenewright.core.world import World
 from scenewright.geometry.bounds import Bounds, union
 from scenewright.geometry.boxes import grown
-from scenewright.geometry.tolerances import TOUCHING
+from scenewright.geometry.tolerances import TOUCHING, fineness, is_grounded
 from scenewright.spatial import bodies
 from scenewright.spatial.check import pile_note
-from scenewright.spatial.fixes import described
+from scenewright.spatial.fixes import Finding, Fixer
 from scenewright.spatial.survey import Problem, Survey
 
 MOST_LISTED = 10
@@ -22,47 +23,50 @@ MOST_CHECKED = 5_000
 _BUDGET = 4 * MOST_CHECKED
 
 
-def problems_caused(store: Store, whole: Change) -> dict[str, Any]:
-    """The reply fields for a change that has just been applied. The store is left as it is.
+class Report(NamedTuple):
+    listed: Sequence[Finding] = ()
+    total: int = 0
+    older: int = 0
+    """How many problems the edited objects have that they had before."""
+    partial: str = ""
+    """Why not everything was checked."""
 
-    `problems_total` appears where not all are listed, `problems_older` where the objects have problems that they had
-    before, and `problems_partial` says why not everything was checked.
-    """
+
+def report_on(store: Store, whole: Change) -> Report:
+    """For a change that has just been applied. The store is left as it is."""
     change = of_nodes(whole)
     altered = [node_id for node_id, (before, after) in change.items() if _matters(before, after)]
     if not altered:
-        return {"problems": []}
+        return Report()
     survey = Survey(store, _BUDGET)
     carried = _with_descendants(store, altered)
     edited = _bodies_changed(survey, change, carried)
     found: set[Problem] = set()
     for body in edited[:MOST_CHECKED]:
+        progress.stop_if_cancelled()
         found.update(survey.collisions(body), survey.lack_of_support(body))
     neighbours = sorted(
         (_left_behind(survey, change, carried) | _now_above(survey, edited[:MOST_CHECKED])) - set(edited)
     )
     for body in neighbours[:MOST_CHECKED]:
+        progress.stop_if_cancelled()
         found.update(survey.lack_of_support(body))
 
-    fields: dict[str, Any] = {"problems": []}
+    partial = ""
     if survey.exhausted or max(len(edited), len(neighbours)) > MOST_CHECKED:
-        fields["problems_partial"] = "This edit is too large to check in full; check_scene covers it."
+        partial = "This edit is too large to check in full; check_scene covers it."
     elif survey.crowded:
-        fields["problems_partial"] = pile_note(len(survey.crowded))
+        partial = pile_note(len(survey.crowded))
     subjects = set(edited)
     if all(before is None for before, _ in change.values()):  # What floats with a new object floated already.
         found = {problem for problem in found if problem.kind != "floating" or problem.ids[0] in subjects}
-    if found:
-        older = _already_there(store, change, found)
-        caused = sorted(found - older, key=lambda problem: problem.rank)
-        survey = Survey(store, _BUDGET) if older or survey.exhausted else survey
-        survey.index.catch_up()
-        fields["problems"] = [described(survey, problem, subjects) for problem in caused[:MOST_LISTED]]
-        if len(caused) > MOST_LISTED:
-            fields["problems_total"] = len(caused)
-        if remaining := sum(not subjects.isdisjoint(problem.ids) for problem in older):
-            fields["problems_older"] = remaining
-    return fields
+    if not found:
+        return Report(partial=partial)
+    older = _already_there(store, change, found)
+    caused = sorted(found - older, key=lambda problem: problem.rank)
+    fixer = Fixer(Survey(store, _BUDGET), subjects)
+    remaining = sum(not subjects.isdisjoint(problem.ids) for problem in older)
+    return Report([fixer.finding(problem) for problem in caused[:MOST_LISTED]], len(caused), remaining, partial)
 
 
 def _matters(before: Node | None, after: Node | None) -> bool:
@@ -116,8 +120,8 @@ def _left_behind(survey: Survey, change: NodeChange, carried: set[int]) -> set[i
     boxes = filter(None, map(union, vacated.values()))
     found: set[int] = set()
     for box in boxes:
-        nearby = survey.index.grid.meeting(grown(box, TOUCHING))
-        found.update(islice((body for body, bounds in nearby if bounds[1] > TOUCHING), MOST_CHECKED + 1))
+        nearby = survey.index.meeting(grown(box, TOUCHING))
+        found.update(islice((body for body, bounds in nearby if not is_grounded(bounds)), MOST_CHECKED + 1))
         if len(found) > MOST_CHECKED:
             break
     return found
@@ -130,7 +134,7 @@ def _now_above(survey: Survey, edited: list[int]) -> set[int]:
         other
         for body in edited
         for other, box in survey.neighbours(body)
-        if box[1] > max(boxes[body][1], 0) + TOUCHING and body not in survey.crowded
+        if box[1] > max(boxes[body][1], 0) + TOUCHING * fineness(box) and body not in survey.crowded
     }
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import centre, extent
 from scenewright.geometry.convex import scaled
-from scenewright.geometry.tolerances import TOUCHING
+from scenewright.geometry.tolerances import TOUCHING, is_grounded
 from scenewright.geometry.transform import ZERO, Vec3
 from scenewright.spatial import balance
 from scenewright.spatial.heading import UP, Heading
@@ -19,7 +19,7 @@ _SMALL_SLIDE = 1.0
 
 def is_supported(survey: Survey, rest: Surroundings, shape: Assembly) -> bool:
     """On the ground, or steady on something that does not float."""
-    return shape.bounds[1] <= TOUCHING or (any(map(survey.is_held, rest.touched(shape))) and rest.is_steady(shape))
+    return is_grounded(shape.bounds) or (any(map(survey.is_held, rest.touched(shape))) and rest.is_steady(shape))
 
 
 def slide_to_rest(survey: Survey, rest: Surroundings, own: Assembly, whole: Assembly) -> Vec3 | None:
@@ -27,10 +27,10 @@ def slide_to_rest(survey: Survey, rest: Surroundings, own: Assembly, whole: Asse
     entered = rest.obstacle(whole)
     if entered in rest.index.volumes:
         slides = _out_of(rest, whole, entered)
-    elif rest.is_steady(own):
+    elif rest.is_steady(own) or survey.hollow_under(rest, own):
         return ZERO
     else:
-        slides = _on_or_off(rest, own)
+        slides = on_or_off(rest, own)
     width, height, depth = extent(own.bounds)
     for x, _, z in (slide for slide in slides if math.hypot(*slide) <= max(_SMALL_SLIDE, width, depth)):
         rise = rest.way_clear(whole.moved((x, 0.0, z)), UP, 1)
@@ -47,7 +47,7 @@ def _out_of(rest: Surroundings, whole: Assembly, volume: int) -> Iterator[Vec3]:
         yield scaled(way, length)
 
 
-def _on_or_off(rest: Surroundings, own: Assembly) -> Iterator[Vec3]:
+def on_or_off(rest: Surroundings, own: Assembly) -> Iterator[Vec3]:
     """Further onto what it rests on, or else off it."""
     supports = [rest.index.shape(other) for other in rest.touched(own)]
     points = balance.footing(own, supports, TOUCHING)

@@ -31,15 +31,25 @@ class Search(NamedTuple):
 
 
 def candidates(search: Search) -> Iterator[Spot]:
-    """Centres that are free by the boxes, then some that are not, since round or hollow things may still fit there.
+    """Centres that are free by the boxes, then some that are not, since round or hollow things may still fit there."""
+    yield from free(search)
+    low, high, wanted = _range(search)
+    lattice = np.stack(np.meshgrid(*(np.unique(np.linspace(a, b, _LATTICE)) for a, b in zip(low, high, strict=True))))
+    yield from _nearest_first(search, lattice.reshape(2, -1).T, wanted)
 
-    The search starts in a small window and widens, so a large floor costs no more than its crowded part.
-    """
+
+def _range(search: Search) -> tuple[Floats, Floats, Floats]:
+    """The lowest and highest centres in the region, and the one nearest to what is wanted."""
     region, half = search.region, np.array(search.half)
     middle = np.add(region[0:3:2], region[3::2]) / 2
     low, high = np.minimum(np.add(region[0:3:2], half), middle), np.maximum(np.subtract(region[3::2], half), middle)
-    wanted = np.clip(search.wanted, low, high)
-    radius, tried, tries = max(6 * half.max(), 1e-4), -1.0, 0
+    return low, high, np.clip(search.wanted, low, high)
+
+
+def free(search: Search) -> Iterator[Spot]:
+    """The search starts in a small window and widens, so a large floor costs no more than its crowded part."""
+    low, high, wanted = _range(search)
+    radius, tried, tries = max(6 * max(search.half), 1e-4), -1.0, 0
     while tries < _MOST_TRIES:
         near, far = np.maximum(low, wanted - radius), np.minimum(high, wanted + radius)
         whole = bool((near == low).all() and (far == high).all())
@@ -54,8 +64,6 @@ def candidates(search: Search) -> Iterator[Spot]:
         if whole:
             break
         tried, radius = radius, 2 * radius
-    lattice = np.stack(np.meshgrid(*(np.unique(np.linspace(a, b, _LATTICE)) for a, b in zip(low, high, strict=True))))
-    yield from _nearest_first(search, lattice.reshape(2, -1).T, wanted)
 
 
 def _free_centres(search: Search, wanted: Floats, near: Floats, far: Floats) -> Floats | None:

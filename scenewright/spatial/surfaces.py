@@ -40,10 +40,15 @@ class UpwardSurface(NamedTuple):
     def appeal(self) -> float:
         return self.open_to_sky + _WORTH_OF_COVERED * (self.exposed - self.open_to_sky)
 
+    @property
+    def is_rectangle(self) -> bool:
+        width, _, depth = extent(self.bounds)
+        return self.area >= 0.999 * width * depth
+
     def carries(self, centres: Floats, half: tuple[float, float]) -> Mask:
         """For [x, z] centres, shaped (N, 2): whether it reaches under all four sides of a footprint there."""
         width, _, depth = extent(self.bounds)
-        if self.area >= 0.999 * width * depth:
+        if self.is_rectangle:
             return np.ones(len(centres), bool)
         probes = (centres[:, None, None] + _SIDES * np.minimum(half, (width / 2, depth / 2))).reshape(-1, 2).T
         points = np.insert(probes, 1, self.bounds[1] - 1, axis=0)

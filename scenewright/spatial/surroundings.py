@@ -5,14 +5,14 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from scenewright.geometry.assembly import Assembly
-from scenewright.geometry.bounds import Bounds, extent
+from scenewright.geometry.bounds import Bounds, centre, extent
 from scenewright.geometry.boxes import between_heights, grown
 from scenewright.geometry.convex import scaled
-from scenewright.geometry.tolerances import PENETRATION, TOUCHING
+from scenewright.geometry.tolerances import PENETRATION, TOUCHING, is_grounded
 from scenewright.geometry.transform import Vec3
-from scenewright.spatial import balance, bodies
+from scenewright.spatial import balance, bodies, roles
 from scenewright.spatial.heading import DOWN
-from scenewright.spatial.index import BodyIndex
+from scenewright.spatial.index import Bodies
 
 # Something that would settle by rocking this share of its width, or at most this far, counts as steady.
 _ROCKING_SHARE = 0.06
@@ -21,7 +21,7 @@ _MOST_ROCKING = 0.1
 
 @dataclass(frozen=True, slots=True)
 class Surroundings:
-    index: BodyIndex
+    index: Bodies
     body: int
     """Whose position is tried."""
     absent: Container[int]
@@ -29,12 +29,12 @@ class Surroundings:
 
     def solids(self, box: Bounds) -> Iterator[int]:
         volumes = self.index.volumes
-        return (other for other, _ in self.index.grid.meeting(box) if other not in self.absent and other not in volumes)
+        return (other for other, _ in self.index.meeting(box) if other not in self.absent and other not in volumes)
 
     def barriers(self, box: Bounds) -> Iterator[int]:
         """Solids, and the volumes that the body must keep clear."""
         store, volumes = self.index.store, self.index.volumes
-        for other, _ in self.index.grid.meeting(box):
+        for other, _ in self.index.meeting(box):
             if other not in self.absent and not (
                 other in volumes
                 and (not bodies.is_solid(store.nodes[self.body]) or bodies.may_enter(store, self.body, other))
@@ -44,7 +44,32 @@ class Surroundings:
     def obstacle(self, shape: Assembly, solid_only: bool = False) -> int | None:
         """Something that the shape overlaps."""
         nearby = self.solids(shape.bounds) if solid_only else self.barriers(shape.bounds)
-        return next((other for other in nearby if shape.overlaps(self.index.shape(other))), None)
+        return next((other for other in nearby if self.collides(shape, other)), None)
+
+    def collides(self, shape: Assembly, other: int) -> bool:
+        index = self.index
+        return shape.overlaps(index.shape(other)) and not roles.share_the_floor(
+            index, self.body, shape.bounds, other, index.boxes[other]
+        )
+
+    def onto_rugs(self, shape: Assembly) -> float:
+        """How far a shape on the floor must rise to stand on the rugs that lie there."""
+        index, bottom = self.index, shape.bounds[1]
+        tops = (
+            box[4]
+            for other in self.solids(between_heights(shape.bounds, bottom, bottom + TOUCHING))
+            if (box := index.boxes[other])[4] > bottom
+            and roles.is_rug(index, other, box)
+            and shape.is_within(PENETRATION, index.shape(other))
+        )
+        return max(tops, default=bottom) - bottom
+
+    def floor_below(self, box: Bounds) -> float:
+        """The top of the floor under the middle of a box, whatever stands between."""
+        x, y, z = centre(box)
+        below = self.solids((x, min(y, 0.0), z, x, max(y, 0.0), z))
+        tops = (self.index.boxes[other][4] for other in below if roles.is_ground(self.index, other))
+        return max((top for top in tops if top <= box[4] + TOUCHING), default=0.0)
 
     def way_clear(self, shape: Assembly, direction: Vec3, tries: int, solid_only: bool = False) -> float:
         """How far along `direction` it must go to overlap nothing. Infinity if more than `tries` things are in turn."""
@@ -62,6 +87,9 @@ class Surroundings:
         bottom, top = shape.bounds[1], shape.bounds[4]
         underground = top < -PENETRATION
         boxes = self.index.boxes
+        seat = self.seat(shape)
+        if seat is not None and balance.is_flush_on(shape, self.index.shape(seat)):
+            return 0.0, seat  # The commonest case, and in a tall stack it spares a look at all below.
         lowest = min((box[1] for box in boxes.values()), default=0.0) if underground else min(bottom, 0.0)
         distance, landing = bottom - lowest + underground, None
         column = between_heights(shape.bounds, lowest - PENETRATION, top)
@@ -87,7 +115,7 @@ class Surroundings:
     def is_steady(self, shape: Assembly) -> bool:
         """False if it only rests from below, with its centre outside the area that carries it."""
         rocking = min(max(extent(shape.bounds)[::2]) * _ROCKING_SHARE, _MOST_ROCKING)
-        if shape.bounds[1] <= max(TOUCHING, rocking) or self.seat(shape) is not None:
+        if shape.bounds[1] <= rocking or is_grounded(shape.bounds) or self.seat(shape) is not None:
             return True
         supports = []
         for support in map(self.index.shape, self.touched(shape)):

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from scenewright.core.store import Store
+from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds
 from scenewright.geometry.boxes import grown, separation
-from scenewright.geometry.tolerances import OVERLAPPING, TOUCHING
-from scenewright.geometry.transform import Vec3
-from scenewright.spatial import bodies
-from scenewright.spatial.index import body_index
+from scenewright.geometry.tolerances import NOISE, PENETRATION, TOUCHING, fineness, is_grounded
+from scenewright.spatial import balance, bodies, roles, slopes
+from scenewright.spatial.heading import Heading
+from scenewright.spatial.index import Bodies, body_index
 from scenewright.spatial.surroundings import Surroundings
 
 Kind = Literal["overlap", "blocked", "floating", "unstable"]
@@ -37,15 +38,13 @@ class Problem(NamedTuple):
 
 
 class Survey:
-    def __init__(self, store: Store, budget: float = math.inf) -> None:
+    def __init__(self, store: Store, budget: float = math.inf, index: Bodies | None = None) -> None:
         self.store = store
-        self.index = body_index(store)
+        self.index = index or body_index(store)
         self.budget = budget
         self.crowded: set[int] = set()
         self.clusters: dict[int, list[int]] = {}
         """For each floating body, all that float together with it."""
-        self.set_aside: dict[int, Vec3 | None] = {}
-        """The moves that fixes have offered to bodies put down at one point, so that no two offer the same place."""
         self._neighbours: dict[int, list[tuple[int, Bounds]]] = {}
         self._compared: set[int] = set()
 
@@ -60,7 +59,7 @@ class Survey:
             box = self.index.boxes[body]
             peer_size, peers = _size(box) / 2, 0
             found = self._neighbours[body] = []
-            for entry in self.index.grid.meeting(grown(box, TOUCHING)):
+            for entry in self.index.meeting(grown(box, TOUCHING)):
                 if entry[0] != body:
                     found.append(entry)
                     if len(found) > CROWD // 2 and (peers := peers + (_size(entry[1]) >= peer_size)) > CROWD // 2:
@@ -79,7 +78,9 @@ class Survey:
         """Its overlaps and blockings, except those already found from the other side. In a pile, only the first."""
         box = self.index.boxes[body]
         for other, other_box in self.neighbours(body):
-            if other in self._compared or separation(box, other_box) >= -OVERLAPPING:
+            if other in self._compared or (apart := separation(box, other_box)) >= -NOISE:
+                continue
+            if apart >= -PENETRATION * min(fineness(box), fineness(other_box)) - NOISE:
                 continue
             if self.exhausted:
                 return
@@ -93,7 +94,9 @@ class Survey:
 
     def _collision(self, body: int, other: int) -> Problem | None:
         """The problem that these two would be if their shapes overlapped."""
-        volumes = self.index.volumes
+        volumes, boxes = self.index.volumes, self.index.boxes
+        if roles.share_the_floor(self.index, body, boxes[body], other, boxes[other]):
+            return None
         if body not in volumes and other not in volumes:
             return Problem("overlap", (min(body, other), max(body, other)))
         solid, volume = (other, body) if body in volumes else (body, other)
@@ -124,10 +127,19 @@ class Survey:
         if seat is not None:
             return []
         self.budget -= _EFFORT_OF_TRIANGLES
-        return [] if rest.is_steady(shape) else [Problem("unstable", (body,))]
+        if rest.is_steady(shape):
+            return []
+        hollow = self.hollow_under(rest, shape)
+        return [] if hollow and hollow.is_gentle else [Problem("unstable", (body,))]
+
+    def hollow_under(self, rest: Surroundings, shape: Assembly) -> slopes.Hollow | None:
+        """Where it stands on a hillside, which has no edge to fall off."""
+        wide = (one for one in rest.touched(shape) if roles.plan_area(self.index.boxes[one]) >= roles.LEAST_GROUND_AREA)
+        supports = list(map(self.index.shape, wide))
+        return slopes.hollow_under(shape, Heading.of(self.store, rest.body), supports) if supports else None
 
     def _is_anchor(self, body: int) -> bool:
-        return self.index.boxes[body][1] <= TOUCHING or bodies.is_fixed(self.store, body)
+        return is_grounded(self.index.boxes[body]) or bodies.is_fixed(self.store, body)
 
     def is_held(self, body: int) -> bool:
         """Whether a chain of contacts leads to an anchor. Where the search must give up, it is taken to."""
@@ -138,7 +150,7 @@ class Survey:
         frontier = [(0.0, body, body)]
         while frontier:
             _, current, previous = heapq.heappop(frontier)
-            if current in reached or not (current == body or self._touch(previous, current)):
+            if current in reached or not (current == body or self._holds(current, previous)):
                 continue
             reached[current] = previous
             if current in index.held_by or self._is_anchor(current):
@@ -153,9 +165,18 @@ class Survey:
         self.clusters.update(dict.fromkeys(reached, sorted(reached)))
         return False
 
-    def _touch(self, body: int, other: int) -> bool:
-        self._charge(body, other)
-        return self.index.shape(body).touches(self.index.shape(other))
+    def _holds(self, holder: int, body: int) -> bool:
+        """Any contact holds, except that a piece of furniture needs something to stand on or hang from."""
+        self._charge(body, holder)
+        index = self.index
+        shape, other = index.shape(body), index.shape(holder)
+        if not shape.touches(other):
+            return False
+        if not roles.needs_footing(index, body, holder):
+            return True
+        if other.bounds[1] >= shape.bounds[4] - TOUCHING:
+            return bodies.is_fixed(self.store, holder) or not bodies.STRUCTURE.isdisjoint(self.store.nodes[holder].tags)
+        return balance.rests_on(shape, other) or (not roles.is_wall(index, holder) and shape.overlaps(other))
 
     def _record_holds(self, reached: dict[int, int], anchor: int) -> None:
         holder = anchor
@@ -163,7 +184,9 @@ class Survey:
             self.index.record_hold(body, holder)
             holder = body
         for body, holder in reached.items():
-            self.index.record_hold(body, holder)
+            is_held = holder in self.index.held_by
+            if is_held and not roles.needs_footing(self.index, body, holder):  # Such a contact holds both ways.
+                self.index.record_hold(body, holder)
 
     def has(self, problem: Problem) -> bool:
         """Whether a problem found in another state of the scene is one in this state too."""

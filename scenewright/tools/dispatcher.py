@@ -11,7 +11,7 @@ import orjson
 from scenewright import progress
 from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.graph import SceneGraph
-from scenewright.spatial.report import problems_caused
+from scenewright.graph.problems import problems_caused
 from scenewright.storage.audit import AuditLog
 from scenewright.storage.ledger import Transaction
 from scenewright.storage.replica import now
@@ -161,6 +161,7 @@ class Dispatcher:
             first = f"{problems[0]['kind']} ({', '.join(problems[0]['objects'][:3])})"
             others = " and more" if len(problems) > 1 else ""
             reply.message += f" This caused a problem: {first}{others}. Each of data.problems has a fix to call."
+            reply.message += next((f" {problem['message']}" for problem in problems if problem.get("manual")), "")
 
     def record(self, name: str, arguments: object, caller: Caller, reply: Reply) -> None:
         """Write a call to the audit log."""

@@ -8,6 +8,7 @@ from scenewright.core import limits
 from scenewright.core.errors import SceneError, counted
 from scenewright.graph.results import SceneObject
 from scenewright.graph.space import MAX_PROBLEMS
+from scenewright.spatial.lengths import length_text, size_text, solid_texts
 from scenewright.spatial.move import ALIGNMENTS
 from scenewright.spatial.placement import RELATIONS
 from scenewright.spatial.survey import Kind
@@ -45,8 +46,8 @@ def place_object(
         str | None,
         WithJsonSchema({"type": "string", "enum": list(ALIGNMENTS)}),
         doc(
-            "Flush with this end of the target's side, e.g. back for a nightstand by a bed's head. Along a wall, left "
-            "and right are as seen from inside the room. With around, center sets chairs square to a table's sides."
+            "Flush with this end of the target's side, e.g. back for a nightstand by a bed's head; keep: stay where it "
+            "is along it. Left and right of a wall are as seen from the room. With around, center sets chairs square."
         ),
     ] = None,
     elevation: Annotated[
@@ -97,13 +98,14 @@ def check_scene(
     limit: Annotated[int, doc("Most problems to list.", ge=0, le=MAX_PROBLEMS)] = 50,
     cursor: Annotated[str | None, doc("next_cursor of the page before.")] = None,
 ) -> Reply:
-    """Find what is physically wrong, by real shapes: overlap (over 1 mm deep), floating (no chain of contacts to the
-    ground y=0; tag 'fixed' if meant), unstable (would tip off its support), blocked (in a 'keep_clear' volume such as
-    a door's swing). Each problem has a `fix`, a ready tool call. Edits report their own; use this at the end."""
+    """Find what is physically wrong, by real shapes: overlap (over 1 mm; less for small parts), floating (no chain of
+    contacts to the ground y=0; tag 'fixed' if meant), unstable (would tip off), blocked (in a 'keep_clear' volume such
+    as a door's swing). Each has a `fix`, a ready tool call, unless `manual`. Edits report their own; use this last."""
     found = call.scene.check(pattern, kinds, limit=limit, cursor=cursor)
     counts = ", ".join(f"{count:,} {kind}" for kind, count in found["counts"].items())
     message = f"Found {counted(found['total'], 'problem')}: {counts}." if counts else "No problems."
-    return Reply(f"{message} {found.get('partial', '')}".strip(), found)
+    question = next((problem["message"] for problem in found["problems"] if problem.get("manual")), "")
+    return Reply(" ".join(filter(None, [message, question, found.get("partial")])), found)
 
 
 @tool(Effect.READ)
@@ -121,12 +123,13 @@ def measure_scene(
     if kind == "solid":
         (name,) = _given("solid", name=name)
         found = call.scene.measure_solid(name)
-        size = f"Watertight, with a volume of {found['volume']:.6g} m³ and" if found["watertight"] else "Open, with"
-        return Reply(" ".join([f"{size} an area of {found['area']:.6g} m².", *found.get("warnings", ())]), found)
+        volume, area = solid_texts(found["volume"], found["area"])
+        size = f"Watertight, with a volume of {volume} and" if found["watertight"] else "Open, with"
+        return Reply(" ".join([f"{size} an area of {area}.", *found.get("warnings", ())]), found)
     if kind == "distance":
         found = call.scene.measure_distance(*_given("distance", name=name, target=target))
         amount = (
-            f"{numbers([found['depth']])} m deep" if found["depth"] else f"{numbers([found['distance']])} m between"
+            f"{length_text(found['depth'])} deep" if found["depth"] else f"{length_text(found['distance'])} between"
         )
         return Reply(f"{found['verdict'].capitalize()}: {amount}.", found)
     if origin is None and direction is None:
@@ -135,7 +138,7 @@ def measure_scene(
         found = call.scene.measure_ray(*_given("ray", origin=origin, direction=direction))
     else:
         raise SceneError("A ray takes origin and direction, or name and target for a sight line. Send one pair.")
-    hit = "" if found["clear"] else f"Hits {found['name']!r} after {numbers([found['distance']])} m."
+    hit = "" if found["clear"] else f"Hits {found['name']!r} after {length_text(found['distance'])}."
     return Reply(hit or "Clear: nothing is in the way.", found)
 
 
@@ -157,8 +160,8 @@ def combine_objects(
     Let a cutter stick out of what it cuts. The result takes the first one's material, parent and tags."""
     notes: list[str] = []
     result = call.scene.combine(operation, names, name, keep=keep, notes=notes)
-    size = numbers(result.dimensions).replace(", ", " × ")
-    message = " ".join([f"Made {result}, {size} m.{name_note(name, result.name)}", *notes])
+    size = size_text(result.dimensions)
+    message = " ".join([f"Made {result}, {size}.{name_note(name, result.name)}", *notes])
     return Reply(message, result.to_dict() | ({"warnings": notes} if notes else {}))
 
 

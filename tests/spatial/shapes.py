@@ -136,3 +136,12 @@ def kinds_and_names(data):
 
 def run_fix(tools, problem):
     return tools.call(problem["fix"]["tool"], **problem["fix"]["arguments"])
+
+
+def add_hills(scene, name, width, cells=24):
+    """An open sheet, with slopes of up to 15°, whose valleys lie below y = 0."""
+    x, z = np.meshgrid(*[np.linspace(-width / 2, width / 2, cells + 1)] * 2)
+    corner = np.arange(x.size).reshape(x.shape)[:-1, :-1].reshape(-1, 1)
+    faces = np.vstack([corner + np.array((0, cells + 1, 1)), corner + np.array((1, cells + 1, cells + 2))])
+    y = 4 - (x**2 + z**2) / width**2 * 10 + 0.5 * np.sin(x / 3) * np.cos(z / 4)
+    add_mesh(scene, name, np.stack([x, y, z], axis=-1).reshape(-1, 3), faces)

@@ -58,7 +58,8 @@ def test_a_box_sunk_in_a_table_is_lifted_by_its_fix(tools):
 @pytest.mark.parametrize(
     ("gap", "kinds"), [(-0.0015, ["overlap"]), (-0.0009, []), (0, []), (0.005, []), (0.006, ["floating"])]
 )
-def test_tolerances_are_absolute(tools, size, gap, kinds, yaw, mesh):
+def test_tolerances_are_absolute_except_for_small_parts(tools, size, gap, kinds, yaw, mesh):
+    gap *= min(1, size / 0.1)
     square = [[u * size / 2, v * size / 2] for u, v in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
     form = {"primitive": "prism", "outline": square} if mesh else {}
     tools.call("add_primitive", size=size, y=size / 2, **form)
@@ -88,10 +89,12 @@ def test_taking_the_table_away_leaves_all_that_was_on_it_floating(tools):
     assert kinds_and_names(tools.call("undo_last")) == kinds_and_names(deleted)
 
 
-def test_a_lifted_room_comes_down_as_a_group_and_a_long_row_one_by_one(tools):
-    room(tools)
-    lifted = tools.call("transform_object", name="room", dy=3)["problems"][0]
-    assert lifted["fix"] == {"tool": "transform_object", "arguments": {"name": "room", "position": [0, 0.1, 0]}}
+def test_a_lifted_group_comes_down_as_one_and_a_long_row_one_by_one(tools):
+    tools.call("add_primitive", name="stack", primitive="group")
+    for y in range(3):
+        box(tools, "crate", (1, 1, 1), (0, y, 0), parent="stack")
+    lifted = tools.call("transform_object", name="stack", dy=3)["problems"][0]
+    assert lifted["fix"] == {"tool": "transform_object", "arguments": {"name": "stack", "position": [0, 0, 0]}}
     assert_fixed(tools, lifted)
     box(tools, "book", (0.1, 0.3, 0.2), (9, 1, 0))
     first = tools.call("duplicate_object", name="book", count=30, offset=[0.1, 0, 0])["problems"][0]
@@ -324,8 +327,10 @@ def test_running_any_fix_removes_its_problem(tools, seed):
         add_random(tools.scene, rng, f"thing_{number}", 0.9, tilted=seed % 2, lift=1.1)
     problems = tools.call("check_scene")["problems"]
     assert problems
-    for problem in problems:
-        run_fix(tools, problem)
+    settled = [problem for problem in problems if not problem.get("manual")]
+    assert len(settled) > len(problems) / 2
+    for problem in settled:
+        assert run_fix(tools, problem)["problems"] == []
         remaining = find_problems(tools.scene.ledger.store).problems
         ids = {tools.scene.ledger.store.ids_by_name[name] for name in problem["objects"]}
         assert not any(other.kind == problem["kind"] and set(other.ids) == ids for other in remaining), problem
