@@ -3,6 +3,7 @@
 from scenewright.components.gear import Camera, Light
 from scenewright.components.notes import Copyright, Label
 from scenewright.components.recipe import Made, Recipe
+from scenewright.components.rounded import Rounded
 from scenewright.components.stored import Unread, read_components
 
-__all__ = ["Camera", "Copyright", "Label", "Light", "Made", "Recipe", "Unread", "read_components"]
+__all__ = ["Camera", "Copyright", "Label", "Light", "Made", "Recipe", "Rounded", "Unread", "read_components"]

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
     from scenewright.core.store import Store
+    from scenewright.geometry.mesh import Mesh
+    from scenewright.geometry.transform import Vec3
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Component:
     def describe(self, store: "Store", node_id: int) -> Mapping[str, Any]:
         """Further fields for the node's record."""
         return {}
+
+    def outer_shape(self, primitive: str, dimensions: "Vec3", segments: int) -> "Mesh | None":
+        """A mesh in the unit box that is drawn and exported in place of a primitive's own."""
+        return None
 
     def to_json(self) -> Any:
         return {spec.name: value for spec in fields(self) if (value := getattr(self, spec.name)) != spec.default}

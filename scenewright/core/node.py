@@ -91,6 +91,9 @@ class Node:
 
     def shape(self, segments: int = SEGMENTS) -> Mesh:
         """The shared mesh that, scaled by `stretch`, is this node's own shape."""
+        for component in () if self.mesh else self.components:
+            if outer := component.outer_shape(self.primitive, self.dimensions, segments):
+                return outer
         return self.mesh or primitive_mesh(self.primitive, self.dimensions, segments)
 
     @property

@@ -17,7 +17,7 @@ from scenewright.formats import scene_json
 from scenewright.formats.assets import Assets
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
-from scenewright.geometry.primitives import PROPORTIONS, primitive_mesh
+from scenewright.geometry.primitives import PROPORTIONS
 from scenewright.geometry.transform import ONE, Vec3
 
 KEY = "scenewright"
@@ -73,7 +73,8 @@ def restored(read: Mapping[str, Any], found: Stamped) -> dict[str, Any]:
     """
     if not isinstance(found.stamp, dict):
         raise SceneError("it must be an object.")
-    return _shape(read, found.stamp, found.stretch, found.has_children) | _marks(read, found.stamp)
+    marks = _marks(read, found.stamp)
+    return _shape({**read, **marks}, found.stamp, found.stretch, found.has_children) | marks
 
 
 def _marks(read: Mapping[str, Any], stamp: Mapping[str, Any]) -> dict[str, Any]:
@@ -112,7 +113,8 @@ def _shape(read: Mapping[str, Any], stamp: Mapping[str, Any], stretch: Vec3, has
         dimensions = values.lengths(stamp.get("dimensions"))
         if not all(dimensions[::2] if kind == "plane" else dimensions):
             raise SceneError("dimensions must not be zero.")
-        baked = _stretch_between(primitive_mesh(kind, dimensions), read["mesh"])
+        plain = Node(0, "", kind, dimensions=dimensions, components=read.get("components", ()))
+        baked = _stretch_between(plain.shape(), read["mesh"])
         if baked is None:
             return {}
         found, wanted = transform.times(baked, stretch), (dimensions[0], dimensions[1] or 1.0, dimensions[2])

@@ -7,6 +7,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from scenewright.components import Rounded
 from scenewright.core.node import SHAPELESS_PRIMITIVES, Node
 from scenewright.core.store import Store
 from scenewright.geometry.bounds import Bounds
@@ -77,6 +78,8 @@ def _form(node: Node) -> Hashable:
     if node.primitive in ("capsule", "torus"):  # Their meshes follow their proportions; within 2 % they look alike.
         width, height, depth = node.dimensions
         return node.primitive, round(50 * math.log(height / min(width, depth)))
+    if node.components and (rounded := node.get(Rounded)):
+        return node.primitive, node.dimensions, rounded.radius
     return node.primitive
 
 
