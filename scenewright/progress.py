@@ -1,6 +1,5 @@
 """How long work says how far it is, and learns that it should stop. Without a watcher, all of this does nothing."""
 
-import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -100,9 +99,3 @@ def each(items: Collection[_T], doing: str, start: float = 0.0, end: float = 1.0
         if done % step == 0:
             report(start + (end - start) * done / total, doing)
         yield item
-
-
-def acquire(lock: "threading.RLock | threading.Semaphore", doing: str) -> None:
-    """Wait for a lock, which the caller must release. A call that is cancelled meanwhile never gets it."""
-    while not lock.acquire(timeout=POLL_SECONDS):
-        report(0, doing)

@@ -40,8 +40,9 @@ class Transaction:
     """Whether this goes through the history, where each step is a commit of its own, instead of editing."""
 
 
-class _Reader(threading.local):
+class _ThreadState(threading.local):
     copy: Replica | None = None
+    depth_of_locks = 0
 
 
 class Ledger:
@@ -59,22 +60,22 @@ class Ledger:
         self.snapshot = self._keeper.snapshot if self._keeper else None
         self.missing_assets = MissingAssets(self._writer.assets, self._writer.store.annotators)
         self._standby = Standby(self._writer)
-        self._reader = _Reader()
+        self._thread = _ThreadState()
         self._current: Transaction | None = None
         self._unsaved_notes: dict[str, object] = {}
         self._announcing = False
 
     @property
     def store(self) -> Store:
-        return (self._reader.copy or self._writer).store
+        return (self._thread.copy or self._writer).store
 
     @property
     def head(self) -> Head:
-        return (self._reader.copy or self._writer).head
+        return (self._thread.copy or self._writer).head
 
     @property
     def log(self) -> Log:
-        return (self._reader.copy or self._writer).log
+        return (self._thread.copy or self._writer).log
 
     @property
     def current(self) -> Transaction | None:
@@ -97,17 +98,25 @@ class Ledger:
 
     @property
     def is_reading_a_copy(self) -> bool:
-        return self._reader.copy is not None
+        return self._thread.copy is not None
+
+    @property
+    def is_locked_here(self) -> bool:
+        """Whether this thread is inside `locked` or a transaction."""
+        return self._thread.depth_of_locks > 0
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Have the scene itself, after a wait that can be cancelled."""
-        progress.acquire(self.lock, "Waiting for another call")
-        copy, self._reader.copy = self._reader.copy, None
+        while not self.lock.acquire(timeout=progress.POLL_SECONDS):
+            progress.report(0, "Waiting for another call")
+        copy, self._thread.copy = self._thread.copy, None
+        self._thread.depth_of_locks += 1
         try:
             yield
         finally:
-            self._reader.copy = copy
+            self._thread.copy = copy
+            self._thread.depth_of_locks -= 1
             self.lock.release()
 
     @contextmanager
@@ -116,18 +125,18 @@ class Ledger:
 
         While another thread keeps it for long, this gives a copy of the last committed scene instead.
         """
-        if self._reader.copy:
-            yield self._reader.copy.store
+        if self._thread.copy:
+            yield self._thread.copy.store
             return
         while not self.lock.acquire(timeout=0 if self._standby.idle else self._patience()):
             progress.stop_if_cancelled()
             with self._storage_errors((sqlite3.Error,)), self._standby.lent() as copy:
                 if copy:
-                    self._reader.copy = copy
+                    self._thread.copy = copy
                     try:
                         yield copy.store
                     finally:
-                        self._reader.copy = None
+                        self._thread.copy = None
                     return
             self._standby.idle.clear()
         try:
@@ -179,7 +188,7 @@ class Ledger:
             return self._writer.append(change, action, client, summary, stacks)
 
     def change_since(self, revision: int) -> Change | None:
-        return (self._reader.copy or self._writer).change_since(revision)
+        return (self._thread.copy or self._writer).change_since(revision)
 
     def note(self, key: str) -> Any:
         """A JSON value kept with the scene but outside its history, or None."""

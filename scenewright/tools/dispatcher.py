@@ -2,8 +2,8 @@
 
 import logging
 import sys
-import threading
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import orjson
@@ -15,6 +15,7 @@ from scenewright.graph.problems import problems_caused
 from scenewright.storage.audit import AuditLog
 from scenewright.storage.ledger import Transaction
 from scenewright.storage.replica import now
+from scenewright.tools import heavy
 from scenewright.tools.registry import ToolRegistry
 from scenewright.tools.reply import Reply, plain
 from scenewright.tools.tool import Arguments, Call, Caller, Effect, Tool
@@ -22,7 +23,6 @@ from scenewright.tools.tool import Arguments, Call, Caller, Effect, Tool
 logger = logging.getLogger(__name__)
 
 LOCAL = Caller()
-MOST_HEAVY_CALLS = 2
 _AUDITED_ARGUMENT_BYTES = 16_000
 
 
@@ -45,7 +45,6 @@ class Dispatcher:
         """Each gives more fields for query_scene, such as the viewer's selection. `note` joins the message."""
         self._audit = audit
         self._debug = debug
-        self._heavy_places = threading.Semaphore(MOST_HEAVY_CALLS)
 
     def is_read_only(self, caller: Caller) -> bool:
         return caller.read_only or self.scene.ledger.read_only
@@ -101,7 +100,9 @@ class Dispatcher:
             return self._change(tool, call, arguments, effect, dry_run, in_batch)
         if dry_run and effect is Effect.OUTSIDE:
             raise SceneError(f"{name} acts outside the scene, so it has no dry_run. Nothing was run.", "no_dry_run")
-        reply = self._in_turn(tool, call, arguments)
+        run = partial(tool.run, call, arguments)
+        # A program's open transaction belongs to its thread.
+        reply = heavy.in_turn(run) if tool.heavy and not self.scene.ledger.is_locked_here else run()
         if not in_batch and reply.ok and (effect is Effect.READ or tool.heavy) and self.scene.ledger.missing_assets:
             self._warn_of_missing_assets(reply)
         return reply
@@ -112,15 +113,6 @@ class Dispatcher:
             if warning := ledger.missing_assets.warning(store):
                 reply.message += f" {warning}"
                 reply.data["warnings"] = [*reply.data.get("warnings", ()), warning]
-
-    def _in_turn(self, tool: Tool, call: Call, arguments: Arguments) -> Reply:
-        if not tool.heavy:
-            return tool.run(call, arguments)
-        progress.acquire(self._heavy_places, "Waiting for other pictures and exports")
-        try:
-            return tool.run(call, arguments)
-        finally:
-            self._heavy_places.release()
 
     def _find(self, name: str, caller: Caller) -> Tool:
         tool = self.registry.tool(name)

@@ -10,7 +10,7 @@ import pytest
 
 from scenewright import SceneGraph, progress
 from scenewright.serve.viewer.feed import Feed
-from scenewright.tools.dispatcher import MOST_HEAVY_CALLS
+from scenewright.tools.heavy import MOST_AT_ONCE
 from scenewright.tools.meter import Meter
 from scenewright.tools.reply import Reply
 from tests.support import eventually
@@ -81,11 +81,11 @@ def test_pictures_take_turns_and_one_that_waits_can_be_cancelled(tools):
     registry.change(add=[replace(registry.tool("render_scene"), run=draw)])
     with ThreadPoolExecutor(6) as pool:
         pictures = [pool.submit(tools.call, "render_scene") for _ in range(6)]
-        eventually(lambda: len(inside) == MOST_HEAVY_CALLS)
+        eventually(lambda: len(inside) == MOST_AT_ONCE)
         meter = Meter()
         with progress.watched(lambda *_: meter.cancel(), meter.is_cancelled):
             assert tools.envelope("export_scene", path="out.glb")["data"]["error"] == "cancelled"
-        assert (len(inside), tools.call("query_scene")["total"]) == (MOST_HEAVY_CALLS, 0)
+        assert (len(inside), tools.call("query_scene")["total"]) == (MOST_AT_ONCE, 0)
         go_on.set()
     assert [picture.result() for picture in pictures] == [{}] * 6
 
