@@ -52,7 +52,7 @@ class TableMethods(GraphBase):
             source = sources.open_source(self.workspace, path, request)
             table = read_table(source, key, columns)
             report(0.5, "Applying rows")
-            with self.transaction("import_file") as transaction, stage(0.5, 1):
-                transaction.summary = f"import_file: {source.name}"
-                imported = upsert(self.ledger.store, table, create, source.warnings)
+            with self._making("import_file") as edit, stage(0.5, 1):
+                edit.transaction.summary = f"import_file: {source.name}"
+                imported = upsert(edit.maker, table, create, source.warnings)
         return imported

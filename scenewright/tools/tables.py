@@ -10,7 +10,8 @@ from scenewright.tools.reply import Reply
 
 Key = Annotated[str | None, doc("Table: the column that matches rows to objects, e.g. 'asset_id'. Default: name.")]
 Columns = Annotated[
-    dict[str, str] | None, doc('Table: maps its titles to our columns or property names, e.g. {"Item":"name"}.')
+    dict[str, str] | None,
+    doc('Table: maps titles to columns or properties: {"Type":"kind","Tiers":"parameters.levels"}.'),
 ]
 Create = Annotated[bool, doc("Table: add an object for a row that matches none. False skips the row.")]
 

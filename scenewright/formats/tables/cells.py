@@ -30,6 +30,7 @@ _FORMULA_STARTS = "=+-@＝＋－＠"
 _INNER_FORMULA = re.compile(rf"(?<=[;\t\r\n])(?='*[{re.escape(_FORMULA_STARTS)}])")
 _INNER_MARK = re.compile(rf"(?<=[;\t\r\n])'(?='*[{re.escape(_FORMULA_STARTS)}])")
 _FLAGS = {"true": True, "false": False}
+YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _ERRORS = frozenset(
     {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", UNCOMPUTED}
 )

@@ -51,6 +51,8 @@ def warn_of_placing(source: SourceFile, columns: Sequence[Column], rows: Sequenc
 
 
 def _stands(row: Row) -> bool:
+    if "kind" in row.fields:
+        return not row.fields.get("y")
     height = row.fields.get("height", row.fields.get("dimensions", (0, 0, 0))[1])
     return not height or "y" not in row.fields or abs(row.fields["y"] - height / 2) < 0.001
 

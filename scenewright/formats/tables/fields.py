@@ -4,14 +4,15 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from scenewright.components import Label
 from scenewright.core import create, limits, names, values
 from scenewright.core.color import parse_color
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import ALL_PRIMITIVES
 from scenewright.formats.conventions import SIDES
-from scenewright.formats.tables.cells import Cell, spell_value, typed
+from scenewright.formats.tables.cells import YES_OR_NO, Cell, spell_value, typed
 from scenewright.formats.tables.numbers import read_number
 from scenewright.formats.tables.units import ANGLE_UNITS, read_angle, read_length, unit_at_end
 from scenewright.geometry.transform import Vec3
@@ -21,11 +22,14 @@ FINISH = ("color", "roughness", "metallic", "opacity", "emissive")
 REFERENCES = ("parent", "template", "on")
 LENGTHS = (*POSITION, "elevation", *SIDES, "size", "dimensions", "box_offset", "outline", "profile")
 SINGLE_NUMBERS = (*POSITION, "elevation", *SIDES, "size", "roughness", "metallic", "opacity")
+PARAMETER = "parameters."
+"""In front of the name of a kind's parameter, this makes a field."""
+ONLY_IF_MAPPED = ("kind", "label")
+"""A column with such a title is a property."""
 
 TAG_SEPARATORS = re.compile(r"[,;|\n，；、]")
 _SIDE_LETTER = re.compile(r"([LWDH]) ?[:=]? ?(?P<after>[0-9].*)|(?P<before>.*[^A-Z ]) ?\(?([LWDH])\)?")
 _SIDE_OF_LETTER = {"L": "length", "W": "width", "D": "depth", "H": "height"}
-_YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,17 @@ class Notation:
             return [item.strip() for item in text.split(",")]
         items = re.split(r"[;x×*]|,\s" if re.search(r"[;x×*]|,\s", text) else r"\s+", text)
         return [item.strip() for item in (text.split(",") if len(items) == 1 and text.count(",") == 2 else items)]
+
+
+class ParameterCell(NamedTuple):
+    """It can be read only once the row's kind is known."""
+
+    cell: Cell
+    title: str
+    decimal_mark: str | None
+    unit: float | None
+    or_property: bool
+    """It stays a property where the kind has no such parameter."""
 
 
 def _primitive(cell: Cell, notation: Notation) -> str:
@@ -126,12 +141,12 @@ def _color(cell: Cell, notation: Notation) -> str:
 
 
 def _flag(cell: Cell, notation: Notation) -> bool:
-    if (word := spell_value(cell).lower()) not in _YES_OR_NO:
+    if (word := spell_value(cell).lower()) not in YES_OR_NO:
         raise SceneError(
             f"part says whether this is a piece of its parent, so it must be true or false, not {shown(cell)}. "
             "For a part number, name the column part_number."
         )
-    return _YES_OR_NO[word]
+    return YES_OR_NO[word]
 
 
 def _tags(cell: Cell, notation: Notation) -> tuple[str, ...]:
@@ -169,6 +184,8 @@ READERS: dict[str, Callable[[Cell, Notation], Any]] = {
     **dict.fromkeys(("roughness", "metallic", "opacity"), _fraction),
     **dict.fromkeys(("outline", "profile"), _points),
     "primitive": _primitive,
+    "kind": lambda cell, notation: spell_value(cell),
+    "label": lambda cell, notation: Label(spell_value(cell)),
     "size": lambda cell, notation: values.length(notation.length(cell)),
     "dimensions": _dimensions,
     "box_offset": _box_offset,

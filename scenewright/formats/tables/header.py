@@ -6,10 +6,10 @@ from typing import NamedTuple
 from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.formats.conventions import SIDES
 from scenewright.formats.tables.cells import Cell, spell_value, tidy
-from scenewright.formats.tables.fields import POSITION, READERS, along_and_across
+from scenewright.formats.tables.fields import ONLY_IF_MAPPED, PARAMETER, POSITION, READERS, along_and_across
 from scenewright.formats.tables.grid import HEADER_WITHIN, MAX_COLUMNS, Rows
 from scenewright.formats.tables.titles import folded, meaning_of, split_unit, units_of
-from scenewright.formats.tables.units import bare_unit
+from scenewright.formats.tables.units import LENGTH_UNITS, bare_unit
 
 _MAPPED, _OWN, _GUESSED = range(3)
 _SIZES = frozenset({"length", *SIDES})
@@ -30,6 +30,12 @@ class Column(NamedTuple):
     """The property that the caller has mapped it to."""
     sides: tuple[str, ...] = ()
     """For `dimensions`, their order in a cell, where the title gives it."""
+    parameter: str | None = None
+    """What it sets in a row whose kind has a parameter of this name."""
+
+    @property
+    def units(self) -> Mapping[str, float]:
+        return LENGTH_UNITS if self.parameter else units_of(self.field)
 
     def as_property(self) -> "Column":
         return Column(self.position, self.title, None)
@@ -91,11 +97,12 @@ def check_mapping(label: str, columns: Sequence[Column], mapping: Mapping[str, s
 def with_units_row(columns: list[Column], row: Sequence[Cell], key_column: Column) -> list[Column] | None:
     """The columns with the units that `row` gives them; None if it is no row of units."""
     said = {c: bare_unit(spell_value(row[c.position])) if c.position < len(row) else "" for c in columns}
-    measured = {column: unit for column, unit in said.items() if units_of(column.field) and unit not in ("", "-")}
+    measured = {column: unit for column, unit in said.items() if unit in column.units}
     is_labelled = said[key_column] in (*_UNITS_ROW_LABELS, bare_unit(key_column.title))  # A title may be merged down.
-    if not (is_labelled and measured and all(unit in units_of(column.field) for column, unit in measured.items())):
+    unread = (unit for column, unit in said.items() if units_of(column.field) and column not in measured)
+    if not (is_labelled and measured and all(unit in ("", "-") for unit in unread)):
         return None
-    units = {column: units_of(column.field)[unit] for column, unit in measured.items()}
+    units = {column: column.units[unit] for column, unit in measured.items()}
     if torn := next((column for column, unit in units.items() if column.unit not in (None, unit)), None):
         message = f"The title {torn.title!r} names another unit than the {measured[torn]!r} below it. Correct one."
         raise SceneError(message, "bad_file")
@@ -115,14 +122,19 @@ def _column(position: int, title: str, targets: Mapping[str, str], up: str) -> C
         if field not in (*READERS, "length"):
             return Column(position, title, None)
         return Column(position, title, field, meaning.unit, _GUESSED if meaning.is_guess else _OWN, sides=meaning.sides)
-    wanted = meaning_of(target)
-    if wanted.field is None or (wanted.is_guess and not wanted.sides and split_unit(target)[0] != wanted.field):
-        return Column(position, title, None, rank=_MAPPED, renamed=target.removeprefix("properties."))
+    wanted, title_unit = meaning_of(target), split_unit(title)[1]
     field = "rotation" if wanted.field == f"rotation_{up}" else wanted.field
-    if field not in (*READERS, "length"):
-        return Column(position, title, None, rank=_MAPPED, renamed=target)
-    unit = wanted.unit or units_of(field).get(split_unit(title)[1])
-    return Column(position, title, field, unit, _MAPPED, sides=wanted.sides or meaning.sides)
+    is_spelled_out = not wanted.is_guess or wanted.sides or split_unit(target)[0] == wanted.field
+    mapped = Column(position, title, None, rank=_MAPPED)
+    if field in (*READERS, "length") and is_spelled_out:
+        unit = wanted.unit or units_of(field).get(title_unit)
+        return mapped._replace(field=field, unit=unit, sides=wanted.sides or meaning.sides)
+    if target in ONLY_IF_MAPPED:
+        return mapped._replace(field=target)
+    if not target or target.startswith("properties."):
+        return mapped._replace(renamed=target.removeprefix("properties."))
+    mapped = mapped._replace(parameter=target.removeprefix(PARAMETER), unit=LENGTH_UNITS.get(title_unit))
+    return mapped._replace(field=target) if target.startswith(PARAMETER) else mapped._replace(renamed=target)
 
 
 def _in_context(columns: list[Column], up: str) -> list[Column]:

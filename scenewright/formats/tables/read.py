@@ -15,7 +15,7 @@ from scenewright.formats.tables.axes import row_to_scene
 from scenewright.formats.tables.cells import Cell
 from scenewright.formats.tables.delimited import read_delimited
 from scenewright.formats.tables.doubts import warn_of_placing, warn_of_text, warn_of_units
-from scenewright.formats.tables.fields import POSITION, READERS, SINGLE_NUMBERS, Notation
+from scenewright.formats.tables.fields import POSITION, READERS, SINGLE_NUMBERS, Notation, ParameterCell
 from scenewright.formats.tables.grid import MAX_ROWS, Grid, check_bytes, check_rows, column_letters
 from scenewright.formats.tables.header import Column, Header, Hints, check_mapping, find_header, with_units_row
 from scenewright.formats.tables.numbers import decimal_mark
@@ -47,8 +47,13 @@ def read_table(source: SourceFile, key: str | None = None, mapping: Mapping[str,
     by_column = {column: body[column.position] for column in header.columns if column.renamed != ""}
     mark = _decimal_mark(by_column, key_column, grid.separator)
     bad: list[_BadCell] = []
+    has_kinds = any(column.field == "kind" for column in header.columns)
     for done, (column, column_cells) in enumerate(by_column.items()):
         progress.report(done / len(by_column) / 2, "Reading cells")
+        if column.parameter and column is not key_column:
+            _note_parameters(source, rows, column, column_cells, mark or ("," if grid.separator == ";" else None), bad)
+            if column.field:
+                continue
         read = _reader(column, column_cells, column is key_column, mark, convention, grid.separator)
         found = _values(rows, column, column_cells, read, bad)
         name = column.field or _property_name(column, key_column)
@@ -59,7 +64,7 @@ def read_table(source: SourceFile, key: str | None = None, mapping: Mapping[str,
                 row.key = cells.spell_value(value)
             empty = SceneError("it is empty, so the row matches nothing. Fill it in, or delete the row.")
             bad += [_BadCell(n, column, empty) for n, cell in zip(numbers, column_cells, strict=True) if cell == ""]
-        elif not column.field:
+        elif not column.field and not (column.parameter and has_kinds):
             warn_of_text(source, column, found)
     _refuse(grid, bad)
     warn_of_units(source, header.columns, rows)
@@ -212,6 +217,15 @@ def _reader(
         return text if is_key else typed(cell)  # The keys 1.1 and 1.10 are not the same.
 
     return read
+
+
+def _note_parameters(
+    source: SourceFile, rows: list[Row], column: Column, found: Sequence[Cell], mark: str | None, bad: list[_BadCell]
+) -> None:
+    unit = column.unit or METRES.get(source.request.units or "")
+    noted = partial(ParameterCell, title=column.title, decimal_mark=mark, unit=unit, or_property=not column.field)
+    for row, cell in _values(rows, column, found, noted, bad if column.field else []):
+        row.fields.setdefault("parameters", {})[column.parameter] = cell
 
 
 def _values(

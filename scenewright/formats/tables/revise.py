@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from scenewright.components import Label
 from scenewright.core import create, limits, pose, update, values
 from scenewright.core.errors import SceneError
 from scenewright.core.material import DEFAULT_MATERIAL, Material
@@ -61,6 +62,7 @@ def drafted(node_id: int, name: str, parent: int | None, row: Row) -> Node:
         material=_painted(DEFAULT_MATERIAL, _finish(fields)),
         tags=fields.get("tags", ()),
         properties=_merged(EMPTY, row),
+        components=(fields["label"],) if "label" in fields else (),
     )
 
 
@@ -93,6 +95,8 @@ def revised(store: Store, node: Node, row: Row, with_parts: bool) -> Node:
         if not _same(wanted := _overridden_position(present, fields), present):
             changes["position"] = pose.position_after(store, node, transform.subtract(wanted, present))
     node = replace(reshaped, **changes) if changes else reshaped
+    if "label" in fields and node.get(Label) != fields["label"]:
+        node = node.carrying(fields["label"])
     if "rotation" in fields:
         wanted, present = fields["rotation"], store.world.rotation(node.id)
         if wanted != present and not _same(transform.rotation_matrix(wanted), transform.rotation_matrix(present)):

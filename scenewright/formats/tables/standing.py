@@ -1,5 +1,6 @@
 """Rows that say where an object's underside is, or leave it to the ground, instead of giving its middle."""
 
+from scenewright.components import Recipe
 from scenewright.core import pose
 from scenewright.core.node import Node
 from scenewright.core.store import Store
@@ -20,6 +21,8 @@ def wanted_underside(store: Store, node_id: int | None, row: Row, up: str) -> fl
         return None
     if node_id is None:
         return 0.0
+    if store.nodes[node_id].get(Recipe):  # It stands on its position.
+        return None
     box = None if _CHANGES_HEIGHT.isdisjoint(fields) else store.world.bounds(node_id)
     return box[1] if box else None
 

@@ -5,10 +5,10 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from scenewright.formats.tables.fields import LENGTHS, READERS
+from scenewright.formats.tables.fields import LENGTHS, ONLY_IF_MAPPED, READERS
 from scenewright.formats.tables.units import ANGLE_UNITS, LENGTH_UNITS, bare_unit, plain
 
-_OWN_TITLES = {field: field for field in READERS if field != "elevation"} | {"colour": "color"}
+_OWN_TITLES = {field: field for field in READERS if field not in ("elevation", *ONLY_IF_MAPPED)} | {"colour": "color"}
 _AXIS_FORMS = (
     "pos_{0} {0}_pos position_{0} {0}_position {0}_coord {0}_coordinate coord_{0} plan_{0} location_{0} {0}坐标"
 )

@@ -8,31 +8,36 @@ from functools import partial
 from typing import TypeVar
 
 from scenewright import progress
+from scenewright.components import Made, Recipe
 from scenewright.core import names, pose, update
 from scenewright.core.change import Change
 from scenewright.core.errors import SceneError, counted, listed
 from scenewright.core.node import Node
 from scenewright.core.store import Store, differ_in_space
 from scenewright.formats.source import Warnings
-from scenewright.formats.tables import revise, standing
+from scenewright.formats.tables import recipes, revise, standing
 from scenewright.formats.tables.matching import Match, first_free, give_names, match_rows
 from scenewright.formats.tables.order import References
 from scenewright.formats.tables.table import Table, TableImport
 from scenewright.geometry import transform
+from scenewright.geometry.transform import Vec3
+from scenewright.kinds.maker import Maker
 from scenewright.spatial.filters import narrow
 from scenewright.spatial.placement import place
 
 _T = TypeVar("_T")
 
 
-def upsert(store: Store, table: Table, create: bool, warnings: Warnings) -> TableImport:
+def upsert(maker: Maker, table: Table, create: bool, warnings: Warnings) -> TableImport:
     """All of the table or, with a SceneError that names a cell, none of it."""
+    store = maker.store
     with _stored_poses(store), store.recording() as change:
         matches = match_rows(store, table)
         skipped = [] if create else [match.row.key for match in matches if match.is_new]
         matches = [match for match in matches if create or not match.is_new]
         displaced = give_names(store, table, matches)
-        _Upsert(store, table, matches).run()
+        _Upsert(maker, table, matches).run()
+    warnings.extend(maker.notes)
     if skipped:
         warnings.add(
             f"{counted(len(skipped), 'row')} matched no object and added none, as create is false: {listed(skipped)}."
@@ -55,17 +60,28 @@ def upsert(store: Store, table: Table, create: bool, warnings: Warnings) -> Tabl
         updated=[match.given_name for match in matches if match.id in changed],
         unchanged=[match.given_name for match in matches if not match.is_new and match.id not in changed],
         skipped=skipped,
-        properties=table.properties,
+        properties=_kept_properties(table),
         warnings=warnings.to_list(),
     )
 
 
 def _is_drafted(match: Match) -> bool:
-    return match.is_new and "template" not in match.row.fields
+    return match.is_new and "template" not in match.row.fields and "kind" not in match.row.fields
+
+
+def _is_copied(match: Match) -> bool:
+    return match.is_new and "template" in match.row.fields
+
+
+def _kept_properties(table: Table) -> list[str]:
+    """Without the columns that set a parameter in every row."""
+    offered = {key for row in table.rows for key in row.fields.get("parameters", ())}
+    return [key for key in table.properties if key not in offered or any(key in row.properties for row in table.rows)]
 
 
 def _changed_objects(store: Store, change: Change, ids: set[int | None]) -> set[int]:
-    return {found for node_id in change for found in (node_id, store.owner(node_id)) if found in ids}
+    remaining = change.keys() & store.nodes.keys()  # Remaking may remove parts.
+    return {found for node_id in remaining for found in (node_id, store.owner(node_id)) if found in ids}
 
 
 @contextmanager
@@ -82,12 +98,15 @@ def _stored_poses(store: Store) -> Iterator[None]:
 class _Upsert:
     """Each step takes a whole wave of rows and hands the store one change."""
 
-    def __init__(self, store: Store, table: Table, matches: list[Match]) -> None:
-        self._store = store
+    def __init__(self, maker: Maker, table: Table, matches: list[Match]) -> None:
+        self._maker = maker
+        self._store = store = maker.store
         self._table = table
         self._matches = matches
         self._references = References(store, table, matches)
         self._reserved = {match.given_name for match in matches}
+        self._awaited_names = {match.given_name for match in matches if match.is_new}
+        """No part that a kind makes meanwhile may take one of these."""
         self._last_number: dict[str, int] = {}
 
     def run(self) -> None:
@@ -100,8 +119,9 @@ class _Upsert:
             progress.report(done / len(self._matches), "Applying rows")
             done += len(wave)
             self._store.put(self._each(filter(_is_drafted, wave), self._drafted))
-            self._copy([match for match in wave if match.is_new and not _is_drafted(match)])
+            self._copy(list(filter(_is_copied, wave)))
             present = [match for match in wave if not _is_drafted(match)]
+            self._each((match for match in present if recipes.speaks_of_a_kind(match.row)), self._make)
             undersides = {match: self._wanted_underside(match) for match in wave}
             self._reparent([match for match in present if "parent" in match.row.fields])
             self._revise(present)
@@ -131,7 +151,10 @@ class _Upsert:
             self._each(matches, lambda match: edit([self._node(match).id]), field)
 
     def _node(self, match: Match) -> Node:
-        return self._store.nodes[match.id or 0]
+        if (node := self._store.nodes.get(match.id or 0)) is None:
+            error = SceneError("another row remakes the object that this is a part of, without it. Delete this row.")
+            raise self._table.refusal(match.row, error)
+        return node
 
     def _check_unlocked(self, match: Match) -> None:
         self._store.check_unlocked([self._node(match).id])
@@ -141,7 +164,18 @@ class _Upsert:
         self._each(renamed, self._check_unlocked, "name")
         self._store.put([replace(self._node(match), name=match.given_name) for match in renamed])
 
+    def _make(self, match: Match) -> None:
+        store = self._store
+        if _is_copied(match) or not match.is_new:
+            recipes.revise(self._maker, self._node(match).id, match.row)
+        else:
+            match.id = recipes.add(self._maker, match.given_name, match.row)
+        below = (store.nodes[member] for member in store.subtree(self._node(match).id))
+        if usurpers := [node for node in below if node.name in self._awaited_names and node.id != match.id]:
+            store.put([replace(node, name=self._free_name(node.name)) for node in usurpers if node.get(Made)])
+
     def _drafted(self, match: Match) -> Node:
+        recipes.check_without_kind(match.row)
         parent = self._references.id_of(match, "parent") if "parent" in match.row.fields else None
         node = revise.drafted(match.id or 0, match.given_name, parent, match.row)
         return (
@@ -228,8 +262,14 @@ class _Upsert:
         node = self._node(match)
         if dimensions := revise.new_dimensions(self._store, node, match.row.fields):
             self._store.check_unlocked(self._store.with_parts(node.id))
-            pose.resize(self._store, node.id, dimensions)
+            self._resize_whole(node, dimensions)
         return dimensions is not None
+
+    def _resize_whole(self, node: Node, dimensions: Vec3) -> None:
+        if node.get(Recipe):
+            self._maker.set_dimensions([node.id], dimensions)
+        else:
+            pose.resize(self._store, node.id, dimensions)
 
     def _paint(self, matches: list[Match]) -> None:
         store = self._store
