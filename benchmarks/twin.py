@@ -19,6 +19,7 @@ from scenewright.serve.client import Connection, launch
 
 RATE = 2_000
 DEVICES = 2_000
+RETAINED = 20_000
 _HOT = {"property": [{"key": "temperature", "op": "gt", "value": "60"}]}
 _TWIN = """
 [broker]
@@ -69,6 +70,31 @@ def _server_megabytes() -> float:
     return next(int(rss) for parent, rss, command in rows if parent == own and "-m scenewright" in command) / 1024
 
 
+def _start_on_retained(count: int) -> Row:
+    with tempfile.TemporaryDirectory() as name, Mosquitto(folder := Path(name)) as broker:
+        client = Client(CallbackAPIVersion.VERSION2)
+        client.connect(HOST, broker.port)
+        for device in range(count):
+            state = {"at": [device * 2, 0.5, 0], "log": "x" * 300}
+            client.publish(f"plant/pump_{device}/state", orjson.dumps(state), retain=True)
+        last = client.publish("end", qos=1)
+        while not last.is_published():
+            client.loop()
+        client.disconnect()
+        rows = "".join(f"pump_{device}\n" for device in range(count))
+        (folder / "pumps.csv").write_text(f"name\n{rows}", encoding="utf-8")
+        with SceneGraph(folder / "scene.json") as scene:
+            scene.import_table(folder / "pumps.csv")
+        (folder / "twin.toml").write_text(_TWIN.format(host=HOST, port=broker.port), encoding="utf-8")
+        started = time.perf_counter()
+        with launch(folder / "scene.json", {"SCENE_TWIN": str(folder / "twin.toml")}) as server:
+            while "devices_without_state" in server.call("query_scene", limit=0)["twin"]:
+                if time.perf_counter() > started + 60:
+                    break
+            seconds = time.perf_counter() - started
+    return at_most(f"From a server's start until {count:,} devices show their retained state", seconds, "s", 10)
+
+
 def run(quick: bool) -> list[Row]:
     if not find_program() or sys.platform == "win32":
         print("Live state is not measured: that needs mosquitto and ps.", file=sys.stderr)
@@ -97,6 +123,7 @@ def run(quick: bool) -> list[Row]:
         at_most("Growth of the server's memory meanwhile", growth, "MB", 10),
         Row("A query by state meanwhile, median", statistics.median(times), "ms"),
         at_most("A query by state meanwhile, slowest", max(times), "ms", 1000),
+        _start_on_retained(RETAINED // 10 if quick else RETAINED),
     ]
 
 

@@ -27,6 +27,8 @@ OPTIONAL_FIELDS: dict[str, Any] = {
     "missing_assets": [],
     "state_age": None,
     "state_stale": None,
+    "state_ages": {},
+    "stale_fields": [],
     "commands": {},
     "last_request": None,
 }

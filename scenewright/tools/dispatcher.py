@@ -43,6 +43,8 @@ class Dispatcher:
         self.registry = registry
         self.query_extras: list[Callable[[Caller], Mapping[str, Any]]] = []
         """Each gives more fields for query_scene, such as the viewer's selection. `note` joins the message."""
+        self.caveats: list[Callable[[str], str]] = []
+        """Each is given the name of a tool that only looked, and may have a sentence for its message."""
         self._audit = audit
         self._debug = debug
 
@@ -105,6 +107,8 @@ class Dispatcher:
         reply = heavy.in_turn(run) if tool.heavy and not self.scene.ledger.is_locked_here else run()
         if not in_batch and reply.ok and (effect is Effect.READ or tool.heavy) and self.scene.ledger.missing_assets:
             self._warn_of_missing_assets(reply)
+        if reply.ok:
+            reply.message += "".join(f" {sentence}" for caveat in self.caveats if (sentence := caveat(tool.name)))
         return reply
 
     def _warn_of_missing_assets(self, reply: Reply) -> None:

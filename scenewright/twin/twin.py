@@ -31,6 +31,7 @@ REFRESH_SECONDS = 0.05
 _EXPIRY_SECONDS = 1.0
 _START_SECONDS = 2.0
 _STALE_NAMED = 20
+_TOOLS_THAT_USE_STATE = ("render_scene", "check_scene", "measure_scene")
 
 
 class Twin:
@@ -52,6 +53,7 @@ class Twin:
         scene.workspace.protected += self.config.broker.files
         scene.ledger.store.annotators.append(self._annotate)
         dispatcher.query_extras.append(self._query_extra)
+        dispatcher.caveats.append(self._caveat)
         dispatcher.registry.change(add=[self.tool])
         with contextlib.suppress(SceneError):  # The first call reports a damaged scene.
             scene.refresh()
@@ -110,6 +112,9 @@ class Twin:
     def _query_extra(self, caller: Caller) -> dict[str, Any]:
         status = self.status()
         return {"twin": status} | ({"note": warning} if (warning := _warning(status)) else {})
+
+    def _caveat(self, tool_name: str) -> str:
+        return _warning(self.status()) if tool_name in _TOOLS_THAT_USE_STATE else ""
 
     def _annotate(self, node: Node) -> dict[str, Any]:
         device = self._overlay.devices.get(node.id)

@@ -38,12 +38,14 @@ def test_each_value_has_its_own_age_and_stale_devices_are_named(plant, field):
     reply = plant.envelope("query_scene", fields=["name"])
     assert "1 device is stale" in reply["message"] and "meter_1" in reply["message"]
     assert reply["data"]["twin"]["stale_devices"] == ["meter_1"]
+    assert "stale" in plant.envelope("check_scene")["message"]
     assert "state_ages" not in record(plant, "meter_1")
 
     report(plant, field, "plant/meter_1/state", {"at": None, "amps": 2})
     meter = record(plant, "meter_1")
     assert (meter["state_stale"], meter["stale_fields"]) == (False, ["volts"])
     assert meter["state_ages"]["amps"] < 60 < meter["state_ages"]["volts"]
+    assert plant.call("query_scene", pattern="meter_1", fields=["stale_fields"])["objects"][0]["stale_fields"]
     assert "stale_devices" not in status(plant)
 
 
