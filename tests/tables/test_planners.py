@@ -59,6 +59,19 @@ def test_a_turn_is_counterclockwise_on_the_plan(sheets, title, cell):
     assert placed(sheets) == MILL
 
 
+def test_a_unit_that_a_number_format_shows_counts(sheets):
+    book = workbook([["name", "x", "width", "height", "cable"], ["a", -10, 800, 36, 25]])
+    for cell, code in (("B2", "0\\ \\c\\m"), ("C2", '#,##0" mm"'), ("D2", '0.0\\"'), ("E2", '0 "m"')):
+        book.active[cell].number_format = code
+    sheets.load(saved(book), "rows.xlsx")
+    record = sheets.record("a")
+    assert (record["position"][0], record["dimensions"], record["properties"]) == (
+        -0.1,
+        [0.8, 0.9144, 1],
+        {"cable": 25},
+    )
+
+
 def test_a_revised_height_keeps_the_underside(sheets):
     sheets.load("name,x,y,elevation,height\nmill,4,5,,1\nhoist,0,0,3,1\n", up="z")
     revised = "name,template,x,y,height\nmill,,4,5,2\nhoist,,0,0,2\ncopy,mill,9,9,4\n"

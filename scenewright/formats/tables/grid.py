@@ -1,6 +1,6 @@
 """A file's cells in rows, before they mean anything, and the limits on them. docs/tables.md states the same numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from scenewright.formats.limits import MAX_NODES, check_limit
@@ -15,6 +15,8 @@ HEADER_WITHIN = 50
 """The header is sought in this many rows."""
 
 Rows = Sequence[Sequence[Cell]]
+Place = tuple[int, int]
+"""Row and column, from 0."""
 
 
 class Grid(NamedTuple):
@@ -26,6 +28,8 @@ class Grid(NamedTuple):
     """None for a workbook."""
     unfinished: int | None = None
     """How many cells the last row has, empty ones too, if no line break follows it."""
+    shown_units: Mapping[Place, str] = {}
+    """Those that a workbook's number formats put behind numbers."""
 
 
 def check_bytes(count: int) -> None:

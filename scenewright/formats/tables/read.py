@@ -15,7 +15,7 @@ from scenewright.formats.tables.axes import row_to_scene
 from scenewright.formats.tables.cells import Cell
 from scenewright.formats.tables.delimited import read_delimited
 from scenewright.formats.tables.doubts import warn_of_placing, warn_of_text, warn_of_units
-from scenewright.formats.tables.fields import POSITION, READERS, SINGLE_NUMBERS, Notation, ParameterCell
+from scenewright.formats.tables.fields import LENGTHS, POSITION, READERS, SINGLE_NUMBERS, Notation, ParameterCell
 from scenewright.formats.tables.grid import MAX_ROWS, Grid, check_bytes, check_rows, column_letters
 from scenewright.formats.tables.header import Column, Header, Hints, check_mapping, find_header, with_units_row
 from scenewright.formats.tables.numbers import decimal_mark
@@ -44,7 +44,7 @@ def read_table(source: SourceFile, key: str | None = None, mapping: Mapping[str,
     key_column = _key_column(grid, header, hints)
     numbers, body = _body(source, grid, header, first)
     rows = [Row(number) for number in numbers]
-    by_column = {column: body[column.position] for column in header.columns if column.renamed != ""}
+    by_column = {c: _with_shown_units(grid, c, numbers, body[c.position]) for c in header.columns if c.renamed != ""}
     mark = _decimal_mark(by_column, key_column, grid.separator)
     bad: list[_BadCell] = []
     has_kinds = any(column.field == "kind" for column in header.columns)
@@ -173,6 +173,15 @@ def _body(source: SourceFile, grid: Grid, header: Header, first: int) -> tuple[l
         if filled:
             source.warn(f"Column {column_letters(position)} was left out, since it has no title.")
     return numbers, body
+
+
+def _with_shown_units(grid: Grid, column: Column, numbers: list[int], found: Sequence[Cell]) -> Sequence[Cell]:
+    """A property's number stays a number."""
+    if not (grid.shown_units and column.field in LENGTHS):
+        return found
+    units = (grid.shown_units.get((number - 1, column.position)) for number in numbers)
+    pairs = zip(found, units, strict=True)
+    return [f"{cell:.9f} {unit}" if unit and isinstance(cell, float) else cell for cell, unit in pairs]
 
 
 def _is_total(row: Sequence[Cell], header: Header) -> bool:

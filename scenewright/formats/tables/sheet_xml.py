@@ -5,31 +5,38 @@ import re
 import zipfile
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 from xml.etree import ElementTree
 from xml.parsers import expat
 
 from scenewright import progress
 from scenewright.formats.tables.cells import UNCOMPUTED
-from scenewright.formats.tables.grid import MAX_COLUMNS, check_extent
-
-Place = tuple[int, int]
-"""Row and column, from 0."""
+from scenewright.formats.tables.grid import MAX_COLUMNS, Place, check_extent
+from scenewright.formats.tables.units import LENGTH_UNITS, bare_unit
 
 _CHUNK_BYTES = 2**20
+_NUMBER_THEN_TEXT = re.compile(r"[#0?,./ ]+([^#0;]{1,30})(?:;.*)?")
+
+
+class Format(NamedTuple):
+    """What a number format adds to the meaning of a number."""
+
+    digits: int = 0
+    """Of a 7 that is shown as 007."""
+    unit: str = ""
+    """Of an 800 that is shown as 800 mm."""
 
 
 @dataclass
 class Unseen:
     errors: dict[Place, str] = field(default_factory=dict)
     """calamine reads these cells as empty."""
-    digits: dict[Place, int] = field(default_factory=dict)
-    """Of a 7 that is shown as 007."""
+    formats: dict[Place, Format] = field(default_factory=dict)
 
 
-def scan_sheet(archive: zipfile.ZipFile, path: str, paddings: dict[str, int]) -> Unseen:
+def scan_sheet(archive: zipfile.ZipFile, path: str, styles: dict[str, Format]) -> Unseen:
     """Also refuses a sheet that is too large: calamine sets memory aside for the whole rectangle of filled cells."""
-    scan = _Scan(paddings)
+    scan = _Scan(styles)
     with archive.open(path) as xml:
         while chunk := xml.read(_CHUNK_BYTES):
             scan.parser.Parse(chunk)
@@ -42,13 +49,13 @@ def scan_sheet(archive: zipfile.ZipFile, path: str, paddings: dict[str, int]) ->
 class _Scan:
     """Text and end tags are listened to only in the rare cell that needs them, which halves the time."""
 
-    def __init__(self, paddings: dict[str, int]) -> None:
+    def __init__(self, styles: dict[str, Format]) -> None:
         self.unseen = Unseen()
         self.rows = self.columns = 0
         self.parser = expat.ParserCreate()
         self.parser.StartDoctypeDeclHandler = _refuse_doctype
         self.parser.StartElementHandler = self._start
-        self._paddings = paddings
+        self._styles = styles
         self._row = self._column = 0
         self._cell: dict[str, str] = {}
         self._value: list[str] = []
@@ -77,8 +84,8 @@ class _Scan:
             parser.EndElementHandler = self._end
         if tag == "v" and parser.EndElementHandler:
             parser.CharacterDataHandler = self._value.append
-        if self._paddings and (digits := self._paddings.get(self._cell.get("s", ""))):
-            self.unseen.digits[self._row - 1, self._column - 1] = digits
+        if self._styles and (form := self._styles.get(self._cell.get("s", ""))):
+            self.unseen.formats[self._row - 1, self._column - 1] = form
 
     def _end(self, name: str) -> None:
         self.parser.CharacterDataHandler = None
@@ -108,18 +115,23 @@ def sheet_paths(archive: zipfile.ZipFile) -> dict[str, str]:
     }
 
 
-def padded_styles(archive: zipfile.ZipFile) -> dict[str, int]:
-    """The number of digits of each style whose format is all zeros."""
+def telling_styles(archive: zipfile.ZipFile) -> dict[str, Format]:
+    """By the index that a cell refers to them with."""
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = _tree(archive, "xl/styles.xml")
-    digits = {
-        form.get("numFmtId"): len(code)
-        for form in styles.iterfind("{*}numFmts/{*}numFmt")
-        if re.fullmatch("0{2,30}", code := form.get("formatCode", ""))
-    }
-    formats = (style.get("numFmtId") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {str(index): digits[form] for index, form in enumerate(formats) if form in digits}
+    codes = styles.iterfind("{*}numFmts/{*}numFmt")
+    by_id = {code.get("numFmtId"): form for code in codes if any(form := _format_of(code.get("formatCode", "")))}
+    used = (style.get("numFmtId") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(index): by_id[format_id] for index, format_id in enumerate(used) if format_id in by_id}
+
+
+def _format_of(code: str) -> Format:
+    if re.fullmatch("0{2,30}", code):
+        return Format(digits=len(code))
+    match = _NUMBER_THEN_TEXT.fullmatch(code)
+    unit = bare_unit(re.sub(r'\\(.)|"', r"\1", match[1])) if match else ""  # Text is quoted, or escaped by the letter.
+    return Format(unit=unit if unit in LENGTH_UNITS else "")
 
 
 def _tree(archive: zipfile.ZipFile, path: str) -> ElementTree.Element:

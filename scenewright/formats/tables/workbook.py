@@ -13,7 +13,7 @@ from scenewright.core.errors import SceneError
 from scenewright.formats.source import SourceFile
 from scenewright.formats.tables.cells import Cell
 from scenewright.formats.tables.grid import Grid, check_bytes
-from scenewright.formats.tables.sheet_xml import Unseen, padded_styles, scan_sheet, sheet_paths
+from scenewright.formats.tables.sheet_xml import Unseen, scan_sheet, sheet_paths, telling_styles
 
 _AS_THEY_ARE = (float, str, bool)
 _DAMAGE = (ExpatError, ElementTree.ParseError, LookupError, ValueError, zlib.error, EOFError, RuntimeError)
@@ -26,7 +26,7 @@ def read_sheets(source: SourceFile) -> Iterator[Grid]:
     try:
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
             check_bytes(sum(entry.file_size for entry in archive.infolist()))
-            paths, paddings = sheet_paths(archive), padded_styles(archive)
+            paths, styles = sheet_paths(archive), telling_styles(archive)
             book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
             visible = [
                 sheet.name
@@ -34,12 +34,13 @@ def read_sheets(source: SourceFile) -> Iterator[Grid]:
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             ]
             for name in visible:
-                unseen = scan_sheet(archive, paths[name], paddings)
+                unseen = scan_sheet(archive, paths[name], styles)
                 sheet = book.get_sheet_by_name(name)
                 rows = [list(map(_cell, row)) for row in sheet.to_python(skip_empty_area=False)]
                 _restore(rows, unseen)
                 _fill_merged(rows, sheet.merged_cell_ranges or [])
-                yield Grid(rows, source.name if len(visible) == 1 else f"{source.name}, sheet {name!r}")
+                label = source.name if len(visible) == 1 else f"{source.name}, sheet {name!r}"
+                yield Grid(rows, label, shown_units={at: form.unit for at, form in unseen.formats.items() if form.unit})
     except SceneError:
         raise
     except zipfile.BadZipFile:
@@ -61,9 +62,9 @@ def _restore(rows: list[list[Cell]], unseen: Unseen) -> None:
         rows.extend([] for _ in range(number + 1 - len(rows)))
         rows[number].extend([""] * (column + 1 - len(rows[number])))
         rows[number][column] = error
-    for (number, column), digits in unseen.digits.items():
+    for (number, column), (digits, _) in unseen.formats.items():
         row = rows[number] if number < len(rows) else []
-        if column < len(row) and isinstance(value := row[column], float) and value.is_integer():
+        if digits and column < len(row) and isinstance(value := row[column], float) and value.is_integer():
             row[column] = f"{int(value):0{digits}}"
 
 
