@@ -55,9 +55,11 @@ class Light(Component, key="light"):
     inner_cone: float = 0.0
     outer_cone: float = math.pi / 4
     """The half angles of a spot light, in radians."""
+    size: float = 0.0
+    """The side of a square panel. glTF has no such light, so it is a spot light there, as wide as can be."""
 
     def __post_init__(self) -> None:
-        if min(self.intensity, self.range or 0, self.inner_cone) < 0 or self.outer_cone <= 0:
+        if min(self.size, self.intensity, self.range or 0, self.inner_cone) < 0 or self.outer_cone <= 0:
             raise ValueError("a light's intensity, range and cone must not be negative")
 
     def to_json(self) -> dict[str, Any]:
@@ -66,13 +68,16 @@ class Light(Component, key="light"):
             spelled["range"] = self.range
         if self.type == "spot":
             spelled["spot"] = {"innerConeAngle": self.inner_cone, "outerConeAngle": self.outer_cone}
+        if self.size:
+            spelled["extras"] = {"size": self.size}
         return spelled
 
     @classmethod
     def from_json(cls, value: Any) -> Self:
         given = dict(value)
+        extras = given.pop("extras", {})
         cone = {f"{key.removesuffix('ConeAngle')}_cone": angle for key, angle in given.pop("spot", {}).items()}
-        return super().from_json(given | cone)
+        return super().from_json(given | cone | extras)
 
     def scaled(self, factor: float) -> Self:
-        return replace(self, range=self.range and self.range * factor)
+        return replace(self, range=self.range and self.range * factor, size=self.size * factor)

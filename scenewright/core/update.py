@@ -50,13 +50,17 @@ def _has_holes(material: Material) -> bool:
     return Image.open(BytesIO(texture.image.data)).convert("RGBA").getchannel("A").getextrema() != (255, 255)
 
 
-def paint(store: Store, ids: Iterable[int], fields: Mapping[str, Any]) -> None:
-    """Change the material of objects and their parts. A group without parts passes it on to all below it."""
+def reached_by_paint(store: Store, ids: Iterable[int]) -> list[int]:
+    """Objects and their parts. A group without parts passes paint on to all below it."""
     reached: dict[int, None] = {}
     for node_id in ids:
         only_gathers = store.nodes[node_id].primitive == "group" and node_id not in store.parts
         reached.update(dict.fromkeys(store.subtree(node_id) if only_gathers else store.with_parts(node_id)))
-    store.check_unlocked(reached)
+    return list(reached)
+
+
+def paint(store: Store, ids: Iterable[int], fields: Mapping[str, Any]) -> None:
+    store.check_unlocked(reached := reached_by_paint(store, ids))
     repaint = cache(lambda material: painted(material, fields))  # So that nodes that shared a material still do.
     nodes = (store.nodes[node_id] for node_id in reached)
     store.put([replace(node, material=repaint(node.material)) for node in nodes])

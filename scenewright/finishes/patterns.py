@@ -32,7 +32,7 @@ def _to_edge(place: Field, count: float) -> Field:
 def _wood(seed: int, side: int, rings: int, contrast: float) -> Field:
     """Growth rings that run along u and wander, with pores and broad streaks."""
     _, v = places(side)
-    age = v * rings + 1.1 * noise(seed, side, 1.5, rings / 7, 0.1)
+    age = v * rings + 0.9 * noise(seed, side, 1.1, rings / 8, 0.02)
     late = np.square(age - np.floor(age))
     streaks = noise(seed + 1, side, 2, rings / 3, 0.6)
     shade: Field = contrast * (0.07 * streaks - 0.26 * late + 0.045 * noise(seed + 2, side, 12, side / 3))

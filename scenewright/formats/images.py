@@ -5,6 +5,8 @@ import warnings
 from collections.abc import Callable
 
 import PIL.Image
+import PIL.ImageOps
+from PIL.ExifTags import Base
 
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.material import Image
@@ -29,6 +31,23 @@ def load_image(source: SourceFile, label: str, read: Callable[[], bytes]) -> Ima
 def load_named_image(source: SourceFile, reference: str) -> Image | None:
     """As load_image, for a file that the model names."""
     return load_image(source, reference, lambda: source.neighbour(source.find(reference, guess=True)))
+
+
+def upright_image(data: bytes, label: str) -> Image:
+    """A user's own image, turned as their camera held it. One that cannot be read in full is an error."""
+    try:
+        image = _checked(data)
+        with PIL.Image.open(io.BytesIO(image.data)) as picture:
+            picture.load()
+            if picture.getexif().get(Base.Orientation, 1) == 1:
+                return image
+            turned = io.BytesIO()
+            PIL.ImageOps.exif_transpose(picture).save(turned, "PNG" if image.suffix == ".png" else "JPEG", quality=92)
+            return Image(turned.getvalue())
+    except SceneError as error:
+        raise SceneError(f"The texture {shown(label)} cannot be used. {error}", error.code) from None
+    except (OSError, ValueError, SyntaxError):
+        raise SceneError(f"The texture {shown(label)} cannot be used. It is damaged.", "bad_file") from None
 
 
 def _checked(data: bytes) -> Image:

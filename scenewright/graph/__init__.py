@@ -3,13 +3,16 @@
 from scenewright.graph.files import FileMethods
 from scenewright.graph.history import HistoryMethods
 from scenewright.graph.kinds import KindMethods
+from scenewright.graph.materials import MaterialMethods
 from scenewright.graph.objects import ObjectMethods
 from scenewright.graph.pictures import PictureMethods
 from scenewright.graph.space import SpaceMethods
 from scenewright.graph.tables import TableMethods
 
 
-class SceneGraph(ObjectMethods, KindMethods, HistoryMethods, SpaceMethods, FileMethods, TableMethods, PictureMethods):
+class SceneGraph(
+    ObjectMethods, MaterialMethods, KindMethods, HistoryMethods, SpaceMethods, FileMethods, TableMethods, PictureMethods
+):
     """A 3D scene. X is right, Y up and Z toward the viewer, in metres and degrees.
 
     It is safe to use from several threads, and from several processes on one file. A mistake raises SceneError and

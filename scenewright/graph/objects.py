@@ -159,23 +159,6 @@ class ObjectMethods(GraphBase):
             )
             return targets.result()
 
-    def set_material(
-        self,
-        name: str | None = None,
-        color: str | None = None,
-        roughness: float | None = None,
-        *,
-        metallic: float | None = None,
-        opacity: float | None = None,
-        emissive: str | None = None,
-        where: Where | None = None,
-        parts: bool = False,
-    ) -> Edited:
-        fields = update.material_fields(color, roughness, metallic, opacity, emissive)
-        with self._editing("set_material", name, where, parts) as targets:
-            update.paint(targets.store, targets.ids, fields)
-            return targets.result()
-
     def update(
         self,
         name: str | None = None,

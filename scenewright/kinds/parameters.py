@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from scenewright.core import limits, values
+from scenewright.core import limits, names, values
 from scenewright.core.color import parse_color
 from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.geometry.units import SIDES
@@ -26,6 +26,7 @@ _TYPES = {
     "color": "string",
     "file": "string",
     "points": "array",
+    "place": "array",  # A point, or the name of an object.
     "array": "array",
     "object": "object",
 }
@@ -46,7 +47,7 @@ class Parameter:
 
     @property
     def is_length(self) -> bool:
-        return self.type in ("length", "points")
+        return self.type in ("length", "points", "place")
 
     def checked(self, value: Any, label: str) -> Any:
         """The value in its stored form."""
@@ -54,6 +55,8 @@ class Parameter:
         if isinstance(value, str) and form != "string":  # Clients and tables send numbers and lists as text.
             with contextlib.suppress(ValueError, RecursionError):
                 value = json.loads(value.lower() if form == "boolean" else value)
+        if self.type == "place":
+            return _place(value, label)
         if form in ("number", "integer"):
             value = self._number(value, label)
         elif self.type == "color":
@@ -89,7 +92,7 @@ class Parameter:
     def to_dict(self, units: str) -> dict[str, Any]:
         optional = {
             "unit": units if self.is_length else None,
-            "format": self.type if self.type in ("color", "file", "points") else None,
+            "format": self.type if self.type in ("color", "file", "points", "place") else None,
             "min": self.min,
             "max": self.max,
             "choices": list(self.choices) or None,
@@ -109,6 +112,12 @@ def _points(given: list[Any], label: str) -> list[Any]:
         return [values.number(one, label, -limits.MAX_COORDINATE, limits.MAX_COORDINATE) for one in value]
 
     return point(given) if given and not isinstance(given[0], list | dict) else list(map(point, given))
+
+
+def _place(given: Any, label: str) -> str | list[float]:
+    if isinstance(given, dict) and given.keys() == set("xyz"):
+        given = [given[axis] for axis in "xyz"]
+    return names.lookup_key(given) if isinstance(given, str) else list(values.point(given, label))
 
 
 def declared(specs: object) -> dict[str, Parameter]:

@@ -110,7 +110,8 @@ def _shape_hash(position: Vec3, rotation: Vec3, size: Vec3) -> str:
 def look_hash(material: Material) -> str:
     images = [texture.image.digest for texture in material.textures]
     fractions = [round(value * 1000) for value in (material.roughness, material.metallic, material.opacity)]
-    return _hashed([material.color, material.emissive, fractions, images])
+    pattern = [material.finish, round(material.tile_size * 1e5)] if material.tile_size else []
+    return _hashed([material.color, material.emissive, fractions, images, *pattern])
 
 
 def _hashed(value: object) -> str:

@@ -23,6 +23,13 @@ class Camera:
     near: float
     far: float | None = None
     """Only an orthographic camera has one."""
+    drop: float = 0.0
+    """How many pixels the picture is shifted down, as by a shift lens: `ahead` points that far above its middle."""
+
+    @property
+    def horizon(self) -> float:
+        """The row that `ahead` points at."""
+        return self.height / 2 - self.drop
 
     @property
     def orthographic(self) -> bool:
@@ -46,7 +53,7 @@ class Camera:
             w, z = ahead, self.near * one
         else:
             w, z = one, (self.far * one - ahead) / (self.far - self.near)
-        return np.stack([self.zoom * right + self.width / 2 * w, self.height / 2 * w - self.zoom * up, z, w])
+        return np.stack([self.zoom * right + self.width / 2 * w, self.horizon * w - self.zoom * up, z, w])
 
     def depth(self, closeness: Array) -> Array:
         return self.near / closeness if self.far is None else self.far - closeness * (self.far - self.near)
@@ -58,7 +65,7 @@ class Camera:
     def points(self, x: Array, y: Array, depth: Array) -> Array:
         """What lies at these pixels and depths, relative to `eye` so that single precision is enough."""
         size = self.pixel_size(depth)
-        local = np.stack([(x - self.width / 2) * size, (self.height / 2 - y) * size, depth], dtype=np.float32)
+        local = np.stack([(x - self.width / 2) * size, (self.horizon - y) * size, depth], dtype=np.float32)
         points: Array = np.einsum("ji,j...->i...", self.axes.astype(np.float32), local)
         return points
 

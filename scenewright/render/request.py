@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Any, Literal, Self, get_args
 
 from scenewright.core import values
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.core.values import Triple
 
 View = Literal["iso", "front", "back", "left", "right", "top", "sheet"]
+LightingName = Literal["studio", "day", "evening", "night"]
 
 MIN_SIDE, MAX_SIDE = 16, 2048
 
@@ -27,6 +28,9 @@ class PictureRequest:
     labels: bool = False
     color_by: str | None = None
     cutaway: bool = True
+    lighting: LightingName | None = None
+    """By default `day` for a `room`, and otherwise `studio`."""
+    room: str | None = None
     level: int | None = None
     label_by: str | None = None
     overlays: bool = True
@@ -34,11 +38,11 @@ class PictureRequest:
     """A checkpoint or a revision."""
 
     def __post_init__(self) -> None:
-        for spec in fields(self):
-            value, choices = getattr(self, spec.name), get_args(spec.type)
-            if get_origin(spec.type) is Literal and value not in choices:
-                hint = did_you_mean(str(value), choices)
-                raise SceneError(f"{spec.name} {shown(value)} is unknown.{hint} Choose from {', '.join(choices)}.")
+        _check_choice("view", self.view, get_args(View))
+        if self.lighting is not None:
+            _check_choice("lighting", self.lighting, get_args(LightingName))
+        if self.room is not None and (self.eye is not None or self.camera is not None):
+            raise SceneError("room chooses the viewpoint, so it cannot go with eye or camera. Send one or the other.")
         if self.camera is not None and (self.eye is not None or self.look_at is not None):
             raise SceneError("camera fixes the viewpoint, so it cannot go with eye or look_at. Send one or the other.")
         for side in ("width", "height"):
@@ -48,3 +52,9 @@ class PictureRequest:
     def among(cls, arguments: Mapping[str, Any]) -> Self:
         """From those of a function's arguments that are fields."""
         return cls(**{spec.name: arguments[spec.name] for spec in fields(cls) if spec.name in arguments})
+
+
+def _check_choice(label: str, value: object, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        hint = did_you_mean(str(value), choices)
+        raise SceneError(f"{label} {shown(value)} is unknown.{hint} Choose from {', '.join(choices)}.")

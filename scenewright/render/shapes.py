@@ -10,6 +10,7 @@ import numpy as np
 from scenewright.components import Rounded
 from scenewright.core.node import SHAPELESS_PRIMITIVES, Node
 from scenewright.core.store import Store
+from scenewright.finishes import Projection, projection_of
 from scenewright.geometry.bounds import Bounds
 from scenewright.geometry.triangles import crosses, dots
 from scenewright.render.vectors import Array
@@ -19,15 +20,20 @@ _UNIT_SQUARE: Bounds = (-0.5, 0.0, -0.5, 0.5, 0.0, 0.5)
 
 
 class Shapes:
-    """Every shape that is drawn. The last axis of each array runs over them, in order of id."""
+    """Every shape that is drawn. The last axis of each array runs over them, in order of id.
 
-    def __init__(self, store: Store) -> None:
+    `added` are drawn too, though they are not in the scene.
+    """
+
+    def __init__(self, store: Store, added: Iterable[Node] = ()) -> None:
+        self._store, self._projections = store, dict[int, Projection]()
         hidden = store.undrawn()
         self.nodes = [
             node
             for node in store.nodes.values()
             if node.primitive not in SHAPELESS_PRIMITIVES and node.id not in hidden
         ]
+        self.nodes += added
         self.nodes.sort(key=attrgetter("id"))
         self.ids = np.array([node.id for node in self.nodes], np.int64)
         owners = np.array([store.owner(node.id) if node.part else node.id for node in self.nodes], np.int64)
@@ -56,6 +62,16 @@ class Shapes:
 
     def __len__(self) -> int:
         return len(self.nodes)
+
+    def projection(self, shape: int) -> Projection:
+        """How a finish lies on a shape."""
+        if shape not in self._projections:
+            self._projections[shape] = projection_of(self._store, self.nodes[shape])
+        return self._projections[shape]
+
+    def fronts(self, shapes: Array) -> Array:
+        """The +Z of the objects that these shapes belong to, shaped (3, N)."""
+        return _columns((self._store.world.frame(each)[2::4] for each in self.objects[self.owner[shapes]].tolist()), 3)
 
     def among(self, ids: Iterable[int]) -> Array:
         """For each shape, whether it is one of these nodes."""

@@ -8,24 +8,33 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from scenewright.core import names
+from scenewright.core import names, values
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.material import Material
 from scenewright.core.store import Store
+from scenewright.geometry.transform import Vec3
 from scenewright.query.select import matching
 from scenewright.render.camera import Camera
 from scenewright.render.coloring import Coloring, coloring_by
 from scenewright.render.cutaway import Cutaway
 from scenewright.render.framing import Framing
+from scenewright.render.hours import HOURS
+from scenewright.render.interiors import missing_ceilings, room_named
+from scenewright.render.lights import Lighting, lighting_of
 from scenewright.render.request import PictureRequest
 from scenewright.render.shapes import Shapes
 from scenewright.render.vectors import Array
+from scenewright.render.viewpoint import eye_level
+from scenewright.spatial.room import Room
+from scenewright.spatial.rooms import rooms_of
 
 
 class Cast(NamedTuple):
     """What each shape does before one camera. Every array says yes or no of every shape."""
 
     drawn: Array
+    standing: Array
+    """Whether it stops a lamp's light: what is drawn, and the walls that were cut away."""
     casting: Array
     """Whether it casts a shadow in the studio."""
     indoors: Array
@@ -48,14 +57,30 @@ class Stage:
     def __init__(self, store: Store, request: PictureRequest, past: Store | None = None) -> None:
         self.store, self.request = store, request
         self.focus = [] if request.focus is None else _targets(store, request.focus)
-        self.past = None if past is None else Stage(past, replace(request, focus=None, compare=None))
+        self.room = self._room_of_eye()
+        """The room that the eye is in."""
+        self.hour = HOURS.get(request.lighting or ("day" if request.room else "studio"))
+        """None in the studio."""
+        self.past = None
         """The stage of the scene that the request compares this one with."""
+        if past is not None:
+            self.past = Stage(past, replace(request, focus=None, room=None, camera=None, level=None, compare=None))
+            self.past.room, self.past.hour, self.past._top = self.room, self.hour, self._top
         self.cut_away: dict[int, None] = {}
         """The objects that some view has left out so far."""
 
+    def _room_of_eye(self) -> Room | None:
+        store, request = self.store, self.request
+        if request.camera is not None:
+            return rooms_of(store).at(store.world.position(store.require(request.camera, "camera").id))
+        if request.eye is not None:
+            return rooms_of(store).at(values.point(request.eye, "eye"))
+        return None if request.room is None else room_named(store, request.room)
+
     @cached_property
     def shapes(self) -> Shapes:
-        return Shapes(self.store)
+        has_ceilings = self.room and (self.hour or self.request.room)
+        return Shapes(self.store, missing_ceilings(self.store) if has_ceilings else ())
 
     @cached_property
     def coloring(self) -> Coloring | None:
@@ -85,11 +110,15 @@ class Stage:
         return Cutaway(self.store)
 
     @cached_property
+    def _top(self) -> float | None:
+        """The height above which the request's level ends. Indoors, the ceiling hides all that already."""
+        top = None if self.request.level is None else self._cutaway.top_of(self.request.level)
+        return None if self.room else top
+
+    @cached_property
     def _upstairs(self) -> Array:
-        """Which shapes stand above the request's level."""
-        if self.request.level is None:
-            return np.zeros(len(self.shapes), bool)
-        return self._above(self._cutaway.top_of(self.request.level), np.zeros(len(self.shapes), bool))
+        none = np.zeros(len(self.shapes), bool)
+        return none if self._top is None else self._above(self._top, none)
 
     def _above(self, height: float, spared: Array) -> Array:
         """The shapes of the objects that lie wholly above a height."""
@@ -106,15 +135,33 @@ class Stage:
     def framing(self, width: int, height: int) -> Framing:
         return Framing(self.shapes, self.subject, width, height)
 
+    def eye_level(self, width: int, height: int, look_at: Vec3 | None) -> Camera:
+        """A good view of the room that the request names."""
+        assert self.room is not None
+        furniture = ~self._shapes_of([*self._cutaway.fabric]) & (self.shapes.ids > 0)
+        focus = self.subject if self.focus else None
+        return eye_level(self.room, self.shapes, furniture, focus, look_at, (width, height))
+
+    def lighting(self, camera: Camera) -> Lighting | None:
+        """None in the studio."""
+        if self.hour is None:
+            return None
+        lighting = lighting_of(self.store, self.shapes, self.hour, camera, self.room)
+        if self._top is None:
+            return lighting
+        return lighting._replace(lamps=[lamp for lamp in lighting.lamps if lamp.position[1] < self._top + 0.1])
+
     def cast(self, camera: Camera) -> Cast:
         cutaway = self._cutaway
-        gone = self._in_the_way(camera) if self.request.cutaway else []
+        gone = self._in_the_way(camera) if self.request.cutaway and self.request.room is None else []
         self.cut_away.update(dict.fromkeys(gone))
         if self.request.cutaway and camera.orthographic and camera.ahead[1] < -0.999:
             gone += cutaway.lintels()
         drawn = ~self._shapes_of(gone) & ~self._upstairs
         # A room's own fabric casts no shadow, or the inside would be dark.
-        return Cast(drawn, drawn & ~self._shapes_of([*cutaway.fabric]), cutaway.floored(self.shapes.centres))
+        return Cast(
+            drawn, ~self._upstairs, drawn & ~self._shapes_of([*cutaway.fabric]), cutaway.floored(self.shapes.centres)
+        )
 
     def _in_the_way(self, camera: Camera) -> list[int]:
         viewer, cutaway = np.array([*-camera.ahead, 0] if camera.orthographic else [*camera.eye, 1]), self._cutaway
@@ -124,7 +171,7 @@ class Stage:
         box = np.array(shapes.extent(np.eye(3), self.subject))
         gone = cutaway.in_the_way(viewer, box)
         upstairs = self._above(cutaway.storey_above(viewer, box), self.subject)
-        gone += shapes.objects[np.unique(shapes.owner[upstairs])].tolist()
+        gone += shapes.objects[np.unique(shapes.owner[upstairs & (shapes.ids > 0)])].tolist()
         # The walls of a room in focus go as any others do, but a wall that is itself the focus stays.
         asked_for = {self.store.owner(each) for each in self.focus}
         return [each for each in gone if each not in asked_for] if asked_for <= cutaway.fabric else gone

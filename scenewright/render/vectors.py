@@ -1,13 +1,17 @@
 """Arithmetic on many vectors at once. They are shaped (3, N), which is several times faster than (N, 3)."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scenewright.geometry.triangles import dots
+from scenewright.geometry import triangles
 
 Array = NDArray[Any]
+
+dots: Callable[[Array, Array], Array] = triangles.dots
+"""It serves single precision as well."""
 
 
 def unit(a: Array) -> Array:

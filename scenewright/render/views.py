@@ -85,6 +85,8 @@ def _panes(stage: Stage, width: int, height: int) -> tuple[str, list[_Pane]]:
         return "camera", [_Pane(framing.from_node(stage.store, request.camera))]
     if request.eye is not None:
         return "eye", [_Pane(framing.from_eye(values.point(request.eye, "eye"), aim))]
+    if request.room is not None:
+        return "room", [_Pane(stage.eye_level(width, height, aim))]
     if request.view != "sheet":
         return request.view, [_Pane(framing.named(request.view, aim), request.view)]
     framing = stage.framing((width - _GUTTER) // 2, (height - _GUTTER) // 2)

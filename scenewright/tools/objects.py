@@ -9,6 +9,7 @@ from scenewright.core.change import of_nodes
 from scenewright.core.create import PRIMITIVES
 from scenewright.core.errors import SceneError, counted
 from scenewright.core.record import bounds_record
+from scenewright.finishes import FINISHES
 from scenewright.graph.objects import MAX_PAGE
 from scenewright.graph.results import Edited, SceneObject, Selection
 from scenewright.tools.arguments import Filters, Fraction, Parts, Points, Target, Triple, Where, doc
@@ -153,14 +154,18 @@ def set_material(
     emissive: Emissive = None,
     where: Where = None,
     parts: Parts = False,
+    finish: Annotated[str | None, doc(f"{', '.join(FINISHES)} or none.")] = None,
+    texture: Annotated[str | None, doc("An image file.")] = None,
+    tile_size: Annotated[float | None, doc("Metres per repeat of either.")] = None,
+    role: Annotated[str | None, doc("Only these parts: main, or a role from list_kinds.")] = None,
 ) -> Reply:
-    """Recolour objects or change their finish, parts included. What you omit stays as it is. On a textured model the
-    colour tints the texture. "Make all red things blue" is one call: where={"color":"red"}, color="blue"."""
-    finish: dict[str, Any] = {"metallic": metallic, "opacity": opacity, "emissive": emissive}
-    _require_any(color=color, roughness=roughness, **finish)
-    return _reply(
-        "Set the material of", call.scene.set_material(name, color, roughness, where=where, parts=parts, **finish)
-    )
+    """Recolour objects or change their finish, parts included. What you omit stays as it is. The colour tints a finish
+    or texture. "Make all red things blue" is one call: where={"color":"red"}, color="blue"."""
+    looks: dict[str, Any] = {"metallic": metallic, "opacity": opacity, "emissive": emissive}
+    looks |= {"finish": finish, "texture": texture, "tile_size": tile_size}
+    _require_any(color=color, roughness=roughness, **looks)
+    edited = call.scene.set_material(name, color, roughness, where=where, parts=parts, role=role, **looks)
+    return _reply("Set the material of", edited)
 
 
 @tool(Effect.READ)

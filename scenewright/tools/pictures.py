@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from scenewright.render.encoding import for_reply
-from scenewright.render.request import MAX_SIDE, MIN_SIDE, PictureRequest, View
+from scenewright.render.request import MAX_SIDE, MIN_SIDE, LightingName, PictureRequest, View
 from scenewright.tools.arguments import Triple, doc
 from scenewright.tools.define import tool
 from scenewright.tools.reply import Reply
@@ -33,6 +33,10 @@ def render_scene(
     labels: Annotated[bool, doc("Write objects' labels or names on it.")] = False,
     label_by: Annotated[str | None, doc("Write this property instead.")] = None,
     overlays: Annotated[bool, doc("false: no grid, axes or captions.")] = True,
+    room: Annotated[str | None, doc("An eye-level view inside this room.")] = None,
+    lighting: Annotated[
+        LightingName | None, doc("The scene's lights count in all but studio, the default (day with room).")
+    ] = None,
     level: Annotated[int | None, doc("Leave out the storeys above this one (0 is the lowest).")] = None,
     compare: Annotated[str | None, doc("A checkpoint to show on the left.")] = None,
     color_by: Annotated[str | None, doc("Paint by a property or live state key, or 'problems', with a legend.")] = None,

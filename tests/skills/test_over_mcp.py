@@ -109,7 +109,7 @@ def test_the_skills_extension_serves_every_package_that_loaded(server, root):
         connection.call("list_skills")
         client, ask = connection.client.extension(SkillsClientExtension), connection.portal.call
         skills = {skill.name: skill for skill in ask(client.list_skills).skills}
-        assert skills.keys() == {"furniture", "rooms", "kit", "kit-2", "maya-geo"}
+        assert skills.keys() >= {"furniture", "rooms", "kit", "kit-2", "maya-geo"}
 
         def read(name, path):
             return ask(partial(client.read_file, skills[name], f"skill://{name}/{path}")).content

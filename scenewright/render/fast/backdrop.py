@@ -19,6 +19,8 @@ class Backdrop:
         self._camera = camera
         self.has_ground = not camera.orthographic or abs(camera.ahead[1]) > 1e-3
         """Whether the grid lies on the ground."""
+        self.is_below = self.has_ground and bool(camera.ahead[1] < 0 if camera.orthographic else camera.eye[1] > 0)
+        """Whether the ground is seen from above."""
         self._normal = 1 if self.has_ground else int(np.argmax(np.abs(camera.ahead)))
         self._in_plane = [axis for axis in range(3) if axis != self._normal]
         depth = max(camera.subject, abs(float(camera.eye[1])))
@@ -32,7 +34,7 @@ class Backdrop:
         if not self.has_ground:
             return np.zeros_like(x)
         right, up, ahead = camera.axes[:, 1].tolist()
-        rise: Array = ((x - camera.width / 2) * right + (camera.height / 2 - y) * up) / camera.zoom
+        rise: Array = ((x - camera.width / 2) * right + (camera.horizon - y) * up) / camera.zoom
         height = float(camera.eye[1])
         if camera.orthographic:
             return np.asarray((height + rise) / -ahead)

@@ -109,10 +109,10 @@ def _mesh(node: Node, level: int, copies: int) -> Mesh:
     # Simplifying costs about as much as drawing a few copies, and gains little unless triangles outnumber pixels.
     if node.mesh is None or copies < 8 or len(mesh.faces) < 3 * cells**2:
         return mesh
-    return _clustered(mesh, cells)
+    return clustered(mesh, cells)
 
 
-def _clustered(mesh: Mesh, cells: int) -> Mesh:
+def clustered(mesh: Mesh, cells: int) -> Mesh:
     """The mesh with its vertices drawn to a lattice across its box, less the triangles that collapse."""
     low, step = np.array(mesh.bounds[:3]), (np.array(mesh.extent) + 1e-300) / (cells - 1)
     lattice = np.clip(np.rint((mesh.vertices - low) / step), 0, cells - 1)

@@ -1,6 +1,5 @@
 """One camera's picture: find what each sample sees, light it once for each triangle in a pixel, and lay it together."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,16 +9,17 @@ from scenewright import progress
 from scenewright.core.errors import counted
 from scenewright.render.camera import Camera
 from scenewright.render.fast import raster
+from scenewright.render.fast.ambience import Ambience
 from scenewright.render.fast.backdrop import Backdrop
+from scenewright.render.fast.cells import Cells
 from scenewright.render.fast.detail import Meshes
 from scenewright.render.fast.fragments import Fragments, Model
 from scenewright.render.fast.materials import Materials
-from scenewright.render.fast.occlusion import Occlusion
 from scenewright.render.fast.raster import AT_ONCE, Grid
-from scenewright.render.fast.shadows import Shadows
-from scenewright.render.fast.studio import Studio, eased, to_bytes
+from scenewright.render.fast.studio import Studio, to_bytes
 from scenewright.render.fast.textures import Mipmaps
 from scenewright.render.fast.visibility import Sight
+from scenewright.render.lights import Lighting
 from scenewright.render.stage import Cast, Shot, Stage
 from scenewright.render.vectors import Array, smoothstep
 
@@ -29,33 +29,24 @@ MAX_LAYERS = 8
 # A turned grid of samples smooths nearly level and nearly upright edges in four steps, where a square one has two.
 _FOUR_SAMPLES, _TWO_SAMPLES = (0.375, 0.875, 0.125, 0.625), (0.25, 0.75)
 _MOST_PIXELS_WITH_FOUR = 2_100_000
-_OCCLUSION_CELLS = 125_000
 _VEIL = 0.2  # How much the ground covers what lies below it.
 _OUTLINE = 0.2
-_UP = np.array([[0], [1], [0]], np.float32)
 
 
 def shoot(stage: Stage, camera: Camera) -> Shot:
     materials = Materials(stage.materials, vertex_colors=stage.coloring is None)
     mipmaps = Mipmaps(texture for textures in materials.texture_sets for texture in textures)
     model = Model(stage.shapes, Meshes(stage.shapes, camera), materials, mipmaps)
-    exposure = Exposure(model, camera, stage.cast(camera), stage.request.overlays)
+    exposure = Exposure(model, camera, stage.cast(camera), stage.lighting(camera), stage.request.overlays)
     unread = f"{counted(mipmaps.unreadable, 'texture')} could not be read and went undrawn."
-    shows_grid = stage.request.overlays and exposure.shows_backdrop.mean() > 0.02
-    return Shot(exposure.image, exposure.owners, bool(shows_grid), [unread] if mipmaps.unreadable else [])
+    return Shot(exposure.image, exposure.owners, exposure.shows_grid, [unread] if mipmaps.unreadable else [])
 
 
 class Exposure:
-    def __init__(self, model: Model, camera: Camera, cast: Cast, overlays: bool) -> None:
-        self._overlays = overlays
-        self._model, self._camera, self._studio = model, camera, Studio(camera)
-        pixels = camera.width * camera.height
-        offsets = _TWO_SAMPLES if pixels > _MOST_PIXELS_WITH_FOUR else _FOUR_SAMPLES
+    def __init__(self, model: Model, camera: Camera, cast: Cast, lighting: Lighting | None, overlays: bool) -> None:
+        self._model, self._camera, self._backdrop = model, camera, Backdrop(camera)
+        offsets = _TWO_SAMPLES if camera.width * camera.height > _MOST_PIXELS_WITH_FOUR else _FOUR_SAMPLES
         self._grid = Grid(camera.width, camera.height, offsets)
-        self.backdrop = Backdrop(camera)
-        self._above_ground = self.backdrop.has_ground and bool(
-            camera.ahead[1] < 0 if camera.orthographic else camera.eye[1] > 0
-        )
         materials = model.materials
         planes = np.array([node.primitive == "plane" for node in model.shapes.forms], bool)[model.shapes.form]
         sight = Sight(model, camera, self._grid, materials.double_sided | planes)
@@ -63,12 +54,18 @@ class Exposure:
         solid = sight.nearest(cast.drawn & ~materials.blended)
         layers = _peeled(sight, cast.drawn & materials.blended & (materials.opacity > 0), solid)
         front = next(layers, None)
-        progress.report(0.3, "Lighting")
-        self._prepare_light(solid, cast)
-        progress.report(0.6, "Shading")
-
         self.owners = [self._owners(keys) for keys in (front, solid) if keys is not None]
         """`Shapes.owner` at each sample, or -1: on the nearest glass if there is any, then on what is solid."""
+
+        progress.report(0.25, "Lighting")
+        cells = Cells(camera, self._grid, solid, self._backdrop)
+        with progress.stage(0.3, 0.6):
+            self._rig = (
+                Ambience(model, camera, cast, cells, lighting) if lighting else Studio(model, camera, cast, cells)
+            )
+        self._veils = lighting is None and self._backdrop.is_below
+
+        progress.report(0.6, "Shading")
         image = self._painted(solid, see_through=False)
         if front is not None:
             glass = self._painted(front, see_through=True)
@@ -76,41 +73,11 @@ class Exposure:
                 glass = Image.alpha_composite(self._painted(keys, see_through=True), glass)
             image = Image.alpha_composite(image, glass)
         image = image.reduce((1, len(self._grid.offsets)))
-        self.shows_backdrop: Array = np.asarray(image.getchannel("A")) < 255
-        self.image = Image.alpha_composite(self._background(self.shows_backdrop), image).convert("RGB")
-        if overlays:
+        showing = np.asarray(image.getchannel("A")) < 255
+        self.shows_grid = overlays and not (lighting and lighting.indoors) and bool(showing.mean() > 0.02)
+        self.image = Image.alpha_composite(self._background(showing, overlays), image).convert("RGB")
+        if overlays and lighting is None:
             _outline(self.image, self.owners[-1])
-
-    def _prepare_light(self, solid: Array, cast: Cast) -> None:
-        """Fit the shadow map to what is seen and work out the occlusion, both from a coarse picture of depths."""
-        camera = self._camera
-        step = math.ceil(math.sqrt(camera.width * camera.height / _OCCLUSION_CELLS))
-        keys = solid[::step, 1, ::step]
-        y, x = np.mgrid[: camera.height : step, : camera.width : step].astype(np.float32)
-        x, y = x + self._grid.offsets[1], y + 1.5 / len(self._grid.offsets)
-        depths = np.where(keys > 0, camera.depth(raster.closeness_of(keys)), np.inf).astype(np.float32)
-        sunken = np.zeros(keys.shape, bool)
-        if self._above_ground:
-            ground = self.backdrop.depths(x, y)
-            sunken = (keys > 0) & (depths > ground + camera.pixel_size(depths))
-            depths = np.where(keys > 0, depths, ground)
-        view = camera.coverage(camera.subject)
-        seen = np.isfinite(depths)
-        depths = np.minimum(depths, np.max(depths, where=seen, initial=camera.subject) + view)
-        points = camera.points(x, y, depths)
-        self._occlusion = Occlusion(camera, depths, points, step, exempt=sunken)
-        side = min(max(int(1.25 * math.sqrt(camera.width * camera.height)), 256), 2048)
-
-        def shadows(casters: Array, falling_on: Array) -> Shadows:
-            return Shadows(self._model, casters, self._studio.to_key, camera.eye, points[:, falling_on], side)
-
-        # Ground that runs on to the horizon would spread the map too thin.
-        seen &= (keys > 0) | (depths < camera.subject + 3 * view) | camera.orthographic
-        if cast.indoors.any():
-            self._shadows = shadows(cast.casting, keys > 0)
-            self._ground_shadows = shadows(cast.casting & ~cast.indoors, seen)
-        else:
-            self._shadows = self._ground_shadows = shadows(cast.casting, seen)
 
     def _bands(self) -> Iterator[slice]:
         rows = max(1, AT_ONCE // self._camera.width)
@@ -145,41 +112,26 @@ class Exposure:
     def _shaded(self, samples: Array, keys: Array, see_through: bool) -> Array:
         x, y = self._grid.pixels(samples)
         surface = Fragments(self._model, self._camera, x, y, keys)
-        openness = surface.openness
-        if not see_through:
-            openness = openness * self._occlusion.openness(x, y, surface.depth, surface.pixel_size, surface.face)
-        scattered, mirrored = self._studio.shade(surface, self._shadows.light(surface.position, surface.face), openness)
+        scattered, mirrored = self._rig.shade(surface, x, y, see_through)
         alpha = np.ones_like(x)
         if see_through:  # Glass mirrors as much however clear it is.
             alpha = np.clip(surface.alpha + (1 - surface.alpha) * mirrored.max(axis=0) * (surface.alpha > 0.01), 0, 1)
             scattered *= surface.alpha / np.maximum(alpha, 1e-3)
             mirrored /= np.maximum(alpha, 1e-3)
-        light = scattered + mirrored + surface.emission
+        light = self._rig.toned(scattered + mirrored + surface.emission)
         np.copyto(light, surface.color, where=self._model.materials.unlit.take(surface.shape))
-        if self._above_ground:
+        if self._veils:
             sunk = -(surface.position[1] + float(self._camera.eye[1])) / surface.pixel_size
             alpha *= 1 - _VEIL * smoothstep(0.3, 1.3, sunk)
         return _packed(light, alpha)
 
-    def _background(self, showing: Array) -> Image.Image:
+    def _background(self, showing: Array, ruled: bool) -> Image.Image:
         camera = self._camera
         colors = np.zeros(showing.shape, np.uint32)
         for band in self._bands():
             rows, columns = np.nonzero(showing[band])
             x, y = columns.astype(np.float32) + 0.5, rows.astype(np.float32) + (band.start + 0.5)
-            depths = self.backdrop.depths(x, y)
-            met = np.isfinite(depths)
-            colors[band][rows[~met], columns[~met]] = _packed(self.backdrop.sky(y[~met]), tone=False)
-            x, y, depths = x[met], y[met], depths[met]
-            points = camera.points(x, y, depths)
-            color = self.backdrop.sky(y)
-            if self._overlays:
-                color = self.backdrop.ruled(color, points, depths)
-            if self._above_ground:
-                upward = np.broadcast_to(_UP, points.shape)
-                openness = self._occlusion.openness(x, y, depths, camera.pixel_size(depths), upward)
-                color *= self._studio.dimming(self._ground_shadows.light(points, upward), openness)
-            colors[band][rows[met], columns[met]] = _packed(color, tone=False)
+            colors[band][rows, columns] = _packed(self._rig.behind(self._backdrop, x, y, ruled))
         return Image.frombuffer("RGBA", (camera.width, camera.height), colors, "raw", "RGBA", 0, 1)
 
 
@@ -205,8 +157,8 @@ def _outline(image: Image.Image, owners: Array) -> None:
     image.paste("#10141c", mask=Image.fromarray(edges.sum(axis=1, dtype=np.uint8) * np.uint8(step)))
 
 
-def _packed(light: Array, alpha: Array | float = 1.0, tone: bool = True) -> Array:
+def _packed(light: Array, alpha: Array | float = 1.0) -> Array:
     pixels = np.empty((light.shape[1], 4), np.uint8)
-    pixels[:, 0], pixels[:, 1], pixels[:, 2] = to_bytes(eased(light) if tone else light)
+    pixels[:, 0], pixels[:, 1], pixels[:, 2] = to_bytes(light)
     pixels[:, 3] = alpha * 255 + 0.5
     return pixels.view(np.uint32)[:, 0]

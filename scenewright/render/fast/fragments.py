@@ -1,10 +1,12 @@
 """From a point on a triangle to what the surface is like there."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from scenewright.core.material import Texture
+from scenewright.finishes.projection import coordinates
 from scenewright.geometry.triangles import crosses, dots
 from scenewright.render.camera import Camera
 from scenewright.render.fast import raster
@@ -28,7 +30,7 @@ class Model:
 class Fragments:
     """The points that some fragments stand for. Vectors follow the world's axes, from the camera's eye."""
 
-    def __init__(self, model: Model, camera: Camera, x: Array, y: Array, keys: Array) -> None:
+    def __init__(self, model: Model, camera: Camera, x: Array, y: Array, keys: Array, textured: bool = True) -> None:
         self._model = model
         self.depth = camera.depth(raster.closeness_of(keys)).astype(np.float32)
         self.position = camera.points(x, y, self.depth)
@@ -39,6 +41,9 @@ class Fragments:
         self.shape = shape.take(self._which)
         self._corners = model.meshes.corners(triangles, shape)
         self._place(shape, camera)
+        self._triangle_shape = shape
+        if not textured:
+            return
 
         materials = model.materials
         self.color = materials.color.take(self.shape, axis=1)
@@ -88,12 +93,24 @@ class Fragments:
             blended += (corners[:, corner] - corners[:, 0]).take(which, axis=1) * weight[points]
         return blended
 
+    @cached_property
+    def _uvs(self) -> list[Array]:
+        """The two sets of coordinates at the triangles' corners."""
+        model = self._model
+        uvs = [each.take(self._corners, axis=1) for each in model.meshes.uvs]
+        projected = np.flatnonzero(model.materials.projected.take(self._triangle_shape))
+        if len(projected):
+            shapes, which = np.unique(self._triangle_shape[projected], return_inverse=True)
+            rows = np.array([model.shapes.projection(each).row() for each in shapes.tolist()]).T[:, which]
+            uvs[0][..., projected] = coordinates(model.meshes.vertices.take(self._corners[:, projected], axis=1), rows)
+        return uvs
+
     def _apply(self, texture: Texture, points: Array) -> None:
         mipmap = self._model.mipmaps.get(texture.image)
         if mipmap is None:
             return
         which = self._which[points]
-        uv = transformed(texture, self._model.meshes.uvs[min(texture.uv_set, 1)].take(self._corners, axis=1))
+        uv = transformed(texture, self._uvs[min(texture.uv_set, 1)])
         steps = uv[:, 1:] - uv[:, :1]
         density = np.abs(steps[0, 0] * steps[1, 1] - steps[0, 1] * steps[1, 0]) / self._area
         slant = np.maximum(np.abs(dots(self.face, self.to_eye)[points]), 0.05)

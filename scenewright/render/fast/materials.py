@@ -6,6 +6,7 @@ import numpy as np
 
 from scenewright.core.color import to_linear
 from scenewright.core.material import Material, Texture
+from scenewright.finishes import with_images
 from scenewright.render.vectors import Array
 
 LINEAR = np.array([to_linear(f"#{level:02x}0000")[0] for level in range(256)], np.float32)
@@ -18,7 +19,8 @@ class Materials:
     def __init__(self, materials: Sequence[Material], vertex_colors: bool = True) -> None:
         self.vertex_colors = vertex_colors
         _, firsts, which = np.unique(np.array(list(map(id, materials))), return_index=True, return_inverse=True)
-        distinct = [materials[index] for index in firsts.tolist()]
+        stored = [materials[index] for index in firsts.tolist()]
+        distinct = list(map(with_images, stored))
 
         def column(values: Sequence[object], kind: type = np.float32) -> Array:
             return np.array(values, kind)[which]
@@ -31,6 +33,8 @@ class Materials:
         self.masked: Array = modes == 1
         self.blended: Array = modes == 2
         self.color = colors([each.color for each in distinct])
+        self.mean_color = colors([each.color for each in stored]) if distinct != stored else self.color
+        self.projected = column([each.tile_size > 0 for each in distinct], np.bool_)
         self.emission = colors([each.emissive for each in distinct])
         self.emission *= column([min(each.emissive_strength, 1e6) for each in distinct])
         self.roughness = column([each.roughness for each in distinct])

@@ -1,5 +1,7 @@
 """Ambient occlusion: corners and contacts darken, judged from a coarse picture of depths."""
 
+from typing import Any
+
 import numpy as np
 
 from scenewright.geometry.triangles import crosses, dots
@@ -21,12 +23,24 @@ class Occlusion:
         sizes = camera.pixel_size(depths) * step
         normals = unit(crosses(_tangents(points, depths, 0) / sizes, _tangents(points, depths, 1) / sizes))
         reach = max(2.0, _REACH_SHARE * min(depths.shape))
-        shade = _blurred(_shade(points, normals, sizes, reach) * ~exempt, points, normals, sizes)
-        self._open = np.pad(np.clip(1 - _STRENGTH * shade, 0.12, 1), 1, "edge")
+        self._links = _links(points, normals, sizes)
+        shade = self.pooled(_shade(points, normals, sizes, reach) * ~exempt)
+        self.of_cells: Array = np.clip(1 - _STRENGTH * shade, 0.12, 1)
+        self._open = np.pad(self.of_cells, 1, "edge")
         self._depths = np.pad(depths, 1, "edge")
         self._normals = np.pad(normals, ((0, 0), (1, 1), (1, 1)), "edge").reshape(3, -1)
         squares = np.stack([np.roll(self._open, (-down, -across), (0, 1)) for down, across in np.ndindex(2, 2)])
         self._mean, self._uneven = squares.mean(axis=0), np.ptp(squares, axis=0) > _UNSEEN
+
+    def pooled(self, values: Array) -> Array:
+        """The mean over a tile's width, of the cells that lie in the same plane."""
+        for links, weights in self._links * 2:
+            total = values.copy()
+            for a, b, weight in links:
+                total[a] += weight * values[b]
+                total[b] += weight * values[a]
+            values = total / weights
+        return values
 
     def openness(self, x: Array, y: Array, depth: Array, pixel_size: Array, faces: Array) -> Array:
         """From 0 to 1, at points on surfaces with the normals in `faces`.
@@ -90,17 +104,17 @@ def _shade(points: Array, normals: Array, sizes: Array, reach: float) -> Array:
     return shade
 
 
-def _blurred(values: Array, points: Array, normals: Array, sizes: Array) -> Array:
-    """The mean over a tile's width, of the neighbours that lie in the same plane."""
-    for upright in (True, False, True, False):
-        total, weights = values.copy(), np.ones_like(values, np.float32)
+def _links(points: Array, normals: Array, sizes: Array) -> list[tuple[list[tuple[Any, Any, Array]], Array]]:
+    """Down and then across: how much each cell counts for those near it, and the sum of that for each."""
+    passes = []
+    for upright in (True, False):
+        links, weights = [], np.ones_like(sizes, np.float32)
         for shift, share in ((1, 1.0), (2, 0.5)):
             a, b = neighbours(shift, upright)
             apart = np.abs(dots(points[a] - points[b], normals[a]))
             weight = ((apart < sizes[a] * shift) & (dots(normals[a], normals[b]) > 0.7)) * np.float32(share)
-            total[a] += weight * values[b]
-            total[b] += weight * values[a]
+            links.append((a, b, weight))
             weights[a] += weight
             weights[b] += weight
-        values = total / weights
-    return values
+        passes.append((links, weights))
+    return passes

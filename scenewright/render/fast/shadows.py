@@ -21,10 +21,21 @@ _GLASS_TAKES = 0.35
 class Shadows:
     """Covers the `seen` points, which like all points here are relative to `origin`. `side` is in texels."""
 
-    def __init__(self, model: Model, casters: Array, to_light: Array, origin: Array, seen: Array, side: int) -> None:
+    def __init__(
+        self,
+        model: Model,
+        casters: Array,
+        to_light: Array,
+        origin: Array,
+        seen: Array,
+        side: int,
+        spread: float = _SPREAD,
+    ) -> None:
         opacity = np.where(model.materials.blended, model.materials.opacity, 1)
-        self._solid = _Map(model, casters & (opacity >= 0.7), to_light, origin, seen, side)
-        self._glass = _Map(model, casters & (opacity < 0.7) & (opacity > 0.05), to_light, origin, seen, side // 4)
+        self._solid = _Map(model, casters & (opacity >= 0.7), to_light, origin, seen, side, spread)
+        self._glass = _Map(
+            model, casters & (opacity < 0.7) & (opacity > 0.05), to_light, origin, seen, side // 4, spread
+        )
 
     def light(self, points: Array, faces: Array) -> Array:
         """The share of the light that reaches each point, on a surface with the normal in `faces`."""
@@ -33,7 +44,10 @@ class Shadows:
 
 
 class _Map:
-    def __init__(self, model: Model, casters: Array, to_light: Array, origin: Array, seen: Array, side: int) -> None:
+    def __init__(
+        self, model: Model, casters: Array, to_light: Array, origin: Array, seen: Array, side: int, spread: float
+    ) -> None:
+        self._spread = spread
         axes = looking(-to_light)
         self._axes = (axes * [[1], [-1], [1]]).astype(np.float32)  # Along the map's rows, down it, and into it.
         self._depths: Array | None = None
@@ -44,7 +58,7 @@ class _Map:
         start, end = np.maximum(low[:2], places.min(axis=1)), np.minimum(high[:2], places.max(axis=1))
         if (end <= start).any():
             return
-        self._widest = max(side * _WIDEST_SHARE, _NARROWEST)
+        self._widest = max(side * _WIDEST_SHARE * (spread / _SPREAD) ** 0.5, _NARROWEST)
         self._margin = int(self._widest) + 2
         self._zoom = side / float(np.sqrt((end - start).prod()).clip(min=(end - start).max() / 2))
         width, height = (int(length * self._zoom) + 6 * self._margin for length in end - start)
@@ -83,7 +97,7 @@ class _Map:
         lit[mapped[blockers > 0]] = 0
         partly = np.flatnonzero((blockers > 0) & (blockers < _SEARCH.shape[1]))
         places, slopes = places.take(partly, axis=1), slopes.take(partly, axis=1)
-        radius = np.clip(distance[partly] / blockers[partly] * _SPREAD, _NARROWEST, self._widest)
+        radius = np.clip(distance[partly] / blockers[partly] * self._spread, _NARROWEST, self._widest)
         clear = np.zeros(len(partly), np.float32)
         for taps in _batches(_FILTER, len(partly)):
             clear += (_gaps(self._depths, places, slopes, taps * radius) <= 0).sum(axis=0, dtype=np.uint8)

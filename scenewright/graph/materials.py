@@ -1,0 +1,87 @@
+"""How objects look."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+from scenewright.components import Made
+from scenewright.components.recipe import MAIN_ROLE
+from scenewright.core import update, values
+from scenewright.core.errors import SceneError, did_you_mean, listed, shown
+from scenewright.core.material import Material
+from scenewright.core.node import Node
+from scenewright.finishes import repaint
+from scenewright.finishes.catalog import finish_name
+from scenewright.formats.images import upright_image
+from scenewright.graph.base import GraphBase
+from scenewright.graph.results import Edited
+from scenewright.query.select import Where
+from scenewright.storage.sources import read_file
+from scenewright.storage.workspace import PathLike
+
+MIN_TILE_SIZE, MAX_TILE_SIZE = 0.001, 10_000
+
+
+class MaterialMethods(GraphBase):
+    def set_material(
+        self,
+        name: str | None = None,
+        color: str | None = None,
+        roughness: float | None = None,
+        *,
+        metallic: float | None = None,
+        opacity: float | None = None,
+        emissive: str | None = None,
+        where: Where | None = None,
+        parts: bool = False,
+        finish: str | None = None,
+        texture: PathLike | None = None,
+        tile_size: float | None = None,
+        role: str | None = None,
+    ) -> Edited:
+        """A `finish`, or an image file as `texture`, brings its own values; those given here are laid over them."""
+        fields = update.material_fields(color, roughness, metallic, opacity, emissive)
+        if finish is not None and texture is not None:
+            raise SceneError("A surface has a finish or a texture, not both. Send one of them.")
+        finish = None if finish is None else finish_name(finish, (repaint.NO_FINISH,))
+        if tile_size is not None:
+            tile_size = values.number(tile_size, "tile_size", MIN_TILE_SIZE, MAX_TILE_SIZE)
+        image = None if texture is None else upright_image(read_file(self.workspace, texture), str(texture))
+
+        @cache  # So that nodes that shared a material still do.
+        def changed(material: Material, follows_mesh: bool) -> Material:
+            if finish:
+                material = repaint.with_finish(material, finish)
+            elif image:
+                material = repaint.with_texture(material, image, follows_mesh)
+            if tile_size and (material.finish or material.textures):
+                material = replace(material, tile_size=tile_size)
+            return update.painted(material, fields)
+
+        with self._editing("set_material", name, where, parts) as targets:
+            store = targets.store
+            nodes = [store.nodes[each] for each in update.reached_by_paint(store, targets.ids)]
+            nodes = nodes if role is None else _in_role(nodes, role)
+            store.check_unlocked(node.id for node in nodes)
+            may_fit = image is not None and tile_size is None
+            shapes = Counter(store.owner(node.id) for node in nodes if node.has_shape and may_fit)
+            for place, node in enumerate(nodes):
+                follows_mesh = may_fit and bool(node.mesh and node.mesh.uvs)
+                material = changed(node.material, follows_mesh)
+                if may_fit and not follows_mesh and shapes[store.owner(node.id)] == 1 and repaint.is_panel(store, node):
+                    material = repaint.filling_front(store, node, material)
+                nodes[place] = replace(node, material=material)
+            if tile_size and not any(node.material.tile_size for node in nodes):
+                raise SceneError("tile_size needs a pattern to size. Send finish or texture with it.")
+            store.put(nodes)
+            return targets.result()
+
+
+def _in_role(nodes: list[Node], role: str) -> list[Node]:
+    """A shape that no kind made is `main`."""
+    roles = {node.id: made.role if (made := node.get(Made)) else MAIN_ROLE for node in nodes if node.has_shape}
+    wanted, known = "_".join(str(role).lower().split()), list(dict.fromkeys(roles.values()))
+    if wanted not in known:
+        choice = f"Choose from {listed(known, 30)}" if known else "There is no shape to paint"
+        raise SceneError(f"No part has the role {shown(role)}.{did_you_mean(wanted, known)} {choice}.")
+    return [node for node in nodes if roles.get(node.id) == wanted]

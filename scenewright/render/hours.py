@@ -1,0 +1,71 @@
+"""The sun and the sky at each time of day, and how their light becomes a picture's colours.
+
+Daylight is far weaker here than out of doors, and windows let in more than they should. That is the balance which a
+photographer of interiors gets from several exposures, and it lets a lamp show beside a window.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from scenewright.core.color import to_linear
+from scenewright.geometry.transform import Vec3
+from scenewright.render.vectors import Array, smoothstep
+
+
+class Hour(NamedTuple):
+    sun: Vec3
+    """In lux, for each primary."""
+    sun_height: float
+    """In degrees."""
+    sky: Vec3
+    """Lux on open ground."""
+    window: Vec3
+    """Lumens from each m² of a window."""
+    usual: float
+    """The lux in which a picture is exposed fully. In less it is darker, though not in proportion."""
+    zenith: str
+    horizon: str
+    land: str
+    """These three are colours as the picture shows them."""
+
+
+HOURS = {
+    "day": Hour((700, 630, 510), 36, (250, 275, 315), (2500, 2560, 2650), 190, "#a5cdfa", "#ffffff", "#b9d49a"),
+    "evening": Hour((420, 215, 80), 13, (52, 54, 74), (560, 470, 450), 125, "#8ea3dc", "#ffd6a0", "#8b8a62"),
+    "night": Hour((0.9, 1.2, 2.0), 50, (1.5, 2.1, 4.0), (10, 15, 32), 95, "#0a1128", "#26365f", "#0f1622"),
+}
+
+
+def white_point(hour: Hour, light: Array) -> Array:
+    """The lux of each primary that shows a white surface as 1, given the mean `light` on what is seen.
+
+    It follows the light part of the way, as an eye does, so that more lamps still make a brighter picture.
+    """
+    level = max(float(light.mean()), 1e-6)
+    lux = max(hour.usual * (max(level, hour.usual / 12) / hour.usual) ** 0.6, level / 1.6)
+    tint: Array = np.clip(np.sqrt(light / level), 0.72, 1.2)
+    return (tint * lux / 0.98).astype(np.float32)
+
+
+def toned(light: Array) -> Array:
+    """From 0 to 1, with a long shoulder, so that a patch of sun keeps some of its colour."""
+    squared = light * light
+    eased: Array = light / np.sqrt(np.sqrt(1 + squared * (0.9 + squared)))
+    return eased
+
+
+def sky_colors(hour: Hour, directions: Array, landscape: bool) -> Array:
+    """Linear colours for unit `directions`, shaped (3, N). A `landscape` adds hazy trees and land, for windows."""
+    zenith, horizon, land = (np.array(to_linear(color), np.float32)[:, None] for color in hour[-3:])
+    rise = directions[1]
+    colors: Array = horizon + (zenith - horizon) * smoothstep(-0.05, 0.5, rise)
+    if not landscape:
+        return colors
+    bearing = np.arctan2(directions[0], directions[2])
+    tops = 0.035 + sum(np.abs(np.sin(bearing * count + count)) * 0.05 / math.sqrt(count) for count in (4, 11, 29))
+    haze = 0.3 * smoothstep(-0.3, 0.05, rise)
+    trees = (land + (horizon - land) * haze) * (1 - 0.35 * smoothstep(-0.05, -0.01, rise))
+    colors += (trees - colors) * smoothstep(0.012, -0.012, rise - tops)
+    return colors
