@@ -55,7 +55,7 @@ def overheard(hear: Callable[[float, str], None]) -> Iterator[None]:
 
     with watched(tell_both, outer.is_cancelled):
         yield
-    tell_both(1, "Done")  # Not a report, which could cancel what is already committed.
+    hear(1, "Done")  # The watcher further out may have more to do, such as the commit.
 
 
 def stop_if_cancelled() -> None:

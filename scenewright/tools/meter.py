@@ -65,7 +65,7 @@ class Meter:
         readings = self._take_new_steps()
         if not succeeded or self._given_percent is None:
             return readings
-        return [*(reading for reading in readings if reading.doing != "Done"), Reading(100.0, "Done")]
+        return [*readings, Reading(100.0, "Done")]
 
     def _take_new_steps(self) -> list[Reading]:
         return [self._rising(self._new_steps.popleft()) for _ in range(len(self._new_steps))]
