@@ -4,7 +4,7 @@ from itertools import chain
 
 from scenewright.core.errors import SceneError
 from scenewright.geometry.assembly import Assembly
-from scenewright.geometry.bounds import Bounds, extent
+from scenewright.geometry.bounds import Bounds, centre, extent
 from scenewright.geometry.boxes import grown
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.tolerances import CONTACT, PENETRATION
@@ -89,7 +89,7 @@ def _along(move: Move, backing: Backing, fixture: Assembly | None = None) -> Vec
     low = bottom + (0.0 if elevation else move.step) + PENETRATION
     strip = (face[0], low, z - depth / 2, face[3], max(low, bottom + height - PENETRATION), z + depth / 2)
 
-    def attempt(x: float) -> Vec3 | None:
+    def attempt(x: float, z: float) -> Vec3 | None:
         offset = move.to(x, bottom, z)
         if room is None:  # Unlike a room's face, it may be round.
             offset = at_gap(move, offset, bodies.shape_of(move.store, wall), move.axes.front)
@@ -113,14 +113,12 @@ def _along(move: Move, backing: Backing, fixture: Assembly | None = None) -> Vec
         search = spots.Search((wanted, z), strip, (width / 2, depth / 2), taken)
         first = [wanted] if face[0] <= wanted <= face[3] else []
         packing = move.once((face, move.axes, wanted, *avoided), lambda: Packing(0.0))
-        tried = set()
-        for x in chain(first, (spot[0] for spot in chain(packing.spots(search), spots.candidates(search)))):
-            is_new = x not in tried
-            tried.add(x)
-            if is_new and _hidden(avoided, x, width) is None and (found := attempt(x)):
-                packing.add(search, (x, z))
-                asked = add(found, scaled(move.axes.right, wanted - x))
-                return move.instead_of(asked, found, _hidden(avoided, wanted, width))
+        xs = chain(first, (spot[0] for spot in chain(packing.spots(search), spots.candidates(search))))
+        places = ((x, z) for x in xs if _hidden(avoided, x, width) is None)
+        if found := move.first_that_works(packing, search, places, attempt):
+            x = centre(move.axes.box(move.own.moved(found)))[0]
+            asked = add(found, scaled(move.axes.right, wanted - x))
+            return move.instead_of(asked, found, _hidden(avoided, wanted, width))
     return None
 
 

@@ -18,7 +18,8 @@ from scenewright.geometry.transform import ZERO, Vec3, add
 from scenewright.spatial import bodies, roles
 from scenewright.spatial.heading import DOWN
 from scenewright.spatial.index import ShiftedIndex
-from scenewright.spatial.remedies import MOST_CARRIED, Remedies
+from scenewright.spatial.loads import MOST_CARRIED
+from scenewright.spatial.remedies import Remedies
 from scenewright.spatial.surroundings import Surroundings
 from scenewright.spatial.survey import Problem, Survey
 
@@ -71,6 +72,8 @@ class Fixer:
         self._offered: Shifts = {}
         self._plans: dict[int, Shifts] = {}
         """For each body that a fix moves, all of that fix."""
+        self._goals: dict[int, list[Goal]] = {}
+        """And what that is for, which a later fix must not undo."""
 
     def finding(self, problem: Problem) -> Finding:
         progress.stop_if_cancelled()
@@ -97,6 +100,8 @@ class Fixer:
             return None
         self._offered |= (moved := self._bodies(shifts))
         self._plans |= dict.fromkeys(moved, shifts)
+        for one in moved:
+            self._goals.setdefault(one, []).append(goal)
         position = self._store.world.position
         moves = tuple(Relocation(top, add(position(top), offset)) for top, offset in shifts.items())
         return Fix(moves, list(shifts) == [body] and self._is_drop(body, shifts[body]))
@@ -123,13 +128,24 @@ class Fixer:
                 any(store.nodes[member].locked for member in store.subtree(body)),
                 body not in self._edited,
                 body not in self._plans,
-                body in self._index.volumes or self.survey.is_held(body),  # What floats is out of place anyway.
+                not self._is_out_of_place(body),
                 bodies.is_fixed(store, body),
                 round(self._size(body), 6),
                 -body,
             )
 
         return tuple(sorted(ids, key=reluctance))
+
+    def _is_out_of_place(self, body: int) -> bool:
+        """Whether it floats, or is furniture held up only by what it is stuck in."""
+        index = self._index
+        if body in index.volumes or bodies.is_fixed(self._store, body):
+            return False
+        if not self.survey.is_held(body):
+            return True
+        rest, shape = Surroundings(index, body, {body}), index.shape(body)
+        is_off_the_floor = shape.bounds[1] > rest.floor_below(shape.bounds) + TOUCHING
+        return is_off_the_floor and roles.is_standing_piece(index, body) and rest.fall(shape)[0] > TOUCHING
 
     def _movers(self, ids: Sequence[int]) -> list[int]:
         """If the first cannot give way the second may, unless it is far the larger."""
@@ -154,11 +170,14 @@ class Fixer:
     def _plan(self, body: int, others: Sequence[int], goal: Goal, avoid: Sequence[Assembly]) -> Shifts | None:
         nearby = ShiftedIndex(self._index, self._offered).meeting(grown(self._index.boxes[body], TOUCHING))
         for mover in dict.fromkeys(one for one in (body, *others, *dict(nearby)) if one in self._plans):
-            if goal(self._after(self._bodies(self._plans[mover]))):  # An earlier fix settles this too.
+            moved = self._bodies(self._plans[mover])
+            if goal(self._after(moved)) and self._suits_offered(moved, goal):  # An earlier fix settles this too.
                 return self._plans[mover]
-        first = {**self._landings(body), **self._tops_put_back(body, others)}
-        remedies = Remedies(self._after({**self._offered, **self._bodies(first)}, body), body, self.may_move, avoid)
-        for trial, offset in enumerate(remedies.offsets(others)):
+        first = {**self._plans_around(body), **self._landings(body), **self._tops_put_back(body, others)}
+        remedies = Remedies(
+            self._after({**self._offered, **self._bodies(first)}, body), body, self.may_move, others, avoid
+        )
+        for trial, offset in enumerate(remedies.offsets()):
             for tops in remedies.loads(offset):
                 then = {top: add(first.get(top, ZERO), offset) for top in tops}
                 if shifts := self._verified({**first, **then}, offset, goal):
@@ -166,6 +185,15 @@ class Fixer:
             if trial == _MOST_TRIALS:
                 break
         return None
+
+    def _plans_around(self, body: int) -> Shifts:
+        """The offered moves of what it is stuck in. Its own fix then makes them too, and so holds in any order."""
+        shifts: Shifts = {}
+        for other, _ in self.survey.neighbours(body) if body not in self.survey.crowded else ():
+            plan = self._plans.get(other)
+            if plan and body not in self._bodies(plan) and self.survey.collide(body, other):
+                shifts |= plan
+        return shifts
 
     def _tops_put_back(self, body: int, others: Sequence[int]) -> Shifts:
         """What floats just over it or is sunk in its top, such as its roof, is set down on it and then goes along."""
@@ -197,7 +225,7 @@ class Fixer:
             return self._plans[below]
         first = self._landings(below, depth + 1)
         lower = Remedies(self._after(self._bodies(first), below), below, self.may_move)
-        offset = next(lower.offsets(()), None)
+        offset = next(lower.offsets(), None)
         return first if offset is None else {**first, **dict.fromkeys(lower.tops, offset)}
 
     def _verified(self, shifts: Shifts, offset: Vec3, goal: Goal) -> Shifts | None:
@@ -207,9 +235,7 @@ class Fixer:
             after = self._after(moved)
             harm = self._harm(after, moved)
             if not harm:
-                together = {**self._offered, **moved}
-                clashes = self._meets_offered(moved) and self._harm(self._after(together), moved)
-                return shifts if goal(after) and not clashes else None
+                return shifts if goal(after) and self._suits_offered(moved, goal) else None
             stranded = sorted({ids[0] for _, ids in harm if len(ids) == 1} - moved.keys())
             if not stranded or not all(map(self.may_move, stranded)):
                 return None
@@ -226,6 +252,13 @@ class Fixer:
         for body in sorted(nearby):
             found.update(after.lack_of_support(body))
         return [problem for problem in sorted(found) if not self.survey.has(problem)]
+
+    def _suits_offered(self, moved: Shifts, goal: Goal) -> bool:
+        if self._offered.keys().isdisjoint(moved) and not self._meets_offered(moved):
+            return True
+        together = self._after({**self._offered, **moved})
+        goals = [goal, *(earlier for body in moved for earlier in self._goals.get(body, ()))]
+        return all(one(together) for one in goals) and not self._harm(together, moved)
 
     def _meets_offered(self, moved: Shifts) -> bool:
         offered = ShiftedIndex(self._index, self._offered)

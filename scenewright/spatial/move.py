@@ -18,13 +18,16 @@ from scenewright.spatial import balance, bodies, roles
 from scenewright.spatial.heading import Heading
 from scenewright.spatial.index import body_index
 from scenewright.spatial.lengths import length_text
+from scenewright.spatial.packing import Packing
 from scenewright.spatial.rooms import Room, rooms_of
+from scenewright.spatial.spots import Search, Spot
 from scenewright.spatial.surroundings import Surroundings
 
 ALIGNMENTS = {"left": (0, -1), "right": (0, 1), "back": (2, -1), "front": (2, 1), "center": (1, 0), "keep": (1, 0)}
 """The axis of each, and which end."""
 
 _T = TypeVar("_T")
+_MOST_BLAMED = 20
 _HIGHEST_STEP = 0.03
 _LEAST_FLOOR_AREA = 4.0
 
@@ -176,6 +179,24 @@ class Move:
         if obstacle is not None and obstacle not in self.in_the_way:
             self.in_the_way.append(obstacle)
 
+    def first_that_works(
+        self, packing: Packing, search: Search, spots: Iterable[Spot], attempt: Callable[[float, float], Vec3 | None]
+    ) -> Vec3 | None:
+        width, height, depth = (round(side, 6) for side in extent(self.box))
+        for size, blamed in packing.full_for.items():
+            if size[0] <= width and size[1] <= height and size[2] <= depth:
+                self.in_the_way += [other for other in blamed if other not in self.in_the_way]
+                return None
+        tried = set()
+        for spot in spots:
+            if spot not in tried and (found := attempt(*spot)):
+                packing.add(search, spot)
+                return found
+            tried.add(spot)
+        if self.wish.facing is None:
+            packing.full_for[width, height, depth] = self.in_the_way[-_MOST_BLAMED:]
+        return None
+
     def dropped(self, offset: Vec3) -> tuple[Vec3, int | None]:
         distance, landing = self.rest.fall(self.whole.moved(offset))
         return add(offset, (0.0, -distance, 0.0)), landing
@@ -275,7 +296,9 @@ class Move:
         message = (
             f"{self.name!r} cannot be placed {where.replace('_', ' ', wish.relation.count('_'))}: {reason}. {advice}"
         )
-        return SceneError(message, "no_room", in_the_way=[self.store.nodes[one].name for one in self.in_the_way[:20]])
+        return SceneError(
+            message, "no_room", in_the_way=[self.store.nodes[one].name for one in self.in_the_way[:_MOST_BLAMED]]
+        )
 
     def no_room(self, advice: str) -> SceneError:
         if not self.in_the_way and self.left_the_room and self.room:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from scenewright.geometry.transform import Vec3
 from scenewright.spatial.spots import Search, Spot
 
 _FEW = 16
@@ -23,6 +24,8 @@ class Packing:
         self._sides: list[tuple[float, int, Spot, Spot, tuple[int, int]]] = []
         self._tried: set[tuple[float, ...]] = set()
         self._count = 0
+        self.full_for: dict[Vec3, list[int]] = {}
+        """The sizes for which a search found nothing, with what was in the way. It need not be repeated."""
 
     def add(self, search: Search, spot: Spot) -> None:
         self._count += 1

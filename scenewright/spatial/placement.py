@@ -16,6 +16,7 @@ from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract, tidy,
 from scenewright.spatial import bodies, resting, roles
 from scenewright.spatial.against import against, hung_above
 from scenewright.spatial.beside import SIDES, above, around, beside
+from scenewright.spatial.ground import ground
 from scenewright.spatial.index import body_index
 from scenewright.spatial.move import ALIGNMENTS, Move, Wish
 from scenewright.spatial.surroundings import Surroundings
@@ -249,7 +250,7 @@ def _solve(move: Move, neighbour: Assembly | None, number: int, count: int) -> V
         case "facing":
             return ZERO
         case "ground":
-            found = resting.ground(move)
+            found = ground(move)
         case "on":
             found = resting.on(move)
         case "inside":

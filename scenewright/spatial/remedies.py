@@ -10,19 +10,18 @@ import numpy as np
 
 from scenewright.geometry.assembly import Assembly, is_tangle
 from scenewright.geometry.bounds import Bounds, centre, extent
-from scenewright.geometry.boxes import between_heights, covers, grown
+from scenewright.geometry.boxes import between_heights, grown
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.tolerances import CONTACT, PENETRATION, TOUCHING, fineness, is_grounded
 from scenewright.geometry.transform import ZERO, Vec3, add
 from scenewright.spatial import balance, bodies, roles, slopes, spots
 from scenewright.spatial.heading import DOWN, UP, Heading
-from scenewright.spatial.rooms import Face, Room, rooms_of
+from scenewright.spatial.loads import load_of, rooms_open_to
+from scenewright.spatial.rooms import Room, rooms_of
 from scenewright.spatial.slides import on_or_off
 from scenewright.spatial.surroundings import Surroundings
 from scenewright.spatial.survey import Survey
 
-MOST_CARRIED = 40
-_MOST_IN_A_ROW = 6
 _MOST_PUSHES = 4
 _MOST_AVOIDED = 300
 _MOST_SPOTS = 6
@@ -34,16 +33,21 @@ _LEAST_FURNITURE = (0.35, 0.4)  # in plan, and in height
 
 class Remedies:
     def __init__(
-        self, survey: Survey, body: int, may_move: Callable[[int], bool] = bool, avoid: Sequence[Assembly] = ()
+        self,
+        survey: Survey,
+        body: int,
+        may_move: Callable[[int], bool] = bool,
+        others: Sequence[int] = (),
+        avoid: Sequence[Assembly] = (),
     ) -> None:
         self._survey, self._index, self._store = survey, survey.index, survey.store
-        self._body, self._may_move, self._avoid = body, may_move, avoid
+        self._body, self._may_move, self._others, self._avoid = body, may_move, others, avoid
         self._own = self._index.shape(body)
         self._tiny = PENETRATION * fineness(self._own.bounds)
         survey.neighbours(body)
         self._in_pile = body in survey.crowded
         self._floats = not survey.is_held(body)
-        self.tops = self._with_load()
+        self.tops = load_of(survey, body, lambda one: one not in others and may_move(one))
         """The nodes that move together."""
         members = {member for top in self.tops for member in self._store.subtree(top)}
         solids = sorted(one for one in members if one in self._index.boxes and one not in self._index.volumes)
@@ -70,47 +74,12 @@ class Remedies:
                 yield [self._body]
         yield self.tops
 
-    def _with_load(self) -> list[int]:
-        """The body, what floats with it and what rests on those. For a whole group, the group."""
-        store, index, survey = self._store, self._index, self._survey
-        cluster = survey.clusters.get(self._body, [self._body])
-        for above in store.ancestors(self._body) if len(cluster) > 1 and all(map(self._may_move, cluster)) else ():
-            if len(store.children[above]) > len(cluster) + MOST_CARRIED:
-                break
-            if (
-                sorted(one for one in store.subtree(above) if one in index.boxes and one not in index.volumes)
-                == cluster
-            ):
-                return [above]
-        tops = store.outermost(cluster)
-        load = list(cluster) if len(tops) <= _MOST_IN_A_ROW and all(map(self._may_move, cluster)) else [self._body]
-        for carrier in load:
-            if self._in_pile or len(load) > MOST_CARRIED:
-                break
-            shape = index.shape(carrier)
-            if not roles.is_flat(store.nodes[carrier], shape.bounds) or not roles.is_rug(index, carrier, shape.bounds):
-                load += [
-                    other
-                    for other, box in survey.neighbours(carrier)
-                    if other not in load
-                    and box[1] > shape.bounds[1] + self._tiny
-                    and self._rides(index.shape(other), shape)
-                    and self._may_move(other)
-                ]
-        return store.outermost(load)
-
-    @staticmethod
-    def _rides(shape: Assembly, carrier: Assembly) -> bool:
-        x, _, z = centre(shape.bounds)
-        is_on_top = shape.bounds[1] >= carrier.bounds[4] - TOUCHING and covers(carrier.bounds, (x, 0, z, x, 0, z))
-        return (is_on_top and shape.touches(carrier)) or balance.plainly_sits_on(shape, carrier)
-
-    def offsets(self, others: Sequence[int]) -> Iterator[Vec3]:
-        """Moves that leave it supported, in its room, and clear of `others` and of all else that it is clear of now."""
-        box = self._whole.bounds
+    def offsets(self) -> Iterator[Vec3]:
+        """Moves that leave it supported, in its room, and clear of the others and of all that it is clear of now."""
+        box, others = self._whole.bounds, self._others
         colliding = self._colliding(others)
         reach = self._reach(colliding)
-        rooms = self._rooms(colliding)
+        rooms = rooms_open_to(self._index, self._body, colliding)
         found: dict[Vec3, float] = {}
 
         def best(starts: Iterable[Vec3], rest: Surroundings) -> list[Vec3]:
@@ -181,33 +150,13 @@ class Remedies:
         index = self._index
         if others and all(roles.is_ground(index, one) for one in others):
             return _ARM * fineness(self._own.bounds)
-        others = others or [one for one in [self.landing] if one is not None and not roles.is_ground(index, one)]
+        if not others and not self._avoid:  # It only lacks support, which is no reason to go far.
+            below = self.landing if self._belongs_on_the_floor else None
+            across = 0.0 if below is None or roles.is_ground(index, below) else min(extent(index.boxes[below])[::2])
+            return min(max(width, depth), 2 * _ARM) + across / 2 + _ARM * fineness(self._own.bounds)
         loose = [index.shape(one) for one in others if one in index.volumes or self._may_move(one)]
         widest = max((max(extent(shape.bounds)[::2]) for shape in (*loose, *self._avoid)), default=0.0)
         return max(width, depth) + widest / 2 + _ARM * fineness(self._own.bounds)
-
-    def _rooms(self, colliding: Sequence[int]) -> set[int | None]:
-        """Where it may end. What has been pushed into a wall comes back to a room of that wall."""
-        model = rooms_of(self._store)
-        if room := model.around(self._body):
-            return {room.id}
-        box, index = self._own.bounds, self._index
-        x, _, z = centre(box)
-        bounded = [
-            room for one in colliding for room in model.bounded_by(one) if box[4] < room.ceiling_height + CONTACT
-        ]
-        is_furnishing = roles.is_standing_piece(index, self._body) or roles.is_flat(self._store.nodes[self._body], box)
-        within = {
-            room.id
-            for room in bounded
-            for face in room.faces
-            if face.wall in colliding
-            and (
-                face.locate((x, z))[1] >= -face.thickness
-                or (is_furnishing and self._own.span((face.inward[0], 0.0, face.inward[1]))[1] > _along_normal(face))
-            )
-        }
-        return {*within} or {None, *(room.id for room in bounded)}
 
     def _room_at(self, offset: Vec3) -> int | None:
         model, (x, y, z) = rooms_of(self._store), add(centre(self._own.bounds), offset)
@@ -373,7 +322,3 @@ class Remedies:
         moves = (axes.to_world((u - x, 0.0, v - z)) for u, v in islice(spots.free(search), 20 * _MOST_SPOTS))
         rise = space[1] - whole.bounds[1]
         return islice((move for move in moves if self._room_at((move[0], rise, move[2])) in rooms), _MOST_SPOTS)
-
-
-def _along_normal(face: Face) -> float:
-    return face.start[0] * face.inward[0] + face.start[1] * face.inward[1]

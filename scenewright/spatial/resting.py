@@ -1,7 +1,6 @@
-"""The relations that set an object down on a surface: ground, on, inside and under."""
+"""The relations that set an object down on a surface: on, inside and under."""
 
 import math
-from collections.abc import Callable, Iterator
 from itertools import chain
 
 import numpy as np
@@ -13,60 +12,17 @@ from scenewright.geometry.bounds import Bounds, centre, extent
 from scenewright.geometry.boxes import Floats, Mask, between_heights, covers, grown
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.deck import lies_over_deck
-from scenewright.geometry.tolerances import CONTACT, PENETRATION, fineness
+from scenewright.geometry.tolerances import CONTACT, PENETRATION
 from scenewright.geometry.transform import Vec3, add
 from scenewright.spatial import bodies, roles, spots
 from scenewright.spatial.against import below, wall_behind
-from scenewright.spatial.heading import DOWN, UP, Heading
-from scenewright.spatial.lengths import length_text, size_text
+from scenewright.spatial.footprints import first_spot, holds, is_shelf, room_box
+from scenewright.spatial.heading import DOWN, Heading
+from scenewright.spatial.lengths import size_text
 from scenewright.spatial.move import Move
-from scenewright.spatial.packing import Packing
-from scenewright.spatial.slides import slide_to_rest
 from scenewright.spatial.surfaces import UpwardSurface, main_surface, shelves, upward_surfaces
-from scenewright.spatial.survey import Survey
 
-_MOST_CLIMBED = 200
-_DEEPEST_SHELF = 0.6
 _STEEPEST_SLOPE = math.cos(math.radians(50))
-
-
-def ground(move: Move) -> Vec3:
-    x, _, z = move.axes.to_world(move.wish.offset)
-    box = move.whole.bounds
-    in_a_cellar = box[4] <= 0 and move.dropped((x, 0.0, z))[1] is not None
-    start = (x, 0.0 if in_a_cellar else max(-box[1], 0.0), z)
-    if bodies.RUG in move.store.nodes[move.id].tags and (laid := _laid(move, x, z)):
-        return laid
-    stacks = move.once("stacks", dict[Bounds, float])  # Copies in one place need not each climb from the bottom.
-    rise = stacks.get(box, 0.0)
-    rise += move.rest.way_clear(move.whole.moved(add(start, (0.0, rise, 0.0))), UP, _MOST_CLIMBED, solid_only=True)
-    if rise and roles.is_flat(move.store.nodes[move.id], box) and (laid := _laid(move, x, z)):
-        return laid
-    if rise == math.inf:
-        move.fits(start)
-        raise move.no_room("Move it out of the pile first.")
-    stacks[box] = rise
-    landed = move.dropped(add(start, (0.0, rise, 0.0)))[0]
-    if not bodies.is_solid(move.store.nodes[move.id]):
-        return landed
-    survey, own = Survey(move.store), move.own.moved(landed)
-    slide = slide_to_rest(survey, move.rest, own, move.whole.moved(landed)) or transform.ZERO
-    move.room = move.rooms.at(centre(own.bounds))
-    if any(slide) and move.stays_in_room(add(landed, slide)):
-        return move.instead_of(landed, add(landed, slide), why="so as not to topple")
-    if move.rest.seat(own) is None and (hollow := survey.hollow_under(move.rest, own)) and hollow.share:
-        move.note = (
-            f"stands on a slope: {hollow.share:.0%} of its underside is off the ground, "
-            f"by up to {length_text(hollow.height, 2)}"
-        )
-    return landed
-
-
-def _laid(move: Move, x: float, z: float) -> Vec3 | None:
-    """A rug goes to the floor, under whatever stands there."""
-    box = move.whole.moved((x, 0.0, z)).bounds
-    offset = (x, move.rest.floor_below(box) - box[1], z)
-    return move.on_rugs(offset) or (offset if move.fits(offset) else None)
 
 
 def on(move: Move) -> Vec3:
@@ -91,10 +47,10 @@ def on(move: Move) -> Vec3:
 def inside(move: Move) -> Vec3:
     carriers, shape = move.once("carriers", lambda: _carriers(move))
     _turn_with_target(move, carriers, shape)
-    outer = _room_box(move) or move.axes.box(move.target_shape)
+    outer = room_box(move) or move.axes.box(move.target_shape)
     if not covers(outer, _centred_in(outer, move.box), PENETRATION):
         raise move.refusal(f"it is {_plan(move.box)} and the target only {_plan(outer)}", "Turn it or make it smaller.")
-    if not carriers and _room_box(move) and (found := _on_floor(move, outer)):
+    if not carriers and room_box(move) and (found := _on_floor(move, outer)):
         return found
     is_room = _is_floor(move, carriers)
     surfaces = move.once("surfaces", lambda: upward_surfaces(shape.transformed(move.axes.inward))) if carriers else []
@@ -143,25 +99,12 @@ def _spread_under(move: Move) -> Vec3:
 
 def _turn_with_target(move: Move, carriers: set[int], shape: Assembly) -> None:
     """Things stand square to furniture and rooms, and across a shelf. Open ground has no direction to speak of."""
-    if _room_box(move) is None and any(roles.is_ground(move.rest.index, body) for body in carriers):
+    if room_box(move) is None and any(roles.is_ground(move.rest.index, body) for body in carriers):
         return
     width, _, depth = extent(move.axes.box(shape))
     own_width, _, own_depth = extent(move.heading.box(move.own))
-    runs_along_z = _is_shelf(depth, width) and 2 * own_width <= own_depth <= width
+    runs_along_z = is_shelf(depth, width) and 2 * own_width <= own_depth <= width
     move.turn_with(Heading.facing(move.axes.right) if runs_along_z else move.axes)
-
-
-def _is_shelf(length: float, depth: float) -> bool:
-    return depth <= _DEEPEST_SHELF and length >= 2 * depth
-
-
-def _room_box(move: Move) -> Bounds | None:
-    """Around the outline, if the target is a room or its floor."""
-    room = move.room
-    if room is None or move.target not in (room.id, room.floor):
-        return None
-    xs, _, zs = zip(*(move.axes.from_world((x, 0.0, z)) for x, z in room.outline), strict=True)
-    return (min(xs), room.floor_height, min(zs), max(xs), room.ceiling_height, max(zs))
 
 
 def _tucked_in(move: Move, target: Assembly, outer: Bounds) -> Vec3 | None:
@@ -172,13 +115,13 @@ def _tucked_in(move: Move, target: Assembly, outer: Bounds) -> Vec3 | None:
     start = move.whole.moved(centred).clearance(target, scaled(forward, -1))
     short = start - move.whole.moved(add(centred, scaled(forward, -start))).travel(target, forward, start)
     found = move.settled(add(centred, scaled(forward, -short - move.gap)))
-    return found if found and _holds(outer, centre(move.axes.box(move.own.moved(found)))[::2]) else None
+    return found if found and holds(outer, centre(move.axes.box(move.own.moved(found)))[::2]) else None
 
 
 def _carriers(move: Move) -> tuple[set[int], Assembly]:
     """The solid bodies that the target stands for, and their shape. A room stands for its floor."""
     store = move.store
-    if move.room and _room_box(move):
+    if move.room and room_box(move):
         floor = move.room.floor
         if floor is not None and floor in move.rest.index.boxes:
             tiles = [
@@ -243,95 +186,27 @@ def _on_surface(move: Move, surface: UpwardSurface, carriers: set[int], step: fl
         return surface.carries(centres, (width / 2, depth / 2)) | surface.carries(centres, (width, depth))
 
     region = between_heights(surface.bounds, low + step, high)
-    if room := _room_box(move):  # A floor reaches under the walls, and may serve other rooms too.
+    if room := room_box(move):  # A floor reaches under the walls, and may serve other rooms too.
         (x0, z0), (x1, z1) = map(max, region[0:3:2], room[0:3:2]), map(min, region[3::2], room[3::2])
         region = (x0, region[1], z0, x1, region[4], z1)
-    found = _search(move, region, carriers, attempt, carries)
+    found = first_spot(move, region, carriers, attempt, carries)
     if found or not carriers.issuperset(move.in_the_way):
         return found
     # Nowhere is it carried all round, as on a ring or a rail, but it may still balance.
     wanted = move.lined_up(region)
     samples = sorted(map(tuple, surface.samples.tolist()), key=lambda sample: math.dist(sample, wanted))
-    return next(filter(None, (attempt(*spot) for spot in (wanted, *samples) if _holds(region, spot))), None)
+    return next(filter(None, (attempt(*spot) for spot in (wanted, *samples) if holds(region, spot))), None)
 
 
 def _on_floor(move: Move, outer: Bounds, wanted: spots.Spot | None = None) -> Vec3 | None:
     """Within the target's outline, on what it stands on."""
-    floor = outer[1] if _room_box(move) else move.standing_height(move.target)
+    floor = outer[1] if room_box(move) else move.standing_height(move.target)
 
     def attempt(x: float, z: float) -> Vec3 | None:
         found = move.settled(move.to(x, floor, z))
         return found if found and move.would_stay(found) else None
 
-    return _search(move, between_heights(outer, floor + move.step, floor), {move.target}, attempt, wanted=wanted)
-
-
-def _search(
-    move: Move,
-    region: Bounds,
-    carriers: set[int],
-    attempt: Callable[[float, float], Vec3 | None],
-    allowed: Callable[[Floats], Mask] | None = None,
-    wanted: spots.Spot | None = None,
-) -> Vec3 | None:
-    """The first spot that works, from the wanted one outward. The region's heights are those that it may stand at."""
-    width, height, depth = extent(move.box)
-    wanted = wanted or move.lined_up(region)
-    margin = PENETRATION * fineness(move.own.bounds)
-    space = between_heights(region, region[1] + margin, max(region[4] + height - margin, region[1] + margin))
-    search = spots.Search(
-        wanted,
-        space,
-        (width / 2, depth / 2),
-        lambda window: move.taken(window, region, region[4], carriers),
-        _within_room(move, allowed),
-    )
-    tried = set()
-    as_asked = _holds(region, wanted) and (any(move.wish.offset) or allowed is None or allowed(np.array([wanted]))[0])
-    as_asked = as_asked and (search.allowed is allowed or _fits_the_outline(move, wanted))
-    packing = move.once((region[::2], wanted), lambda: Packing(move.gap, _across_shelf(region)))
-    first = [wanted] if as_asked and not move.gap else []
-    for spot in chain(first, packing.spots(search), _in_a_row(search), spots.candidates(search)):
-        if spot not in tried and (found := attempt(*spot)):
-            packing.add(search, spot)
-            return move.instead_of(move.to(wanted[0], move.own.bounds[1] + found[1], wanted[1]), found)
-        tried.add(spot)
-    return None
-
-
-def _in_a_row(search: spots.Search) -> Iterator[spots.Spot]:
-    """On a shelf, the row through the wanted spot is filled before anything stands in front of it."""
-    region, axis = list(search.region), _across_shelf(search.region)
-    if axis is not None:
-        low, high, half = region[2 * axis], region[2 * axis + 3], search.half[axis]
-        if 2 * half < high - low:
-            middle = min(max(search.wanted[axis], low + half), high - half)
-            region[2 * axis], region[2 * axis + 3] = middle - half, middle + half
-            x0, y0, z0, x1, y1, z1 = region
-            yield from spots.free(search._replace(region=(x0, y0, z0, x1, y1, z1)))
-
-
-def _across_shelf(region: Bounds) -> int | None:
-    width, _, depth = extent(region)
-    return 1 if _is_shelf(width, depth) else 0 if _is_shelf(depth, width) else None
-
-
-def _within_room(move: Move, allowed: Callable[[Floats], Mask] | None) -> Callable[[Floats], Mask] | None:
-    if not _room_box(move):
-        return allowed
-
-    def within(centres: Floats) -> Mask:
-        inside = np.array([_fits_the_outline(move, spot) for spot in centres.tolist()])
-        return inside if allowed is None else inside & allowed(centres)
-
-    return within
-
-
-def _fits_the_outline(move: Move, spot: spots.Spot) -> bool:
-    """Walls keep it in most of the way, but a room may be open to the next."""
-    width, _, depth = extent(move.box)
-    corners = ((spot[0] + u * width, 0.0, spot[1] + v * depth) for u in (-0.5, 0.5) for v in (-0.5, 0.5))
-    return move.room is None or all(move.room.holds(move.axes.to_world(corner)[::2], CONTACT) for corner in corners)
+    return first_spot(move, between_heights(outer, floor + move.step, floor), {move.target}, attempt, wanted=wanted)
 
 
 def _from_above(move: Move, shape: Assembly, carriers: set[int]) -> Vec3 | None:
@@ -363,10 +238,6 @@ def _leaning(heading: Heading, up: Vec3) -> Vec3:
     right = transform.unit(transform.cross(up, heading.front))
     rows = zip(right, up, transform.cross(right, up), transform.ZERO, strict=True)
     return transform.decompose(tuple(chain.from_iterable(rows))).rotation
-
-
-def _holds(region: Bounds, spot: spots.Spot) -> bool:
-    return region[0] <= spot[0] <= region[3] and region[2] <= spot[1] <= region[5]
 
 
 def _centred_in(outer: Bounds, box: Bounds) -> Bounds:
