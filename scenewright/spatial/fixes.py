@@ -173,7 +173,8 @@ class Fixer:
             moved = self._bodies(self._plans[mover])
             if goal(self._after(moved)) and self._suits_offered(moved, goal):  # An earlier fix settles this too.
                 return self._plans[mover]
-        first = {**self._plans_around(body), **self._landings(body), **self._tops_put_back(body, others)}
+        first = self._landings(body) | self._lower_ones_dropped(body, others) | self._plans_around(body)
+        first |= self._tops_put_back(body, others)
         remedies = Remedies(
             self._after({**self._offered, **self._bodies(first)}, body), body, self.may_move, others, avoid
         )
@@ -184,7 +185,17 @@ class Fixer:
                     return shifts
             if trial == _MOST_TRIALS:
                 break
-        return None
+        return self._verified(first, ZERO, goal) if first else None
+
+    def _lower_ones_dropped(self, body: int, others: Sequence[int]) -> Shifts:
+        """Where it is stuck in the top of something that floats, that comes down first."""
+        index, subtree, shifts = self._index, self._store.subtree, {}
+        for other in others:
+            is_lower = index.boxes[other][4] < centre(index.boxes[body])[1] and body not in subtree(other)
+            if is_lower and self.may_move(other) and not self.survey.is_held(other):
+                rest = Surroundings(index, other, {*subtree(other), *subtree(body)})
+                shifts[other] = (0.0, -rest.fall(index.shape(other))[0], 0.0)
+        return shifts
 
     def _plans_around(self, body: int) -> Shifts:
         """The offered moves of what it is stuck in. Its own fix then makes them too, and so holds in any order."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from scenewright.geometry.assembly import Assembly, is_tangle
 from scenewright.geometry.bounds import Bounds, centre, extent
-from scenewright.geometry.boxes import between_heights, grown
+from scenewright.geometry.boxes import between_heights, grown, separation
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.tolerances import CONTACT, PENETRATION, TOUCHING, fineness, is_grounded
 from scenewright.geometry.transform import ZERO, Vec3, add
@@ -121,11 +121,7 @@ class Remedies:
     def _colliding(self, others: Sequence[int]) -> list[int]:
         nearby = () if self._in_pile else self._rest.barriers(self._whole.bounds)
         hit = [one for one in nearby if one not in others and self._rest.collides(self._whole, one)]
-        return (
-            [*others, *hit]
-            if not self._avoid
-            else [*(one for one in others if self._rest.collides(self._whole, one)), *hit]
-        )
+        return [*(one for one in others if self._rest.collides(self._whole, one)), *hit]
 
     def _is_tangle(self, others: Sequence[int]) -> bool:
         """Models added at one point, which is no hint of where they belong."""
@@ -156,7 +152,10 @@ class Remedies:
             return min(max(width, depth), 2 * _ARM) + across / 2 + _ARM * fineness(self._own.bounds)
         loose = [index.shape(one) for one in others if one in index.volumes or self._may_move(one)]
         widest = max((max(extent(shape.bounds)[::2]) for shape in (*loose, *self._avoid)), default=0.0)
-        return max(width, depth) + widest / 2 + _ARM * fineness(self._own.bounds)
+        boxes = [*(index.boxes[one] for one in others), *(shape.bounds for shape in self._avoid)]
+        deepest = max(-separation(self._whole.bounds, box) for box in boxes)
+        by_size = max(width, depth) + widest / 2 + _ARM * fineness(self._own.bounds)
+        return min(by_size, 3 * max(deepest, _ARM))  # A slight fault is no reason to go far either.
 
     def _room_at(self, offset: Vec3) -> int | None:
         model, (x, y, z) = rooms_of(self._store), add(centre(self._own.bounds), offset)

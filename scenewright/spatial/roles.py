@@ -15,6 +15,7 @@ _LARGEST_RUG_AREA = 40.0
 _THICKEST_RUG = 0.05
 _NARROWEST_RUG = 0.35
 _THICKEST_PANEL = 0.15
+_DEEPEST_WALL_UNIT, _TALLEST_WALL_UNIT = 0.351, 1.0
 _THICKEST_PLAIN_WALL = 0.25
 _LEAST_PLAIN_WALL = 1.8  # in height and length
 _GROUND_TAGS = frozenset({bodies.FLOOR, "ground", "terrain"})
@@ -117,7 +118,9 @@ def is_standing_piece(index: Bodies, body: int) -> bool:
     _, y, _ = index.store.world.position(body)
     size = own_size(index, body)
     is_ledge = size[1] <= min(_THICKEST_PANEL / 1.5, max(size) / 5)
-    return abs(y - box[1]) <= size[1] / 20 and fineness(box) == 1 and not is_panel(size) and not is_ledge
+    is_wall_unit = size[2] <= min(_DEEPEST_WALL_UNIT, size[0] / 1.5) and size[1] <= _TALLEST_WALL_UNIT
+    may_hang = is_panel(size) or is_ledge or is_wall_unit
+    return abs(y - box[1]) <= size[1] / 20 and fineness(box) == 1 and not may_hang
 
 
 def _is_furniture(node: Node, shape: Assembly) -> bool:

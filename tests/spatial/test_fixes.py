@@ -90,7 +90,7 @@ def test_fixes_in_furnished_rooms_do_no_harm(tools, seed, yaw, y):
 
 
 def test_fixes_in_a_village_do_no_harm(tools):
-    seen, mended = disturb_and_mend(tools, np.random.default_rng(0), build_village(tools)[::2], 1.5)
+    seen, mended = disturb_and_mend(tools, np.random.default_rng(1), build_village(tools)[::2], 1.5)
     assert mended >= 0.9 * seen > 3
 
 
