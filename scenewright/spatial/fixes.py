@@ -211,10 +211,12 @@ class Fixer:
         survey, index = self.survey, self._index
         shape, shifts = index.shape(body), {}
         top, height = shape.bounds[4], extent(shape.bounds)[1]
-        for other, box in index.meeting(between_heights(shape.bounds, top, top + height / 2)) if others else ():
+        if not others or body in survey.crowded:
+            return {}
+        for other, box in index.meeting(between_heights(shape.bounds, top, top + height / 2)):
             x, y, z = centre(box)
             is_over = y > top and covers(shape.bounds, (x, y, z, x, y, z)) and other not in (body, *others)
-            if not is_over or body in survey.crowded or other in self._plans or body in self._store.ancestors(other):
+            if not is_over or other in self._plans or body in self._store.ancestors(other):
                 continue
             if self.may_move(other) and (not survey.is_held(other) or survey.collide(body, other)):
                 clear = top - box[1]

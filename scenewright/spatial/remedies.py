@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from scenewright.spatial.surroundings import Surroundings
 from scenewright.spatial.survey import Survey
 
 _MOST_PUSHES = 4
-_MOST_AVOIDED = 300
+_MOST_AVOIDED = 200
 _MOST_SPOTS = 6
 _ARM = 0.5
 """How far a move may go beyond the sizes of the objects involved."""
@@ -108,13 +108,16 @@ class Remedies:
             )
             yield from straight
             return
-        escapes = [] if self._is_tangle(others) or self._is_intricate(others) else list(self._escapes(colliding, reach))
-        yield from best(
-            [*escapes, *self._free_spots(box, reach, rooms), *self._free_spots(self._on_the_floor(), reach, rooms)],
-            self._rest,
-        )
+        spaces = dict.fromkeys((box, self._on_the_floor()))
+        free = chain.from_iterable(self._free_spots(space, reach, rooms) for space in spaces)
+        if self._is_tangle(others) or self._is_intricate(others):  # Every test is dear, so the first that works does.
+            yield from chain.from_iterable(best([start], self._rest) for start in chain(free, [ZERO]))
+        else:
+            yield from best([*self._escapes(colliding, reach), *free], self._rest)
         lasting = {one for one in colliding if one not in others and self._may_move(one)}
-        if lasting:  # No one move ends all of its problems, so end this one and leave the others to their own fixes.
+        if (
+            lasting and not self._in_pile
+        ):  # No one move ends all of its problems, so end this one and leave the others to their own fixes.
             rest = replace(self._rest, absent=self._members | lasting)
             yield from best(self._escapes(others, reach), rest)
 
@@ -246,9 +249,7 @@ class Remedies:
         index, there = self._index, self._whole.moved(offset)
         x, _, z = centre(box := there.bounds)
         outdoors = self._floats and self._room_at(offset) is None
-        for ground in self._rest.solids(between_heights(box, box[1], box[4] + (1e3 if outdoors else 0.0))):
-            if not roles.is_ground(index, ground):
-                continue
+        for ground in self._rest.grounds(between_heights(box, box[1], box[4] + (1e3 if outdoors else 0.0))):
             shape = index.shape(ground)
             # A terrain is often a sheet with no inside, so being under it is not an overlap.
             is_under = (
@@ -276,7 +277,7 @@ class Remedies:
     def _escapes(self, colliding: Sequence[int], reach: float) -> Iterator[Vec3]:
         """Straight out of each thing that it is in, and on past whatever that runs into."""
         index, whole = self._index, self._whole
-        grounds = {one for one in self._rest.solids(grown(whole.bounds, reach)) if roles.is_ground(index, one)}
+        grounds = set(self._rest.grounds(grown(whole.bounds, reach)))
         rest = replace(self._rest, absent={*self._members, *grounds})
         yield ZERO
         for other in [one for one in colliding if one not in grounds][:_MOST_PUSHES]:

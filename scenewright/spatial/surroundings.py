@@ -3,6 +3,7 @@
 import math
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, centre, extent
@@ -17,6 +18,7 @@ from scenewright.spatial.index import Bodies
 # Something that would settle by rocking this share of its width, or at most this far, counts as steady.
 _ROCKING_SHARE = 0.06
 _MOST_ROCKING = 0.1
+_MOST_LOOKED_AT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +66,14 @@ class Surroundings:
         )
         return max(tops, default=bottom) - bottom
 
+    def grounds(self, box: Bounds) -> list[int]:
+        """The widest bodies are met first, so there is no need to go through a pile."""
+        return [other for other in islice(self.solids(box), _MOST_LOOKED_AT) if roles.is_ground(self.index, other)]
+
     def floor_below(self, box: Bounds) -> float:
         """The top of the floor under the middle of a box, whatever stands between."""
         x, y, z = centre(box)
-        below = self.solids((x, min(y, 0.0), z, x, max(y, 0.0), z))
-        tops = (self.index.boxes[other][4] for other in below if roles.is_ground(self.index, other))
+        tops = (self.index.boxes[other][4] for other in self.grounds((x, min(y, 0.0), z, x, max(y, 0.0), z)))
         return max((top for top in tops if top <= box[4] + TOUCHING), default=0.0)
 
     def way_clear(self, shape: Assembly, direction: Vec3, tries: int, solid_only: bool = False) -> float:

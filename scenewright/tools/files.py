@@ -10,10 +10,11 @@ from scenewright.formats.requests import ImportMode, ImportOrigin
 from scenewright.graph.files import Export, Import
 from scenewright.graph.results import SceneObject
 from scenewright.graph.tables import is_table
+from scenewright.spatial.lengths import size_text
 from scenewright.storage.sources import is_folder
 from scenewright.tools.arguments import Triple, doc
 from scenewright.tools.define import tool
-from scenewright.tools.objects import name_note, numbers
+from scenewright.tools.objects import name_note
 from scenewright.tools.reply import Reply
 from scenewright.tools.tables import Columns, Create, Key, refuse_model_arguments, table_reply
 from scenewright.tools.tool import Call, Effect, Tool
@@ -48,7 +49,7 @@ def _imported(imported: Import, wanted_name: str) -> Reply:
     added, box = imported.added, imported.bounds
     reply = Reply(f"Imported {added}.", added.to_dict())
     if isinstance(added, SceneObject):
-        reply.message += f" Its width, height and depth are {numbers(added.dimensions)} m."
+        reply.message += f" Its width, height and depth are {size_text(added.dimensions)}."
         reply.message += name_note(names.usable_name(wanted_name, "model"), added.name)
     else:
         reply.data["bounds"] = box and {"min": box[:3], "max": box[3:]}
