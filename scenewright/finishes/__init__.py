@@ -2,6 +2,6 @@
 
 from scenewright.finishes.catalog import FINISHES, finished
 from scenewright.finishes.images import with_images
-from scenewright.finishes.projection import Projection, projection_of
+from scenewright.finishes.projection import Projection, projection_of, with_coordinates
 
-__all__ = ["FINISHES", "Projection", "finished", "projection_of", "with_images"]
+__all__ = ["FINISHES", "Projection", "finished", "projection_of", "with_coordinates", "with_images"]

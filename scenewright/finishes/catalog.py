@@ -10,6 +10,8 @@ from scenewright.core.material import Material
 from scenewright.finishes import patterns
 from scenewright.finishes.patterns import Pattern
 
+MIN_TILE_SIZE, MAX_TILE_SIZE = 0.001, 10_000
+
 
 @dataclass(frozen=True)
 class Finish:

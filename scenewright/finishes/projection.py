@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scenewright.core.material import Material
 from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.finishes.catalog import FINISHES
+from scenewright.finishes.images import with_images
 from scenewright.finishes.noise import Field
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
@@ -38,13 +40,14 @@ class Projection(NamedTuple):
 def projection_of(store: Store, node: Node) -> Projection:
     matrix = store.world.shape_matrix(node.id)
     scale, offset = transform.axis_lengths(matrix), ZERO
-    if node.part:
+    finish = FINISHES.get(node.material.finish)
+    # Wood and cloth need not run on across parts, and without an offset four equal legs are one mesh in a file.
+    if node.part and not (finish and (finish.has_grain or finish.is_dyed)):
         away = transform.subtract(transform.origin(matrix), store.world.position(store.owner(node.id)))
         x, y, z = (transform.dot(away, axis) / size for axis, size in zip(transform.axes(matrix), scale, strict=True))
         offset = (round(x, 4) + 0.0, round(y, 4) + 0.0, round(z, 4) + 0.0)
     scale = transform.tidy_factors(scale)
     sizes = transform.times(scale, node.mesh.extent) if node.mesh else scale
-    finish = FINISHES.get(node.material.finish)
     turned = tuple(bool(finish and finish.has_grain and sizes[v] > 1.001 * sizes[u]) for u, v in _FACE_PLANES)
     return Projection(scale, offset, turned, (sizes[0] + sizes[2]) / 4 if node.primitive in _ROUND else 0.0)
 
@@ -82,6 +85,16 @@ def projected(mesh: Mesh, projection: Projection) -> Mesh:
     uv = coordinates(corners, np.repeat(np.array(projection.row())[:, None], len(mesh.faces), 1)).T.reshape(-1, 2)
     keys = np.column_stack([mesh.faces.reshape(-1), np.round(uv, 6) + 0.0])
     _, firsts, faces = np.unique(np.ascontiguousarray(keys).view("V24")[:, 0], return_index=True, return_inverse=True)
+    order = np.argsort(firsts)  # So that only the coordinates differ between two sizes of one shape.
+    firsts, faces = firsts[order], np.argsort(order)[faces]
     used = mesh.faces.reshape(-1)[firsts]
     normals, colors = (None if values is None else values[used] for values in (mesh.normals, mesh.colors))
     return Mesh(mesh.vertices[used], faces, normals, colors, [uv[firsts]])
+
+
+def with_coordinates(store: Store, node: Node) -> tuple[Mesh, Material]:
+    """A node's shape and material for a program that knows only textures and their coordinates."""
+    mesh, material = node.shape(), with_images(node.material)
+    if material.tile_size and material.textures:
+        mesh = projected(mesh, projection_of(store, node))
+    return mesh, material

@@ -12,6 +12,7 @@ from scenewright.core.errors import SceneError, listed
 from scenewright.core.material import Image, Material
 from scenewright.core.node import Node
 from scenewright.core.store import Store
+from scenewright.finishes import with_coordinates
 from scenewright.formats.arrays import Array
 from scenewright.formats.conventions import NATIVE, Convention
 from scenewright.formats.limits import MAX_TRIANGLES, check_limit
@@ -26,8 +27,8 @@ _FEATURES: dict[str, Callable[[Node], object]] = {
     "names": lambda node: True,
     "hierarchy": lambda node: node.parent is not None,
     "colours and materials": lambda node: node.has_shape,
-    "roughness, metal and glow": lambda node: _finish(node.material) != _finish(Material()),
-    "textures": lambda node: node.material.textures,
+    "roughness, metal and glow": lambda node: _gloss(node.material) != _gloss(Material()),
+    "textures": lambda node: node.material.textures or node.material.finish,
     "vertex colours": lambda node: node.mesh and node.mesh.colors is not None,
     "cameras": lambda node: node.primitive == "camera",
     "lights": lambda node: node.primitive == "light",
@@ -95,12 +96,15 @@ class Job:
         faces = mesh.faces if transform.determinant(matrix) > 0 else mesh.faces[:, ::-1]
         return mesh.vertices @ rows[:, :3].T + rows[:, 3], faces
 
-    def material_for(self, mesh: Mesh, material: Material) -> Material:
-        """`material` without the textures that `mesh` has no coordinates for, which formats forbid."""
+    def painted(self, node: Node) -> tuple[Mesh, Material]:
+        """A node's shape and material, with a finish as a texture. Formats forbid one that has no coordinates."""
+        if not (node.material.textures or node.material.tile_size):
+            return node.shape(), node.material
+        mesh, material = with_coordinates(self.store, node)
         if all(texture.uv_set < len(mesh.uvs) for texture in material.textures):
-            return material
+            return mesh, material
         self.warn("Textures were left off meshes that have no coordinates for them.")
-        return replace(material, textures=tuple(t for t in material.textures if t.uv_set < len(mesh.uvs)))
+        return mesh, replace(material, textures=tuple(t for t in material.textures if t.uv_set < len(mesh.uvs)))
 
     def each(self, nodes: list[Node]) -> Iterator[Node]:
         """`nodes`, reporting progress on the way."""
@@ -129,5 +133,5 @@ def one_line(text: str) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in text).split()).replace("\\", "/")
 
 
-def _finish(material: Material) -> tuple[float, float, str]:
+def _gloss(material: Material) -> tuple[float, float, str]:
     return (material.roughness, material.metallic, material.emissive)

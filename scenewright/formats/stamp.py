@@ -15,6 +15,7 @@ from scenewright.core.errors import SceneError
 from scenewright.core.node import MESH_PRIMITIVES, Node
 from scenewright.formats import scene_json
 from scenewright.formats.assets import Assets
+from scenewright.formats.finish_stamp import restored_finish, stamp_of_finish
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import PROPORTIONS
@@ -34,6 +35,8 @@ def stamp_of(node: Node, stretched: bool = True) -> dict[str, Any]:
     pitch, yaw, roll = node.rotation
     if not (-90 < pitch < 90 and -180 < yaw <= 180 and -180 < roll <= 180):  # Other angles give the same turn.
         stamp["rotation"] = node.rotation
+    if node.material.tile_size and node.has_shape:
+        stamp["finish"] = stamp_of_finish(node.material)
     if node.part:
         stamp["part"] = True
     if node.tags:
@@ -74,7 +77,9 @@ def restored(read: Mapping[str, Any], found: Stamped) -> dict[str, Any]:
     if not isinstance(found.stamp, dict):
         raise SceneError("it must be an object.")
     marks = _marks(read, found.stamp)
-    return _shape({**read, **marks}, found.stamp, found.stretch, found.has_children) | marks
+    if "finish" in found.stamp and "mesh" in read:
+        marks |= restored_finish(found.stamp["finish"], read["mesh"], read["material"])
+    return marks | _shape({**read, **marks}, found.stamp, found.stretch, found.has_children)
 
 
 def _marks(read: Mapping[str, Any], stamp: Mapping[str, Any]) -> dict[str, Any]:

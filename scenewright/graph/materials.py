@@ -11,15 +11,13 @@ from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.core.material import Material
 from scenewright.core.node import Node
 from scenewright.finishes import repaint
-from scenewright.finishes.catalog import finish_name
+from scenewright.finishes.catalog import MAX_TILE_SIZE, MIN_TILE_SIZE, finish_name
 from scenewright.formats.images import upright_image
 from scenewright.graph.base import GraphBase
 from scenewright.graph.results import Edited
 from scenewright.query.select import Where
 from scenewright.storage.sources import read_file
 from scenewright.storage.workspace import PathLike
-
-MIN_TILE_SIZE, MAX_TILE_SIZE = 0.001, 10_000
 
 
 class MaterialMethods(GraphBase):

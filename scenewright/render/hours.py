@@ -34,7 +34,7 @@ class Hour(NamedTuple):
 HOURS = {
     "day": Hour((700, 630, 510), 36, (250, 275, 315), (2500, 2560, 2650), 190, "#a5cdfa", "#ffffff", "#b9d49a"),
     "evening": Hour((420, 215, 80), 13, (52, 54, 74), (560, 470, 450), 125, "#8ea3dc", "#ffd6a0", "#8b8a62"),
-    "night": Hour((0.9, 1.2, 2.0), 50, (1.5, 2.1, 4.0), (10, 15, 32), 95, "#0a1128", "#26365f", "#0f1622"),
+    "night": Hour((0.6, 0.75, 1.1), 50, (1.0, 1.3, 2.2), (10, 15, 32), 95, "#0a1128", "#26365f", "#0f1622"),
 }
 
 
@@ -44,7 +44,7 @@ def white_point(hour: Hour, light: Array) -> Array:
     It follows the light part of the way, as an eye does, so that more lamps still make a brighter picture.
     """
     level = max(float(light.mean()), 1e-6)
-    lux = max(hour.usual * (max(level, hour.usual / 12) / hour.usual) ** 0.6, level / 1.6)
+    lux = max(hour.usual * (max(level, hour.usual / 8) / hour.usual) ** 0.6, level / 1.6)
     tint: Array = np.clip(np.sqrt(light / level), 0.72, 1.2)
     return (tint * lux / 0.98).astype(np.float32)
 

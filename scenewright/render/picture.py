@@ -8,6 +8,7 @@ from PIL import Image
 
 from scenewright.core.errors import counted, listed
 from scenewright.fonts import INSTALL_ADVICE
+from scenewright.geometry.transform import Vec3
 from scenewright.render.coloring import Legend
 
 
@@ -36,6 +37,9 @@ class Picture:
     warnings: list[str] = field(default_factory=list)
     path: Path | None = None
     """Where it was saved."""
+    eye: Vec3 | None = None
+    look_at: Vec3 | None = None
+    """The viewpoint that was chosen for a room."""
 
     def __str__(self) -> str:
         sentences = [f"The {self.view} view shows {counted(self.total, 'object')}."]
@@ -61,6 +65,8 @@ class Picture:
             "legend": self.legend and {key: value for key, value in asdict(self.legend).items() if value},
             "numbers": self.numbers,
             "warnings": self.warnings,
+            "eye": self.eye and list(self.eye),
+            "look_at": self.look_at and list(self.look_at),
             "path": self.path and str(self.path),
         }
         return described | {key: value for key, value in optional.items() if value}

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from scenewright import progress
-from scenewright.components import Label
+from scenewright.components import Label, Light
 from scenewright.core import values
 from scenewright.core.errors import counted
 from scenewright.core.record import property_keys, property_reader, record
@@ -71,9 +71,14 @@ def through_cameras(shoot: Shoot, stage: Stage, request: PictureRequest) -> Pict
     warnings += dict.fromkeys(warning for panel in panels for warning in panel.warnings)
     cut_away = [stage.store.nodes[node_id].name for node_id in stage.cut_away]
     numbers = {number: text for text, number in captions.numbers.items()}
-    return Picture(
-        image, view, visible, total, cut_away, stage.coloring.legend if stage.coloring else None, numbers, warnings
-    )
+    if request.lighting == "night" and not any(node.get(Light) for node in stage.store.nodes.values()):
+        warnings.append("The scene has no lights. Add a lamp, or an object of the kind light.")
+    legend, camera = stage.coloring.legend if stage.coloring else None, panes[0].camera
+    picture = Picture(image, view, visible, total, cut_away, legend, numbers, warnings)
+    if view != "room":
+        return picture
+    eye, look_at = (values.point(np.round(each, 3).tolist()) for each in (camera.eye, camera.eye + 3 * camera.ahead))
+    return replace(picture, eye=eye, look_at=look_at)
 
 
 def _panes(stage: Stage, width: int, height: int) -> tuple[str, list[_Pane]]:

@@ -212,6 +212,8 @@ class _Reader:
             if light.type == "spot":
                 spot = light.spot or schema.Spot.model_construct()
                 gear["light"]["spot"] = spot_cone(spot.inner_cone_angle, spot.outer_cone_angle)
+                if self._forest.own and isinstance(size := _as_object(light.extras).get("size"), float | int):
+                    gear["light"]["extras"] = {"size": abs(size)}
         return gear
 
 

@@ -175,6 +175,7 @@ class Light(Entry):
     intensity: NotNegative = 1.0
     range: NotNegative | None = None
     spot: Spot | None = None
+    extras: Any = None
 
 
 class Skin(Entry):

@@ -1,5 +1,6 @@
 """The tables of a glTF document below its nodes. Each geometry, material and image is entered once."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import fields as fields_of
 from operator import attrgetter
@@ -30,6 +31,7 @@ class Tables:
         self.chunks: list[bytes] = []
         self.size = 0
         self._warn = warn
+        self._accessors: dict[object, int] = {}
         self._meshes: dict[tuple[str, object], int] = {}
 
     def add(self, table: str, entry: Json) -> int:
@@ -53,13 +55,18 @@ class Tables:
         return self.add("bufferViews", entry)
 
     def _accessor(self, values: Array, target: int = _VERTEX_BUFFER, **fields: object) -> int:
+        """Equal values are written once, since the sizes of a shape with a finish differ only in their coordinates."""
+        data = values.tobytes()
+        key = (hashlib.sha256(data).digest(), values.dtype, values.shape, target, bool(fields))
+        if key in self._accessors:
+            return self._accessors[key]
         entry = {
-            "bufferView": self._view(values.tobytes(), target=target),
+            "bufferView": self._view(data, target=target),
             "componentType": _COMPONENT_CODES[values.dtype],
             "count": len(values),
             "type": _TYPE_NAMES[values.shape[1]],
         }
-        return self.add("accessors", entry | fields)
+        return self._accessors.setdefault(key, self.add("accessors", entry | fields))
 
     @remembered
     def _geometry(self, mesh: Mesh) -> Json:
@@ -80,7 +87,10 @@ class Tables:
             "metallicFactor": material.metallic,
             "roughnessFactor": material.roughness,
         }
-        entry: Json = {"name": material.name or material.color, "pbrMetallicRoughness": pbr}
+        entry: Json = {
+            "name": material.name or f"{material.finish} {material.color}".strip(),
+            "pbrMetallicRoughness": pbr,
+        }
         if material.emissive != "#000000":
             entry["emissiveFactor"] = to_linear(material.emissive)
             if material.emissive_strength != 1:

@@ -84,14 +84,13 @@ class _Writer:
         marks = stamp.stamp_of(node, stretched=not children)
         entry: Json = {"name": node.name}
         if node.has_shape:
-            mesh, stretch = node.shape(), node.stretch
+            (mesh, material), stretch = job.painted(node), node.stretch
             if children:  # They would inherit a scale, so the mesh itself takes the dimensions.
                 mesh = self._baked(mesh, stretch)
             else:
                 scale = stretch if scale == ONE else transform.times(scale, stretch)
             # Not every program can hide a node, but none draws one without a mesh.
             holder = marks if node.id in job.undrawn else entry
-            material = job.material_for(mesh, node.material) if node.material.textures else node.material
             holder["mesh"] = self._tables.mesh(node.name, mesh, material)
         elif node.components:
             self._add_gear(node, entry)

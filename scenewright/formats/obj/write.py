@@ -38,10 +38,9 @@ def write(job: Job) -> bytes:
     shared = cache(_shared)
     v = vt = vn = 1
     for node in job.each(shapes):
-        mesh = node.shape()
-        material = job.material_for(mesh, node.material)
+        mesh, material = job.painted(node)
         if material not in materials:
-            name = names.usable_name(material.name, f"color_{material.color[1:]}")
+            name = names.usable_name(material.name or material.finish, f"color_{material.color[1:]}")
             while name in taken:
                 name = f"{name}_{len(materials) + 1}"
             taken.add(name)

@@ -9,7 +9,7 @@ from scenewright.components import Camera, Light
 from scenewright.formats.gear import spot_cone
 from scenewright.formats.usd.syntax import LUMENS_A_WATT
 
-LIGHTS = ("DistantLight", "SphereLight")
+LIGHTS = ("DistantLight", "SphereLight", "RectLight", "DiskLight")
 
 
 def camera_of(prim: Any, time: Any) -> Camera:
@@ -39,6 +39,11 @@ def light_of(prim: Any, time: Any) -> Light:
                 "type": "spot",
                 "spot": spot_cone(outer * (1 - _positive(given("shaping:cone:softness"), 0)), outer),
             }
+    elif prim.GetTypeName() != "DistantLight":
+        is_disk = prim.GetTypeName() == "DiskLight"
+        area = math.pi * _positive(given("radius")) ** 2 if is_disk else _positive(given("width") * given("height"))
+        intensity *= 1 if given("normalize") else area
+        light |= {"type": "spot", "spot": spot_cone(0, math.pi / 2), "extras": {"size": float(f"{area**0.5:.6g}")}}
     return Light.from_json(light | {"intensity": _positive(intensity, 0)})
 
 

@@ -87,9 +87,9 @@ class _Writer:
             kind = "Camera"
             lines += _camera_lines(camera)
         elif light := node.get(Light):
-            kind = "DistantLight" if light.type == "directional" else "SphereLight"
+            kind = "DistantLight" if light.type == "directional" else "RectLight" if light.size else "SphereLight"
             lines += _light_lines(light)
-            metadata += ['prepend apiSchemas = ["ShapingAPI"]'] if light.type == "spot" else []
+            metadata += ['prepend apiSchemas = ["ShapingAPI"]'] if light.type == "spot" and not light.size else []
             if light.range:
                 job.warn("USD's lights have no range, so they reach any distance.")
         lines += [self._prim(job.store.nodes[child]) for child in children]
@@ -101,8 +101,7 @@ class _Writer:
 
     def _shape(self, node: Node) -> tuple[list[str], list[str]]:
         """The lines and the metadata of the Mesh prim that draws the node."""
-        mesh = node.shape()
-        material = self._job.material_for(mesh, node.material)
+        mesh, material = self._job.painted(node)
         shape = self._meshes.setdefault(mesh, f"{node.primitive}_{len(self._meshes) + 1}")
         key = (material, mesh.colors is not None)
         if key not in self._materials:
@@ -110,7 +109,7 @@ class _Writer:
             self._materials[key] = f"/{ROOT}/Materials/{label}_{len(self._materials) + 1}"
         lines = [f"rel material:binding = <{self._materials[key]}>"]
         if mesh.colors is None:
-            lines.append(f"color3f[] primvars:displayColor = [{vector(to_linear(material.color))}]")
+            lines.append(f"color3f[] primvars:displayColor = [{vector(to_linear(node.material.color))}]")
         if material.double_sided:
             lines.append("uniform bool doubleSided = 1")
         if node.id in self._job.undrawn and self._job.store.is_visible(node.id):
@@ -199,10 +198,12 @@ def _camera_lines(camera: Camera) -> list[str]:
 def _light_lines(light: Light) -> list[str]:
     intensity = light.intensity / LUMENS_A_WATT
     lines = [f"color3f inputs:color = {vector(light.color)}", "bool inputs:normalize = 1"]
-    if light.type != "directional":
+    if light.size:
+        lines += [f"float inputs:{side} = {light.size:.9g}" for side in ("width", "height")]
+    elif light.type != "directional":
         intensity *= 4  # A normalised sphere spreads it over its surface, which is four times its outline.
         lines += [f"float inputs:radius = {_LAMP_RADIUS}", "bool treatAsPoint = 1"]
-    if light.type == "spot":
+    if light.type == "spot" and not light.size:
         inner, outer = light.inner_cone, light.outer_cone
         lines.append(f"float inputs:shaping:cone:angle = {math.degrees(outer):.9g}")
         lines.append(f"float inputs:shaping:cone:softness = {1 - inner / outer:.9g}")
