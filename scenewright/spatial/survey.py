@@ -21,6 +21,8 @@ KINDS: tuple[Kind, ...] = ("overlap", "blocked", "floating", "unstable")
 CROWD = 64
 """A body with this many neighbours of its own size lies in a pile, where listing every pair would be quadratic."""
 
+_WIDE = 1.0  # m²
+
 # Effort is counted, not timed, so that the same edit always gets the same report.
 _EFFORT_OF_A_LOOK = 1
 _EFFORT_OF_CURVES = 5
@@ -133,8 +135,9 @@ class Survey:
         return [] if hollow and hollow.is_gentle else [Problem("unstable", (body,))]
 
     def hollow_under(self, rest: Surroundings, shape: Assembly) -> slopes.Hollow | None:
-        """Where it stands on a hillside, which has no edge to fall off."""
-        wide = (one for one in rest.touched(shape) if roles.plan_area(self.index.boxes[one]) >= roles.LEAST_GROUND_AREA)
+        """Where it stands on a hillside, which has no edge to fall off. Under something wide, any slope is one."""
+        least = 0.0 if roles.plan_area(shape.bounds) >= _WIDE else roles.LEAST_GROUND_AREA
+        wide = (one for one in rest.touched(shape) if roles.plan_area(self.index.boxes[one]) >= least)
         supports = list(map(self.index.shape, wide))
         return slopes.hollow_under(shape, Heading.of(self.store, rest.body), supports) if supports else None
 
