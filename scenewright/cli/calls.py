@@ -58,18 +58,23 @@ def call(tool: str, arguments: str) -> None:
 @click.command()
 @click.argument("pattern", default="*")
 @click.option("--json", "as_json", is_flag=True, help="Print check_scene's reply instead.")
+@click.option("--strict", is_flag=True, help="Exit 1 on advice too.")
+@click.option("--walkway", type=float, help="The least width of a way, in metres. Default 0.6.")
 @settings_options
-def check(pattern: str, as_json: bool) -> None:
+def check(pattern: str, as_json: bool, strict: bool, walkway: float | None) -> None:
     """List what overlaps, floats, would tip over or blocks a door. Exits 1 on problems, 2 if it cannot check."""
     scene_file = current_settings().scene_file
     if not scene_file.parent.is_dir() or not any(
         path.name.startswith(scene_file.name) for path in scene_file.parent.iterdir()
     ):
         raise click.UsageError(f"There is no scene at {scene_file}.")
-    reply = _call_once("check_scene", {"pattern": pattern})
+    reply = _call_once("check_scene", {"pattern": pattern} | ({} if walkway is None else {"walkway": walkway}))
     click.echo(reply.text if as_json else reply.message)
-    for problem in () if as_json else reply.envelope["data"].get("problems", ()):
-        measures = "".join(f", {key} {problem[key]:g} m" for key in ("depth", "gap") if problem.get(key) is not None)
+    data = reply.envelope["data"]
+    for problem in () if as_json else (*data.get("problems", ()), *data.get("advice", ())):
+        measures = "".join(
+            f", {key} {problem[key]:g} m" for key in ("depth", "gap", "width", "clear") if problem.get(key) is not None
+        )
         click.echo(f"  {problem['kind']}: {' and '.join(problem['objects'])}{measures}")
     _exit_if_cancelled(reply)
-    sys.exit(2 if not reply.ok else 1 if reply.data["total"] else 0)
+    sys.exit(2 if not reply.ok else 1 if data["total"] or (strict and data["advice_total"]) else 0)

@@ -1,9 +1,10 @@
 """The components that nodes can carry. A new one is a class in this package, imported here."""
 
+from scenewright.components.access import Access
 from scenewright.components.gear import Camera, Light
 from scenewright.components.notes import Copyright, Label
 from scenewright.components.recipe import Made, Recipe
 from scenewright.components.rounded import Rounded
 from scenewright.components.stored import Unread, read_components
 
-__all__ = ["Camera", "Copyright", "Label", "Light", "Made", "Recipe", "Rounded", "Unread", "read_components"]
+__all__ = ["Access", "Camera", "Copyright", "Label", "Light", "Made", "Recipe", "Rounded", "Unread", "read_components"]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scenewright.components import Label
+from scenewright.components.access import with_access
 from scenewright.core import create, names, pose, update, values
 from scenewright.core.material import DEFAULT_MATERIAL
 from scenewright.core.node import EMPTY, Node
@@ -175,10 +176,12 @@ class ObjectMethods(GraphBase):
         parts: bool = False,
         parameters: Mapping[str, Any] | None = None,
         label: str | None = None,
+        access: Mapping[str, float | None] | None = None,
     ) -> Edited:
         """Rename, reparent (`""` is the top; the world pose stays), tag, label, merge properties, hide or lock.
 
-        `parameters` are merged too, and the object is remade from its kind.
+        `parameters` are merged too, and the object is remade from its kind. So is `access`, the metres of free floor
+        that it needs at its `front`, `back`, `left` and `right`.
         """
         with self._editing("update", name, where, parts) as targets:
             store, ids = targets.store, targets.ids
@@ -197,6 +200,8 @@ class ObjectMethods(GraphBase):
             if label is not None:
                 nodes = (store.nodes[node_id] for node_id in ids)
                 store.put([node.carrying(Label(label)) if label else node.without(Label) for node in nodes])
+            if access is not None:
+                store.put([with_access(store.nodes[node_id], access) for node_id in ids])
             if add_tags or remove_tags:
                 update.retag(store, ids, add_tags, remove_tags)
             if properties is not None:

@@ -33,13 +33,16 @@ def _as_call(store: Store, fix: Fix) -> dict[str, Any]:
     def call(tool: str, node_id: int, **arguments: Any) -> dict[str, Any]:
         return {"tool": tool, "arguments": {"name": store.nodes[node_id].name, **arguments}}
 
+    def rounded(vector: Iterable[float]) -> list[float]:
+        return [round(value, 6) + 0.0 for value in vector]
+
     moves = [
         call("place_object", top, relation="ground")
         if fix.is_drop
-        else call("transform_object", top, position=[round(value, 6) + 0.0 for value in position])
-        for top, position in fix.moves
+        else call("transform_object", top, position=rounded(position), **({"rotation": rounded(turn)} if turn else {}))
+        for top, position, turn in fix.moves
     ]
-    locked = [member for top, _ in fix.moves for member in store.subtree(top) if store.nodes[member].locked]
+    locked = [member for top, *_ in fix.moves for member in store.subtree(top) if store.nodes[member].locked]
     unlock, lock = ([call("update_object", one, locked=flag) for one in locked] for flag in (False, True))
     steps = [*unlock, *moves, *lock]
     return steps[0] if len(steps) == 1 else {"tool": "run_batch", "arguments": {"steps": steps}}

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+import orjson
+
+from scenewright import progress
 from scenewright.core import names, values
 from scenewright.core.errors import SceneError
 from scenewright.core.store import Store
@@ -10,14 +13,17 @@ from scenewright.core.values import Triple
 from scenewright.graph.base import GraphBase
 from scenewright.graph.problems import check_page
 from scenewright.graph.results import Edited, SceneObject
+from scenewright.graph.usage import advice_page
 from scenewright.query.select import Where
 from scenewright.spatial import measure
 from scenewright.spatial.combine import combine
 from scenewright.spatial.placement import place
 from scenewright.spatial.rooms import rooms_of
 from scenewright.spatial.survey import KINDS
+from scenewright.usage.request import ADVICE_KINDS, WALKWAY, WALKWAY_RANGE
 
 MAX_PROBLEMS = 1000
+_CHECK_BYTES = 22_000
 
 
 class SpaceMethods(GraphBase):
@@ -62,14 +68,29 @@ class SpaceMethods(GraphBase):
             return targets._replace(ids=placed.ids).result()
 
     def check(
-        self, pattern: str = "*", kinds: Iterable[str] | None = None, *, limit: int = 50, cursor: str | None = None
+        self,
+        pattern: str = "*",
+        kinds: Iterable[str] | None = None,
+        *,
+        limit: int = 50,
+        cursor: str | None = None,
+        walkway: float = WALKWAY,
     ) -> dict[str, Any]:
-        """One page of `problems`, each with a fix, and `total`, `counts` and `next_cursor`, as check_scene gives."""
+        """One page of `problems`, each with a fix, and `total`, `counts` and `next_cursor`, as check_scene gives.
+
+        Apart from those stand `advice` and `advice_total`, for people who need ways `walkway` metres wide.
+        """
+        walkway = values.number(walkway, "walkway", *WALKWAY_RANGE)
         limit = values.whole(limit, "limit", 0, MAX_PROBLEMS)
-        wanted = [kinds] if isinstance(kinds, str) else list(kinds or KINDS)
+        wanted = [kinds] if isinstance(kinds, str) else list(kinds or (*KINDS, *ADVICE_KINDS))
         with self.ledger.reading() as store:
             ids = None if pattern == "*" else self._named(store, pattern, "pattern")
-            return {**check_page(store, ids, wanted, limit, cursor), "revision": self.ledger.head.revision}
+            with progress.stage(0, 0.7):
+                page = check_page(store, ids, [kind for kind in wanted if kind not in ADVICE_KINDS], limit, cursor)
+            asked, room = set(wanted).intersection(ADVICE_KINDS), _CHECK_BYTES - len(orjson.dumps(page))
+            with progress.stage(0.7, 1):
+                page |= advice_page(store, self.kinds, ids, asked, walkway, 0 if cursor else limit, room)
+            return {**page, "revision": self.ledger.head.revision}
 
     def measure_distance(self, name: str, target: str) -> dict[str, Any]:
         """The `distance` between two surfaces, a `verdict`, and the `depth` of an overlap."""

@@ -35,6 +35,7 @@ class Relocation(NamedTuple):
 
     id: int
     position: Vec3
+    rotation: Vec3 | None = None
 
 
 @dataclass(frozen=True, slots=True)

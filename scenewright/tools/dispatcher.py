@@ -12,6 +12,7 @@ from scenewright import progress
 from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.graph import SceneGraph
 from scenewright.graph.problems import problems_caused
+from scenewright.graph.usage import advice_caused
 from scenewright.storage.audit import AuditLog
 from scenewright.storage.ledger import Transaction
 from scenewright.storage.replica import now
@@ -158,6 +159,11 @@ class Dispatcher:
             others = " and more" if len(problems) > 1 else ""
             reply.message += f" This caused a problem: {first}{others}. Each of data.problems has a fix to call."
             reply.message += next((f" {problem['message']}" for problem in problems if problem.get("manual")), "")
+        if transaction.change:
+            reply.data |= advice_caused(store, self.scene.kinds, transaction.change)
+        if advice := reply.data.get("advice"):
+            first = f"{advice[0]['kind']} ({', '.join(advice[0]['objects'][:3])})"
+            reply.message += f" Advice: {first}{' and more' if len(advice) > 1 else ''}. See data.advice for a fix."
 
     def record(self, name: str, arguments: object, caller: Caller, reply: Reply) -> None:
         """Write a call to the audit log."""

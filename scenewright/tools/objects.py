@@ -224,13 +224,16 @@ def update_object(
         dict[str, Any] | None, doc('Remake it from its kind with these, e.g. {"width": 2}; null resets one.')
     ] = None,
     label: Annotated[str | None, doc("Free text for plans and pictures; '' for none.")] = None,
+    access: Annotated[
+        dict[str, Any] | None, doc('Metres of free floor it needs at its front, back, left, right: {"front": 0.8}.')
+    ] = None,
     where: Where = None,
     parts: Parts = False,
 ) -> Reply:
     """Change objects' parameters, or rename, group, tag, annotate, hide or lock them. To group them, add a primitive
     'group' and set it as their parent; they then move with it. What you omit stays as it is."""
     changes: dict[str, Any] = {"new_name": new_name, "parent": parent, "part": part, "properties": properties}
-    changes |= {"visible": visible, "locked": locked, "parameters": parameters, "label": label}
+    changes |= {"visible": visible, "locked": locked, "parameters": parameters, "label": label, "access": access}
     _require_any(add_tags=add_tags, remove_tags=remove_tags, **changes)
     edited = call.scene.update(
         name, add_tags=add_tags or (), remove_tags=remove_tags or (), where=where, parts=parts, **changes

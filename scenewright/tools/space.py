@@ -17,6 +17,7 @@ from scenewright.tools.define import tool
 from scenewright.tools.objects import name_note, numbers
 from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Call, Effect, Tool
+from scenewright.usage.request import WALKWAY, AdviceKind
 
 _LENGTH = {"ge": 0, "le": limits.MAX_SIZE}
 _NOTES_SHOWN = 3
@@ -94,18 +95,21 @@ def place_object(
 def check_scene(
     call: Call,
     pattern: Annotated[str, doc("Only problems of these objects: a name, a group or a glob.")] = "*",
-    kinds: Annotated[list[Kind] | None, doc("Default: all.")] = None,
+    kinds: Annotated[list[Literal[Kind, AdviceKind]] | None, doc("Default: all.")] = None,
     limit: Annotated[int, doc("Most problems to list.", ge=0, le=MAX_PROBLEMS)] = 50,
     cursor: Annotated[str | None, doc("next_cursor of the page before.")] = None,
+    walkway: Annotated[float, doc("Least width of a way, in metres.")] = WALKWAY,
 ) -> Reply:
     """Find what is physically wrong, by real shapes: overlap (over 1 mm; less for small parts), floating (no chain of
     contacts to the ground y=0; tag 'fixed' if meant), unstable (would tip off), blocked (in a 'keep_clear' volume such
-    as a door's swing). Each has a `fix`, a ready tool call, unless `manual`. Edits report their own; use this last."""
-    found = call.scene.check(pattern, kinds, limit=limit, cursor=cursor)
+    as a door's swing). Each has a `fix`, a ready tool call, unless `manual`. `advice` is on use: unreachable, narrow,
+    no_access, covers_window, outside. Edits report their own; use this last."""
+    found = call.scene.check(pattern, kinds, limit=limit, cursor=cursor, walkway=walkway)
     counts = ", ".join(f"{count:,} {kind}" for kind, count in found["counts"].items())
     message = f"Found {counted(found['total'], 'problem')}: {counts}." if counts else "No problems."
     question = next((problem["message"] for problem in found["problems"] if problem.get("manual")), "")
-    return Reply(" ".join(filter(None, [message, question, found.get("partial")])), found)
+    advice = f"{counted(found['advice_total'], 'piece')} of advice: see data.advice." if found["advice_total"] else ""
+    return Reply(" ".join(filter(None, [message, question, found.get("partial"), advice])), found)
 
 
 @tool(Effect.READ)

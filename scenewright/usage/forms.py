@@ -1,0 +1,258 @@
+"""Bodies as they matter to someone on foot. Equal bodies share a `Form`, and with it the work done on it."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from scenewright.core.store import Store
+from scenewright.geometry import transform
+from scenewright.geometry.bounds import Bounds
+from scenewright.geometry.boxes import Floats, Indices
+from scenewright.geometry.piece import Piece
+from scenewright.geometry.transform import Matrix
+from scenewright.spatial import bodies
+from scenewright.spatial.heading import Heading
+from scenewright.usage.projection import NOTHING, Geometries, connected, covered_by, normals_of, shadow
+
+_MOST_KEPT = 1024
+_MOST_TESTED_FOR_CONVEXITY = 600
+_MOST_SHELLS = 64
+_LEVEL = 0.001
+"""Surfaces whose heights differ by less are one level."""
+_LEAST_SLOPE_AREA = 0.04
+_SLAT_GAP = 0.05
+_NARROWEST_TREAD = 0.03
+
+_identity_of = attrgetter("primitive", "mesh", "dimensions", "position", "rotation", "scale")
+
+
+class Form:
+    """Triangles about an origin, upright and at their true size."""
+
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        triangles, shells = [np.empty((0, 3, 3))], [np.empty(0, np.int64)]
+        for number, piece in enumerate(pieces):
+            own = np.ascontiguousarray(piece.facets().transpose(2, 1, 0))
+            first = number * _MOST_SHELLS
+            shells.append(np.full(len(own), first) if piece.is_convex else _convex_shells(own, first))
+            upward = normals_of(own)[:, 1]
+            is_sheet_facing_down = upward.sum() < -0.5 * np.abs(upward).sum()
+            triangles.append(own[:, ::-1] if is_sheet_facing_down else own)
+        self.triangles: Floats = np.concatenate(triangles)
+        self.shells: Indices = np.concatenate(shells)
+        self.is_convex = len(pieces) == 1 and pieces[0].is_convex
+        self._outlines: dict[tuple[float, float], Any] = {}
+        self._surfaces: dict[float, tuple[dict[float, Indices], list[Indices]]] = {}
+        self._treads: dict[tuple[float, float, float], Any] = {}
+
+    @cached_property
+    def upward(self) -> Floats:
+        """The y of each triangle's unit normal."""
+        normals = normals_of(self.triangles)
+        return np.asarray(normals[:, 1] / np.linalg.norm(normals, axis=1))
+
+    @cached_property
+    def _heights(self) -> list[float]:
+        """Between two of these, its section does not change. For a form with slopes, only its bottom and top."""
+        heights = np.unique(self.triangles[:, :, 1].round(7)).tolist() or [0.0]
+        return heights if self._is_stepped else [heights[0], heights[-1]]
+
+    @cached_property
+    def _is_stepped(self) -> bool:
+        return bool((np.minimum(np.abs(self.upward), 1 - np.abs(self.upward)) < 1e-9).all())
+
+    @cached_property
+    def hull(self) -> Any:
+        points = self.triangles[:, :, ::2].reshape(-1, 2)
+        return shapely.convex_hull(shapely.linestrings(points)) if len(points) else NOTHING
+
+    def outline(self, low: float, high: float) -> Any:
+        """The plan of what lies between two heights."""
+        heights = self._heights
+        if high <= heights[0] or low >= heights[-1] or low >= high:
+            return NOTHING
+        if self._is_stepped:
+            key: tuple[float, float] = (
+                max(bisect_right(heights, low), 1),
+                min(bisect_left(heights, high), len(heights) - 1),
+            )
+        else:
+            key = (round(max(low, heights[0] - 1e-3), 4), round(min(high, heights[-1] + 1e-3), 4))
+        if key not in self._outlines:
+            if len(self._outlines) > _MOST_KEPT:
+                self._outlines.clear()
+            self._outlines[key] = shadow(self.triangles, self.triangles[:, :, 1], self.shells, low, high)
+        return self._outlines[key]
+
+    def surfaces(self, slope: float) -> tuple[dict[float, Indices], list[Indices]]:
+        """The triangles no steeper than `slope` degrees: the level ones by height, and each stretch that slopes."""
+        if slope not in self._surfaces:
+            walkable = np.flatnonzero(self.upward >= math.cos(math.radians(slope)) - 1e-6)
+            slopes = []
+            if len(walkable) and not self._is_stepped:
+                stretches = [walkable[group] for group in connected(self.triangles[walkable])]
+                is_level = [np.ptp(self.triangles[one, :, 1]) < _LEVEL for one in stretches]
+                slopes = [one for one, level in zip(stretches, is_level, strict=True) if not level]
+                slopes = [one for one in slopes if normals_of(self.triangles[one])[:, 1].sum() > 2 * _LEAST_SLOPE_AREA]
+                walkable = np.concatenate(
+                    [walkable[:0], *(one for one, level in zip(stretches, is_level, strict=True) if level)]
+                )
+            heights = self.triangles[walkable, :, 1].max(axis=1, initial=-np.inf).round(5)
+            levels = {float(height): walkable[heights == height] for height in np.unique(heights)}
+            self._surfaces[slope] = (levels, slopes)
+        return self._surfaces[slope]
+
+    def tread(self, level: float, slope: float, headroom: float) -> Any:
+        """What can be stood on at a level: slats count as one board, and ledges under its own parts do not count."""
+        key = (level, slope, headroom)
+        if key not in self._treads:
+            tread = covered_by(self.triangles[self.surfaces(slope)[0][level]])
+            if not self.is_convex:
+                tread = _closed(tread).difference(_closed(self.outline(level + 2 * _LEVEL, level + headroom)))
+                if tread.buffer(-_NARROWEST_TREAD / 2).is_empty:
+                    tread = NOTHING
+            self._treads[key] = tread
+        return self._treads[key]
+
+
+def _closed(shape: Any) -> Any:
+    if shape.geom_type == "Polygon" and not shape.interiors:
+        return shape
+    return shape.buffer(_SLAT_GAP / 2, join_style="mitre").buffer(-_SLAT_GAP / 2, join_style="mitre")
+
+
+def _convex_shells(triangles: Floats, first: int) -> Indices:
+    shells = np.full(len(triangles), -1)
+    groups = connected(triangles) if len(triangles) <= _MOST_SHELLS * _MOST_TESTED_FOR_CONVEXITY // 4 else []
+    for number, group in enumerate(groups[:_MOST_SHELLS]):
+        if 4 <= len(group) <= _MOST_TESTED_FOR_CONVEXITY:
+            own = triangles[group] - triangles[group[0], 0]
+            normals = normals_of(own)
+            is_closed = np.abs(normals.sum(axis=0)).max() <= 1e-6 * np.abs(normals).sum()
+            normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+            ahead = own.reshape(-1, 3) @ normals.T - (own[:, 0] * normals).sum(axis=1)
+            # A tube with no ends passes both tests, but has no face that looks up.
+            if is_closed and ahead.max() <= 1e-4 and normals[:, 1].max() > 0.1:
+                shells[group] = first + number
+    return shells
+
+
+class Solid(NamedTuple):
+    """A form where it stands."""
+
+    id: int
+    form: Form
+    plan: tuple[float, float, float, float, float, float]
+    """x and z in the world from the form's own: (a, b, c, d, e, f) gives a·x + b·z + c and d·x + e·z + f."""
+    base: float
+    rise: float
+    """The world's y is `base` + `rise` times the form's."""
+    bounds: Bounds
+
+    def own_outline(self, low: float, high: float) -> Any:
+        return self.form.outline((low - self.base) / self.rise, (high - self.base) / self.rise)
+
+    def outline(self, low: float, high: float) -> Any:
+        """The plan of what lies between two world heights."""
+        return self.place(self.own_outline(low, high))
+
+    def place(self, shape: Any) -> Any:
+        a, b, c, d, e, f = self.plan
+        return (
+            shape if shape is NOTHING else shapely.transform(shape, lambda points: points @ [[a, d], [b, e]] + (c, f))
+        )
+
+    def triangles(self) -> Floats:
+        a, b, c, d, e, f = self.plan
+        return np.asarray(self.form.triangles @ [[a, 0, d], [0, self.rise, 0], [b, 0, e]] + (c, self.base, f))
+
+
+def place_all(pairs: Sequence[tuple[Solid, Any]]) -> Geometries:
+    """`Solid.place` for many at once."""
+    shapes = np.empty(len(pairs), object)
+    shapes[:] = [shape for _, shape in pairs]
+    if not pairs:
+        return shapes
+    points, which = shapely.get_coordinates(shapes, return_index=True)
+    plans = np.array([solid.plan for solid, _ in pairs]).reshape(-1, 2, 3)[which]
+    return np.asarray(shapely.set_coordinates(shapes, (plans[:, :, :2] @ points[:, :, None])[:, :, 0] + plans[:, :, 2]))
+
+
+_forms: dict[Hashable, Form] = {}
+_dense_forms: dict[Hashable, Form] = {}  # Kept apart, so that memory stays bounded.
+
+
+def solid_of(store: Store, body: int, bounds: Bounds) -> Solid:
+    """Of a door only the frame is left, since a leaf can be opened."""
+    nodes, world = store.nodes, store.world
+    node, shapes = nodes[body], bodies.body_shapes(store, body)
+    if bodies.DOOR in node.tags:
+        shapes = _frame(store, body, shapes)
+    matrix = world.shape_matrix(body) if shapes == [body] else world.matrix(body)
+    a, b, c, x, d, e, f, y, g, h, i, z = matrix
+    is_upright = e > 0 and abs(b) + abs(d) + abs(f) + abs(h) < 1e-9
+    across, deep = math.hypot(a, g), math.hypot(c, i)
+    if is_upright and shapes == [body] and node.primitive in ("cube", "cylinder") and min(across, deep) > 0.01:
+        return Solid(body, _unit_form(node.primitive), (a, c, x, g, i, z), y, e, bounds)
+    cos, sin = (a / across, -g / across) if is_upright else (1.0, 0.0)
+    inward = transform.invert((cos, 0.0, sin, x, 0.0, 1.0, 0.0, y, -sin, 0.0, cos, z))
+    if all(shape == body or nodes[shape].parent == body for shape in shapes):
+        linear = (
+            cos * a - sin * g,
+            cos * b - sin * h,
+            cos * c - sin * i,
+            d,
+            e,
+            f,
+            sin * a + cos * g,
+            sin * b + cos * h,
+            sin * c + cos * i,
+        )
+        own = (node.primitive, node.mesh, node.dimensions) if body in shapes else None
+        key: Hashable = (own, *(round(v, 9) for v in linear), *(_identity_of(nodes[s]) for s in shapes if s != body))
+    else:
+        key = tuple(
+            (nodes[shape].primitive, nodes[shape].mesh, nodes[shape].dimensions, world.shape_matrix(shape))
+            for shape in shapes
+        )
+    form = _forms.get(key) or _dense_forms.get(key)
+    if form is None:
+        form = Form([bodies.piece_of(store, shape).transformed(inward) for shape in shapes])
+        kept, most = (_dense_forms, 4) if len(form.triangles) > 5_000 else (_forms, _MOST_KEPT)
+        if len(kept) >= most:
+            kept.clear()
+        kept[key] = form
+    return Solid(body, form, (cos, sin, x, -sin, cos, z), y, 1.0, bounds)
+
+
+def _unit_form(primitive: str) -> Form:
+    if (form := _forms.get(primitive)) is None:
+        identity: Matrix = transform.compose()
+        form = _forms[primitive] = Form(
+            [Piece(primitive, (1, 1, 1), None, identity, (-0.5, -0.5, -0.5, 0.5, 0.5, 0.5))]
+        )
+    return form
+
+
+def _frame(store: Store, door: int, shapes: Iterable[int]) -> list[int]:
+    """The jambs, head and sill among a door's shapes."""
+    heading, whole = Heading.of(store, door), bodies.assemble(store, shapes)
+    x0, bottom, z0, x1, top, z1 = heading.box(whole)
+    along, left, right = (heading.right, x0, x1) if x1 - x0 >= z1 - z0 else (heading.front, z0, z1)
+    width, height = right - left, top - bottom
+
+    def is_frame(piece: Piece) -> bool:
+        low, high = piece.span(along)
+        is_jamb = high - low <= width / 5 and piece.bounds[4] - piece.bounds[1] >= 0.7 * height
+        is_at_an_end = high <= left + width / 4 or low >= right - width / 4
+        return (
+            (is_jamb and is_at_an_end) or piece.bounds[1] >= top - height / 5 or piece.bounds[4] <= bottom + height / 20
+        )
+
+    return [shape for shape, piece in zip(shapes, whole.pieces, strict=True) if is_frame(piece)]

@@ -1,0 +1,59 @@
+"""What is asked of this layer and what it answers, in terms that need no geometry library."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from scenewright.core import limits, values
+from scenewright.geometry.transform import Vec3
+
+AdviceKind = Literal["unreachable", "narrow", "no_access", "covers_window", "outside"]
+ADVICE_KINDS: tuple[AdviceKind, ...] = ("unreachable", "narrow", "no_access", "covers_window", "outside")
+WALKWAY = 0.6
+WALKWAY_RANGE = (0.1, 10.0)
+
+
+@dataclass(frozen=True, order=True)
+class Advice:
+    """Two are equal if they are of one kind and about the same things."""
+
+    kind: AdviceKind
+    ids: tuple[int, ...]
+    """The room, piece or door that suffers, and then what is in its way. For `narrow`, what forms the gap. For
+    `covers_window` and `outside`, the piece and then the window or room."""
+    details: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """Measures, and under `to` the ids of what lies beyond a narrow gap."""
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        return (ADVICE_KINDS.index(self.kind), *self.ids)
+
+
+@dataclass(frozen=True)
+class Walker:
+    """Who a route is for: an upright cylinder that clears `step` metres and climbs `slope` degrees."""
+
+    width: float = WALKWAY
+    height: float = 1.9
+    step: float = 0.2
+    slope: float = 45.0
+
+    def __post_init__(self) -> None:
+        ranges = {"width": (0.01, 100), "height": (0.01, 100), "step": (0, 100), "slope": (0, 80)}
+        for key, (least, most) in ranges.items():
+            object.__setattr__(self, key, values.number(getattr(self, key), key, least, min(most, limits.MAX_SIZE)))
+
+
+@dataclass(frozen=True)
+class Route:
+    points: tuple[Vec3, ...] = ()
+    """On the floor, from start to goal. Where there is no way, as far as one gets."""
+    reachable: bool = False
+    length: float | None = None
+    narrowest: float | None = None
+    """The least gap that it passes through. None in the open."""
+    gap: tuple[Vec3, Vec3] | None = None
+    """The two sides of that gap, or of the one that is too narrow."""
+    between: tuple[int, ...] = ()
+    blocked_by: tuple[int, ...] = ()
+    reason: str = ""

@@ -1,0 +1,200 @@
+"""The advice for a whole scene or for one edit. A scene with no rooms and no needs pays next to nothing for it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from scenewright import progress
+from scenewright.components import Access
+from scenewright.core.change import Change, NodeChange, invert, of_nodes
+from scenewright.core.node import Node
+from scenewright.core.store import Store, differ_in_space
+from scenewright.geometry.bounds import Bounds
+from scenewright.geometry.boxes import grown
+from scenewright.kinds.registry import KindRegistry
+from scenewright.spatial import bodies
+from scenewright.spatial.fixes import Finding
+from scenewright.spatial.index import body_index
+from scenewright.spatial.rooms import rooms_of
+from scenewright.usage.needs import Catalog, rooms_near
+from scenewright.usage.request import WALKWAY, Advice
+
+if TYPE_CHECKING:
+    from scenewright.usage.site import Site
+
+MOST_EDITED = 200
+MOST_WALKED_IN_AN_EDIT = 300
+_MOST_NEIGHBOURS = 400
+_MOST_ADVICE = 1_000
+
+
+class Review(NamedTuple):
+    advice: Sequence[Advice] = ()
+    partial: str = ""
+    edited: Collection[int] = ()
+
+
+class _Claimants:
+    """The nodes that may need free floor, so that neither an edit nor a check has to look through all the others."""
+
+    def __init__(self, store: Store) -> None:
+        self.ids = {node.id for node in store.nodes.values() if _may_claim(node)}
+        self.fresh = set(self.ids)
+        self.reach = 0.0
+        store.watchers.append(self._notice)
+
+    def _notice(self, change: NodeChange, moved: set[int]) -> None:
+        for node_id, (_, after) in change.items():
+            if after is not None and _may_claim(after):
+                self.ids.add(node_id)
+                self.fresh.add(node_id)
+            elif self.ids:
+                self.ids.discard(node_id)
+
+
+def _may_claim(node: Node) -> bool:
+    return not node.part and bool(node.components or (node.tags and node.primitive == "model"))
+
+
+def deepest_need(store: Store, catalog: Catalog) -> float:
+    """No object of the scene needs free floor farther out than this. Zero if none needs any."""
+    claimants = store.derived(_Claimants)
+    for node_id in claimants.fresh & claimants.ids:
+        claimants.reach = max(claimants.reach, *catalog.sides_of(store.nodes[node_id]).values(), 0.0)
+    claimants.fresh = set()
+    return 1.42 * claimants.reach  # At the corner of something that is turned.
+
+
+def _site(store: Store, kinds: KindRegistry) -> "Site":
+    from scenewright.usage.site import Site
+
+    return Site(store, kinds)
+
+
+def review_scene(
+    store: Store, kinds: KindRegistry, walkway: float = WALKWAY, ids: Iterable[int] | None = None
+) -> Review:
+    """All advice, or that which involves `ids` or what is in their groups and rooms."""
+    catalog, rooms = Catalog(store, kinds), rooms_of(store)
+    needy = [one for one in store.derived(_Claimants).ids if catalog.sides_of(store.nodes[one])]
+    if not needy and not rooms.by_id:
+        return Review()
+    from scenewright.usage.advice import advice_in, distinct, lack_of_access
+
+    site, partial = _site(store, kinds), ""
+    chosen, asked = None, list(rooms.by_id.values())
+    if ids is not None:
+        chosen = {bodies.body_of(store, member) for one in ids for member in store.subtree(one)}
+        boxes = [site.index.boxes[one] for one in chosen if one in site.index.boxes]
+        if len(boxes) <= MOST_EDITED and chosen.isdisjoint(rooms.by_id):
+            reach, asked = deepest_need(store, catalog), rooms_near(rooms, boxes)
+            needy = list({one for box in boxes for one in site.ids_near(grown(box, reach))}.intersection(needy))
+    found = advice_in(site, asked, walkway)
+    for body in progress.each(sorted(needy), "Checking access"):
+        if len(found) >= _MOST_ADVICE:
+            partial = f"Looking for advice stopped at {_MOST_ADVICE:,} pieces of it."
+            break
+        if _has_neighbours(site, body) and (item := site.item(body)):
+            found += lack_of_access(site, item)
+
+    def is_asked(advice: Advice) -> bool:
+        involved = (*advice.ids, *advice.details.get("to", ()))
+        homes = (room.id for one in involved for room in rooms.about(one))
+        return chosen is None or not chosen.isdisjoint(involved) or not chosen.isdisjoint(homes)
+
+    return Review(list(filter(is_asked, distinct(site, found))), partial)
+
+
+def _has_neighbours(site: "Site", body: int) -> bool:
+    """By bounds alone, whether anything is at a side that it needs. This settles most of a warehouse."""
+    box, node = site.index.boxes.get(body), site.store.nodes[body]
+    if box is None:
+        return False
+    a, _, c, _, _, _, _, _, g, _, i, _ = site.store.world.frame(body)
+    if node.get(Access) or min(abs(a), abs(g)) > 1e-9:
+        return True
+    outward = {"front": (c, i), "back": (-c, -i), "right": (a, g), "left": (-a, -g)}
+    for side, depth in site.catalog.sides_of(node).items():
+        x, z = outward[side]
+        axis, is_positive = (0, x > 0) if abs(x) > abs(z) else (2, z > 0)
+        strip = list(grown(box, -0.002))
+        strip[axis::3] = (
+            (box[axis + 3] + 0.002, box[axis + 3] + depth) if is_positive else (box[axis] - depth, box[axis] - 0.002)
+        )
+        if any(site.index.meeting((strip[0], strip[1], strip[2], strip[3], strip[4], strip[5]))):
+            return True
+    return False
+
+
+def review_edit(store: Store, kinds: KindRegistry, whole: Change) -> Review:
+    """The advice that a change, just applied, has caused. The store is left as it is."""
+    rooms, catalog = rooms_of(store), Catalog(store, kinds)
+    reach = deepest_need(store, catalog)
+    if not reach and not rooms.by_id:
+        return Review()
+    change, index = of_nodes(whole), body_index(store)
+    altered = [one for one, (before, after) in change.items() if after and _matters(before, after)]
+    edited = {bodies.body_of(store, member) for one in store.outermost(altered) for member in store.subtree(one)}
+    boxes = [index.boxes[body] for body in edited if body in index.boxes and body not in index.volumes]
+    if len(boxes) > MOST_EDITED:
+        return Review(partial="This edit is too large to advise on; check_scene covers it.")
+    gone = [before for before, after in change.values() if before and not after and not before.part]
+    lost_a_way = any(not {bodies.DOOR, "stairs"}.isdisjoint(node.tags) for node in gone)
+    near = list(rooms.by_id.values()) if lost_a_way else rooms_near(rooms, boxes)
+    nearby = (body for box in boxes for body, _ in islice(index.meeting(grown(box, reach)), _MOST_NEIGHBOURS))
+    if not near and not any(catalog.sides_of(store.nodes[body]) for body in nearby):
+        return Review()
+    found = _around(_site(store, kinds), boxes, [room.id for room in near], reach, edited)
+    if found and not (
+        edited.issuperset(one for advice in found for one in advice.ids[:1])
+        and all(change.get(one, (1,))[0] is None for one in edited)
+    ):
+        store.apply(invert(change))
+        try:
+            older = _around(_site(store, kinds), boxes, [room.id for room in near], reach, None)
+        finally:
+            store.apply(change)
+        found = [
+            one
+            for one in found
+            if not any(
+                old.kind == one.kind and old.ids[0] == one.ids[0] and set(one.ids) <= set(old.ids) for old in older
+            )
+        ]
+    return Review(found, edited=edited)
+
+
+def _matters(before: Node | None, after: Node) -> bool:
+    return (
+        before is None
+        or differ_in_space(before, after)
+        or before.tags != after.tags
+        or before.get(Access) != after.get(Access)
+    )
+
+
+def _around(
+    site: "Site", boxes: Sequence[Bounds], room_ids: Iterable[int], reach: float, edited: Collection[int] | None
+) -> list[Advice]:
+    from scenewright.usage.advice import advice_near, distinct
+    from scenewright.usage.free_floor import suites_of
+    from scenewright.usage.walkways import walk_advice
+
+    rooms = [site.rooms.by_id[one] for one in room_ids if one in site.rooms.by_id]
+    found = advice_near(site, boxes, rooms, reach)
+    for suite in suites_of(site, rooms):
+        if not any(islice(site.index.meeting(suite.bounds), MOST_WALKED_IN_AN_EDIT, None)):
+            found += walk_advice(site, suite, WALKWAY)
+    return distinct(site, found)
+
+
+def with_fixes(
+    store: Store, kinds: KindRegistry, review: Review, walkway: float, advice: Sequence[Advice]
+) -> Iterable[tuple[Advice, Finding]]:
+    if not advice:
+        return ()
+    from scenewright.usage.remedies import Adviser
+
+    site = _site(store, kinds)
+    adviser = Adviser(site, walkway, deepest_need(store, site.catalog), review.edited)
+    return ((one, adviser.finding(one)) for one in advice)
