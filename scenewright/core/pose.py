@@ -9,6 +9,7 @@ from scenewright.core.errors import SceneError
 from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.geometry import transform
+from scenewright.geometry.primitives import STAYING_ROUND
 from scenewright.geometry.transform import ONE, ZERO, Matrix, Vec3
 
 _AXES = ("width", "height", "depth")
@@ -103,7 +104,7 @@ def resize(store: Store, node_id: int, dimensions: Vec3) -> None:
             slanted.append(part)
             continue
         position, turn, scale = transform.decompose(local, part.scale)
-        if part.has_shape and part.id not in store.children and part.primitive not in ("capsule", "torus"):
+        if part.has_shape and part.id not in store.children and part.primitive not in STAYING_ROUND:
             grown = (scale[0] / part.scale[0], scale[1] / part.scale[1], scale[2] / part.scale[2])
             updated.append(replace(_grown(part, grown), position=position, rotation=turn))
         else:

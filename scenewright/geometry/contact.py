@@ -12,10 +12,9 @@ from scenewright.geometry.bounds import centre, extent
 from scenewright.geometry.boxes import box_distance, covers, separation
 from scenewright.geometry.deck import lies_over_deck, stands_on_a_level
 from scenewright.geometry.piece import Piece
+from scenewright.geometry.primitives import CURVED
 from scenewright.geometry.tolerances import NOISE, PENETRATION
 from scenewright.geometry.transform import Vec3, dot, subtract
-
-_ROUND = frozenset({"sphere", "cylinder", "cone", "capsule"})
 
 
 def distance(a: Piece, b: Piece, limit: float = math.inf, enough: float = 0.0) -> float:
@@ -152,7 +151,7 @@ def _shrunk(piece: Piece, graze: float) -> Piece:
 
 def ray_hit(piece: Piece, origin: Vec3, direction: Vec3) -> tuple[float, Vec3] | None:
     """The distance along a ray to the piece's surface, and the normal there on the ray's side."""
-    if piece.kind not in _ROUND:
+    if piece.kind not in CURVED or not piece.is_convex:
         return faceted.ray_hit(piece, origin, direction)
     seen = piece.moved(convex.scaled(origin, -1))
     entry = convex.first_hit(seen.farthest, centre(seen.bounds), direction)

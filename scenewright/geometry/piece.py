@@ -1,6 +1,5 @@
 """One shape standing somewhere in the world: the unit that contact tests work on."""
 
-import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,11 +9,9 @@ from scenewright.geometry import transform, triangles
 from scenewright.geometry.bounds import Bounds
 from scenewright.geometry.boxes import Floats, Indices, shifted
 from scenewright.geometry.mesh import Mesh
-from scenewright.geometry.primitives import SEGMENTS, primitive_mesh, primitive_span, rounding_share
+from scenewright.geometry.primitives import CONVEX, SEGMENTS, primitive_farthest, primitive_mesh, primitive_span
 from scenewright.geometry.transform import ONE, Matrix, Vec3
 
-_CONVEX = frozenset({"cube", "plane", "wedge", "sphere", "cylinder", "cone", "capsule"})
-_WEDGE_PROFILE = ((-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5))  # y, z
 _POINT_SIZE = 1e-7
 _LARGE_MESH = 4_000
 
@@ -42,7 +39,7 @@ class Piece(NamedTuple):
 
     @property
     def is_convex(self) -> bool:
-        return self.kind in _CONVEX
+        return self.kind in CONVEX
 
     @property
     def is_box(self) -> bool:
@@ -87,23 +84,7 @@ class Piece(NamedTuple):
 
     def farthest(self, direction: Vec3) -> Vec3:
         """The farthest point of a convex piece along `direction`, on the true curve and not its facets."""
-        x, y, z = self._inward(direction)
-        kind = self.kind
-        if kind in ("cube", "plane"):
-            point = (math.copysign(0.5, x), math.copysign(0.5, y) if kind == "cube" else 0.0, math.copysign(0.5, z))
-        elif kind == "wedge":
-            point = (math.copysign(0.5, x), *max(_WEDGE_PROFILE, key=lambda corner: corner[0] * y + corner[1] * z))
-        elif kind in ("sphere", "capsule"):
-            cap = 0.5 if kind == "sphere" else rounding_share(kind, self.dimensions)
-            length = math.hypot(x / 2, y * cap, z / 2) or 1.0
-            point = (x / 4 / length, y * cap * cap / length + math.copysign(0.5 - cap, y), z / 4 / length)
-        else:
-            radial = math.hypot(x, z)
-            rim = 0.5 / radial if radial else 0.0
-            if kind == "cylinder":
-                point = (x * rim, math.copysign(0.5, y), z * rim)
-            else:
-                point = (0.0, 0.5, 0.0) if 2 * y > radial else (x * rim, -0.5, z * rim)
+        point = primitive_farthest(self.kind, self.dimensions, *self._inward(direction))
         return transform.transform_point(self.matrix, point)
 
     def facet_boxes(self) -> Floats:

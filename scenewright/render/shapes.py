@@ -12,6 +12,7 @@ from scenewright.core.node import SHAPELESS_PRIMITIVES, Node
 from scenewright.core.store import Store
 from scenewright.finishes import Projection, projection_of
 from scenewright.geometry.bounds import Bounds
+from scenewright.geometry.primitives import STAYING_ROUND
 from scenewright.geometry.triangles import crosses, dots
 from scenewright.render.vectors import Array
 
@@ -91,7 +92,7 @@ class Shapes:
 def _form(node: Node) -> Hashable:
     if node.mesh is not None:
         return id(node.mesh)
-    if node.primitive in ("capsule", "torus"):  # Their meshes follow their proportions; within 2 % they look alike.
+    if node.primitive in STAYING_ROUND:  # Their meshes follow their proportions; within 2 % they look alike.
         width, height, depth = node.dimensions
         return node.primitive, round(50 * math.log(height / min(width, depth)))
     if node.components and (rounded := node.get(Rounded)):

@@ -11,6 +11,7 @@ from scenewright.geometry.boxes import Floats, covers
 from scenewright.geometry.deck import lies_over_deck, stands_on_a_level
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.polygon import hull_holds
+from scenewright.geometry.primitives import TAPERING
 from scenewright.geometry.tolerances import CONTACT, NOISE, PENETRATION, TOUCHING
 from scenewright.spatial.heading import DOWN
 
@@ -40,7 +41,7 @@ def plainly_sits_on(shape: Assembly, support: Assembly) -> bool:
     """A quick test for the commonest case: something upright, well within a flat top."""
     carried = shape
     if shape.is_convex:
-        if not _is_upright(shape.pieces[0]) or shape.pieces[0].kind in ("wedge", "cone"):
+        if not _is_upright(shape.pieces[0]) or shape.pieces[0].kind in TAPERING:
             return False
         carried = Assembly([Piece.point(centre(shape.bounds))])
     bottom = shape.bounds[1]

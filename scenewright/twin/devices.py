@@ -13,7 +13,7 @@ class Device(NamedTuple):
     """An object's name or, for a kind with a `key`, the exact text of that property."""
 
 
-class Source(NamedTuple):
+class Sender(NamedTuple):
     """What a topic says about its message."""
 
     device: Device
@@ -38,7 +38,7 @@ class Directory:
         normal = names.normalise(name)
         return next((label for label, k in self.kinds.items() if k.key == key and names.matcher(k.names)(normal)), None)
 
-    def source_of(self, topic: str) -> Source | None:
+    def sender_of(self, topic: str) -> Sender | None:
         for label, kind in self.kinds.items():
             for pattern in kind.state_topic:
                 if (found := pattern.read(topic)) is None or _is_command(kind, topic):
@@ -46,7 +46,7 @@ class Directory:
                 spelling = found.get("name", kind.names)
                 if self.kind_of(spelling, kind.key) == label:
                     name = spelling if kind.key else names.normalise(spelling)
-                    return Source(Device(label, name), spelling, found.get("field"))
+                    return Sender(Device(label, name), spelling, found.get("field"))
         return None
 
 

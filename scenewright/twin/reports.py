@@ -12,7 +12,7 @@ from scenewright.core.errors import SceneError
 from scenewright.core.node import Live
 from scenewright.storage.replica import now
 from scenewright.twin import messages
-from scenewright.twin.devices import Device, Directory, Source
+from scenewright.twin.devices import Device, Directory, Sender
 from scenewright.twin.messages import Message
 
 MAX_UNCLAIMED_BYTES = 16_000_000
@@ -67,18 +67,18 @@ class Reports:
             try:
                 if len(message.topic) > messages.MAX_TOPIC_LENGTH:
                     raise SceneError(f"The topic has over {messages.MAX_TOPIC_LENGTH:,} characters.")
-                if source := self._directory.source_of(message.topic):
-                    (self._delete if message.deletes else self._update)(source, message)
+                if sender := self._directory.sender_of(message.topic):
+                    (self._delete if message.deletes else self._update)(sender, message)
                 else:
                     self._ignored += 1
             except SceneError as error:
                 self._bad += 1
                 self._last_bad = {"topic": message.topic[:200], "reason": str(error), "time": now()}
 
-    def _update(self, source: Source, message: Message) -> None:
-        device, before = source.device, self._reports.get(source.device)
+    def _update(self, sender: Sender, message: Message) -> None:
+        device, before = sender.device, self._reports.get(sender.device)
         kind = self._directory.kinds[device.kind]
-        live, measured, fields = messages.read(kind, source.field, message.payload, before.live if before else None)
+        live, measured, fields = messages.read(kind, sender.field, message.payload, before.live if before else None)
         earlier = before.arrivals if before else {}
         heard = time.time()
         is_replay = message.retained and any(
@@ -92,11 +92,11 @@ class Reports:
         latest = arrival
         if before and is_replay:  # Replays come in any order.
             latest = max([arrival, *arrivals.values()], key=lambda one: (one.outages, one.time))
-        self._keep(device, Report(live, source.spelling, latest, arrivals))
+        self._keep(device, Report(live, sender.spelling, latest, arrivals))
 
-    def _delete(self, source: Source, message: Message) -> None:
+    def _delete(self, sender: Sender, message: Message) -> None:
         """What the device has said on its other topics stays."""
-        device = source.device
+        device = sender.device
         if (before := self._reports.get(device)) is None:
             return
         if kept := {field: arrival for field, arrival in before.arrivals.items() if arrival.topic != message.topic}:
