@@ -17,8 +17,6 @@ def add_furniture(
     color: str | None = None,
 ) -> Mapping[str, Any]:
     piece = scene.add_object(kind, name, dict(zip(SIDES, dimensions or (), strict=False)), position, color=color)
-    if color is not None and "emissive" in piece.to_dict():  # A lamp's warm glow would spoil its new colour.
-        piece = scene.get(scene.set_material(piece.id, emissive="black").names[0])
     width, height, depth = piece.dimensions
     message = f"Added {kind} {piece}, {width:g} × {height:g} × {depth:g} m.{name_note(name or kind, piece.name)}"
     return success_result(message, context=piece.to_dict())

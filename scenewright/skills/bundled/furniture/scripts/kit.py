@@ -5,18 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scenewright import Part
-from scenewright.core.material import Material
+from scenewright.components import Rounded
+from scenewright.geometry.bounds import centre
 
-Range = tuple[float, float]
+from .looks import Look
+from .shells import Range, Ring, shell_mesh
+
 Triple = tuple[float, float, float]
-
-OAK = Material("#b98a56", 0.6)
-WALNUT = Material("#7a5236", 0.6)
-PINE = Material("#d3b583", 0.85)
-PAINT = Material("#f1eee7", 0.5)
-LINEN = Material("#f7f5f0", 0.95)
-BRASS = Material("#c9a85c", 0.35, 1.0)
-IRON = Material("#3a3d42", 0.45)
 
 
 @dataclass
@@ -44,44 +39,60 @@ class Kit:
         """How many of something that comes every `pitch` real metres."""
         return min(max(round(length * self.scale / pitch), least), most)
 
-    def add(
-        self, name: str, material: Material, x: Range, y: Range, z: Range, primitive: str = "cube", **more: Any
-    ) -> None:
+    def add(self, name: str, look: Look, x: Range, y: Range, z: Range, primitive: str = "cube", **more: Any) -> None:
         """A shape that fills these ranges."""
-        center = (sum(x) / 2, sum(y) / 2, sum(z) / 2)
-        size = (abs(x[1] - x[0]), abs(y[1] - y[0]), abs(z[1] - z[0]))
-        self.turned(name, material, center, size, (0, 0, 0), primitive=primitive, **more)
+        self.turned(name, look, (middle(x), middle(y), middle(z)), (span(x), span(y), span(z)), primitive, **more)
 
-    def turned(
-        self, name: str, material: Material, center: Triple, size: Triple, rotation: Triple, **more: Any
-    ) -> None:
+    def turned(self, name: str, look: Look, center: Triple, size: Triple, primitive: str = "cube", **more: Any) -> None:
+        """A shape about its centre, which may be given a `rotation`."""
         position = [round(self.scale * step, 9) + 0.0 for step in center]
         dimensions = [max(round(self.scale * length, 9), 1e-6) for length in size]
-        self.parts.append(
-            Part(name, position=position, dimensions=dimensions, rotation=rotation, material=material, **more)
-        )
+        if look.edge and primitive == "cube":
+            more["components"] = (Rounded(look.edge * self.scale),)
+        self.parts.append(Part(name, primitive, position, dimensions, material=look.material, role=look.role, **more))
 
-    def round(
-        self, name: str, material: Material, share: float, y: Range, profile: Sequence[Range] | None = None
-    ) -> None:
+    def round(self, name: str, look: Look, share: float, y: Range, profile: Sequence[Range] | None = None) -> None:
         """A cylinder, or a turned `profile`, on the middle, over `share` of the footprint."""
         shape: dict[str, Any] = {"primitive": "lathe", "profile": profile} if profile else {"primitive": "cylinder"}
-        self.add(name, material, about(0, self.width * share), y, about(0, self.depth * share), **shape)
+        self.add(name, look, about(0, self.width * share), y, about(0, self.depth * share), **shape)
 
-    def legs(self, material: Material, side: float, top: float, inset: float = 0.0, name: str = "leg") -> None:
+    def dial(self, name: str, look: Look, x: Range, y: Range, z: Range, primitive: str = "cylinder") -> None:
+        """A round shape that faces the front."""
+        center, size = (middle(x), middle(y), middle(z)), (span(x), span(z), span(y))
+        self.turned(name, look, center, size, primitive, rotation=(90, 0, 0))
+
+    def rod(self, name: str, look: Look, x: Range, y: Range, z: Range) -> None:
+        """A bar along any axis, fully rounded."""
+        self.add(name, look.soft(min(span(x), span(y), span(z)) / 2), x, y, z)
+
+    def shell(self, name: str, look: Look, *rings: Ring) -> None:
+        """A skin over rings that climb the outside and go down the inside. Ending on the first leaves a hole."""
+        mesh, box = shell_mesh(rings)
+        self.turned(name, look, centre(box), mesh.extent, "mesh", mesh=mesh)
+
+    def legs(
+        self, look: Look, side: float, top: float, inset: float = 0.0, name: str = "leg", primitive: str = "cube"
+    ) -> None:
         for x in ends(self.width - 2 * inset, side):
             for z in ends(self.depth - 2 * inset, side):
-                self.add(name, material, x, (0, top), z)
+                self.add(name, look, x, (0, top), z, primitive)
+
+    def frame(self, name: str, look: Look, x: Range, y: Range, z: Range, bar: float) -> None:
+        """Four bars around an upright rectangle."""
+        for level in (y[0], y[0] + bar), (y[1] - bar, y[1]):
+            self.add(name, look, x, level, z)
+        for side in (x[0], x[0] + bar), (x[1] - bar, x[1]):
+            self.add(name, look, side, within(y, bar), z)
 
 
-def piece(*least: float) -> Callable[[Callable[[Kit], None]], Callable[..., list[Part]]]:
+def piece(*least: float) -> Callable[[Callable[..., None]], Callable[..., list[Part]]]:
     """Makes a kind's function of a drawing, which needs at least this width, height and depth."""
 
-    def of(draw: Callable[[Kit], None]) -> Callable[..., list[Part]]:
-        def build(width: float, height: float, depth: float) -> list[Part]:
+    def of(draw: Callable[..., None]) -> Callable[..., list[Part]]:
+        def build(width: float, height: float, depth: float, **options: Any) -> list[Part]:
             scale = min(1.0, width / least[0], height / least[1], depth / least[2])
             kit = Kit(width / scale, height / scale, depth / scale, scale)
-            draw(kit)
+            draw(kit, **options)
             return kit.parts
 
         return build
@@ -89,8 +100,20 @@ def piece(*least: float) -> Callable[[Callable[[Kit], None]], Callable[..., list
     return of
 
 
-def about(middle: float, length: float) -> Range:
-    return (middle - length / 2, middle + length / 2)
+def middle(whole: Range) -> float:
+    return (whole[0] + whole[1]) / 2
+
+
+def span(whole: Range) -> float:
+    return abs(whole[1] - whole[0])
+
+
+def within(whole: Range, margin: float) -> Range:
+    return (whole[0] + margin, whole[1] - margin)
+
+
+def about(center: float, length: float) -> Range:
+    return (center - length / 2, center + length / 2)
 
 
 def ends(length: float, thickness: float) -> tuple[Range, Range]:
