@@ -25,7 +25,7 @@ class KindMethods(GraphBase):
         kind: str,
         name: str | None = None,
         parameters: Mapping[str, Any] | None = None,
-        position: Triple = ZERO,
+        position: Triple | None = None,
         *,
         rotation: Triple = ZERO,
         on: str | None = None,
@@ -35,7 +35,10 @@ class KindMethods(GraphBase):
         properties: Mapping[str, Any] | None = None,
         label: str | None = None,
     ) -> SceneObject:
-        """Make an object that remembers its kind and parameters. `color` paints its main parts."""
+        """Make an object that remembers its kind and parameters. `color` paints its main parts.
+
+        Without a `position` it stands at the origin, or hangs over it at its kind's usual elevation.
+        """
         with self._making("add_object") as edit:
             store = edit.store
             found = self.kinds.require(store, kind)
@@ -45,7 +48,7 @@ class KindMethods(GraphBase):
                 name=names.new_name(found.name if name is None else name),
                 primitive="model",
                 parent=store.require(parent, "parent").id if parent else None,
-                position=values.point(position),
+                position=(0.0, found.elevation, 0.0) if position is None else values.point(position),
                 rotation=values.angles(rotation),
                 tags=values.tags(tags),
                 properties=values.properties(properties) if properties else EMPTY,

@@ -14,6 +14,7 @@ from scenewright.graph.base import GraphBase
 from scenewright.graph.problems import check_page
 from scenewright.graph.results import Edited, SceneObject
 from scenewright.graph.usage import advice_page
+from scenewright.kinds.maker import Maker
 from scenewright.query.select import Where
 from scenewright.spatial import measure
 from scenewright.spatial.combine import combine
@@ -49,6 +50,7 @@ class SpaceMethods(GraphBase):
         """
         with self._editing("place_object", name, where) as targets:
             store = targets.store
+            maker = Maker(store, self.kinds)
             placed = place(
                 store,
                 targets.ids,
@@ -62,6 +64,7 @@ class SpaceMethods(GraphBase):
                 level=level,
                 attach=attach,
                 room=side[0].id if target and (side := rooms_of(store).named_side(names.lookup_key(target))) else None,
+                usual_elevation=lambda one: kind.elevation if (kind := maker.kind_of(one)) else 0.0,
             )
             if notes is not None:
                 notes += placed.notes

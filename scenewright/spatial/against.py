@@ -81,8 +81,11 @@ def _along(move: Move, backing: Backing, fixture: Assembly | None = None) -> Vec
     wall, move.axes, face, room = backing
     move.face(move.axes.front)
     width, height, depth = extent(move.box)
-    elevation = move.wish.elevation or 0.0
-    bottom = (room.floor_height if room else move.standing_height(wall)) + elevation
+    floor = room.floor_height if room else move.standing_height(wall)
+    elevation = move.wish.elevation
+    if elevation is None:
+        elevation = max(0.0, min(move.wish.usual_elevation, face[4] - floor - height))
+    bottom = floor + elevation
     if elevation and bottom >= face[4]:
         raise move.refusal(f"elevation {elevation:g} is above its top, at y = {face[4]:.4g}", "Give a lower one.")
     z = face[5] + move.gap + depth / 2

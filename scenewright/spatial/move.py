@@ -48,6 +48,8 @@ class Wish:
     """The room whose face of the target is meant, where that is a wall."""
     turn: float = 0.0
     """How far the ring of `around` is turned, in degrees."""
+    usual_elevation: float = 0.0
+    """Where it hangs on a wall if no `elevation` is given, as far as it fits below the wall's top."""
 
 
 class Move:

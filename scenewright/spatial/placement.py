@@ -1,7 +1,7 @@
 """Placing objects by their relation to another. The same scene and call always give the same result."""
 
 import math
-from collections.abc import Container, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -75,10 +75,11 @@ def place(
     level: int | None = None,
     attach: bool = False,
     room: int | None = None,
+    usual_elevation: Callable[[int], float] = lambda _: 0.0,
 ) -> Placed:
     """Place each in turn, with its children. If one cannot be, none is.
 
-    With `facing` and no relation, they only turn.
+    With `facing` and no relation, they only turn. `usual_elevation` gives the height at which each hangs on a wall.
     """
     wish = Wish(
         _relation(relation, target, facing, attach),
@@ -97,12 +98,13 @@ def place(
     if wish.align == "keep" and wish.relation == "around":
         raise SceneError("align keep cannot go with around, which chooses the places itself. Leave it out.")
     tops = _movers(store, ids, wish, facing)
+    usual = {top: usual_elevation(top) for top in tops if wish.relation in ("against", "under")}
     refusals = []
     for share in _RING_TURNS if wish.relation == "around" else (0,):
         try:
             with store.recording():
                 turned = replace(wish, turn=360 * share / max(len(tops), 1))
-                return Placed(tops, _place_each(store, tops, turned, attach))
+                return Placed(tops, _place_each(store, tops, turned, attach, usual))
         except SceneError as error:
             if error.code != "no_room":
                 raise
@@ -110,7 +112,7 @@ def place(
     raise refusals[0]
 
 
-def _place_each(store: Store, tops: list[int], wish: Wish, attach: bool) -> list[str]:
+def _place_each(store: Store, tops: list[int], wish: Wish, attach: bool, usual: Mapping[int, float]) -> list[str]:
     target, facing = wish.target, wish.facing
     absent = _Absent(store, tops, [one for one in (target, facing) if one is not None])
     store.check_unlocked(absent.waiting)
@@ -121,7 +123,8 @@ def _place_each(store: Store, tops: list[int], wish: Wish, attach: bool) -> list
     index, memo = body_index(store), dict[Hashable, Any]()
     with index.without(set(absent.waiting) if len(tops) > 1 else set()):
         for number, top in enumerate(progress.each(tops, "Placing")):
-            move = Move(store, top, wish, absent, memo)
+            own_wish = replace(wish, usual_elevation=usual[top]) if usual.get(top) else wish
+            move = Move(store, top, own_wish, absent, memo)
             found = _solve_facing(move, neighbour, number, len(tops))
             node = store.nodes[top]
             if move.rotation != store.world.rotation(top):
@@ -136,10 +139,11 @@ def _place_each(store: Store, tops: list[int], wish: Wish, attach: bool) -> list
             if attach and target is not None:
                 pose.reparent(store, [top], store.owner(target))
     update.set_part(store, parts, True)
-    if wish.relation == "above" or wish.elevation or wish.offset[1] > 0:
-        notes[:0] = _anchor_hanging(store, tops)
-    elif wish.relation != "facing":
+    is_raised = wish.relation == "above" or wish.elevation or wish.offset[1] > 0
+    if not is_raised and wish.relation != "facing":
         update.retag(store, [top for top in tops if bodies.HUNG in store.nodes[top].tags], [], [bodies.HUNG])
+    if raised := [top for top in tops if is_raised or usual.get(top)]:
+        notes[:0] = _anchor_hanging(store, raised)
     return notes
 
 

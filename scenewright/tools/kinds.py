@@ -48,7 +48,7 @@ def add_object(
         kind,
         name,
         parameters,
-        position or (0, 0, 0),
+        position,
         rotation=rotation or (0, 0, 0),
         on=on,
         parent=parent,

@@ -1,7 +1,8 @@
 """Doors, drawers and taps, which many pieces share."""
 
-from .kit import Kit, Range, about, middle, span, split
+from .kit import Kit, about, middle, span, split
 from .looks import BRASS, CHROME, Look
+from .shells import Range
 
 FRONT_DEPTH = 0.035
 """How far a front with its handle stands out from the case."""

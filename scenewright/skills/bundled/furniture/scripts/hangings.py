@@ -70,6 +70,6 @@ def radiator(kit: Kit) -> None:
         kit.add("section", ENAMEL.soft(0.019), x, (0, kit.height), body)
     for y in spread((0.03, kit.height - 0.03), 2, 0.028):
         kit.rod("pipe", ENAMEL, (left + 0.01, right - 0.005), y, pipe)
-    for x in within((left, right), 0.06):
-        kit.add("bracket", ENAMEL.soft(0), about(x, 0.02), (0.03, kit.height - 0.03), (back, pipe[0] + 0.005))
+    for at in within((left, right), 0.06):
+        kit.add("bracket", ENAMEL.soft(0), about(at, 0.02), (0.03, kit.height - 0.03), (back, pipe[0] + 0.005))
     kit.rod("valve", CHROME.of("valve"), (right - 0.01, kit.width / 2), (kit.height - 0.06, kit.height - 0.028), pipe)

@@ -8,9 +8,9 @@ from scenewright.finishes import finished
 
 from .fittings import FRONT_DEPTH, doors, drain, mixer_tap
 from .fittings import drawers as drawer_stack
-from .kit import Kit, Range, about, ends, middle, piece, span, split, within
+from .kit import Kit, about, ends, middle, piece, span, split, within
 from .looks import BLACK_GLASS, CHROME, ENAMEL, IRON, STEEL, Look
-from .shells import Ring, bowl
+from .shells import Range, Ring, bowl
 
 FRONTS = Look(Material("#dfe2dc", 0.45), "main", 0.002)
 CASE = FRONTS.soft(0)

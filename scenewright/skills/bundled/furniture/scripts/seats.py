@@ -82,6 +82,6 @@ def office_chair(kit: Kit) -> None:
     rest = about(0, span(between_arms) - 0.03)
     kit.add("back", OFFICE_FABRIC.soft(0.08), rest, (seat + 0.07, kit.height), (back + 0.015, back + 0.085))
     kit.add("arm_bar", IRON, about(0, kit.width - 0.04), (seat - 0.1, seat - 0.08), about(-0.03, 0.04))
-    for x in ends(kit.width, 0.06):
-        kit.add("arm_post", IRON, about(middle(x), 0.02), (seat - 0.08, seat + 0.16), about(-0.03, 0.04))
-        kit.rod("arm", IRON, x, (seat + 0.16, seat + 0.19), (-0.14, 0.11))
+    for side in ends(kit.width, 0.06):
+        kit.add("arm_post", IRON, about(middle(side), 0.02), (seat - 0.08, seat + 0.16), about(-0.03, 0.04))
+        kit.rod("arm", IRON, side, (seat + 0.16, seat + 0.19), (-0.14, 0.11))

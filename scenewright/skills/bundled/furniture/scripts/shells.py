@@ -71,7 +71,8 @@ def _points(ring: Ring) -> Floats:
     box = np.array([ring.x, ring.z])
     half = (box[:, 1] - box[:, 0]) / 2
     radii = np.minimum(ring.radius, half)
-    return np.insert(box.mean(axis=1) + _CORNER * (half - radii) + _OUTWARD * radii, 1, ring.y, axis=1)
+    plan: Floats = box.mean(axis=1) + _CORNER * (half - radii) + _OUTWARD * radii
+    return np.insert(plan, 1, ring.y, axis=1)
 
 
 def _normals(quads: Floats) -> Floats:
