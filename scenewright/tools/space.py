@@ -52,7 +52,7 @@ def place_object(
         ),
     ] = None,
     elevation: Annotated[
-        float | None, doc("With against: metres from the floor to its underside. Default: as its kind hangs.", **_LENGTH)
+        float | None, doc("With against: metres from the floor to its underside. Default: its usual.", **_LENGTH)
     ] = None,
     offset: Annotated[Triple | None, doc("Shift [x, y, z] in metres, along the target's own axes.")] = None,
     facing: Annotated[str | None, doc("Turn its front toward this object. Works without a relation too.")] = None,
