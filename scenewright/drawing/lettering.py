@@ -1,0 +1,149 @@
+"""Places for text. Two texts never meet, and each keeps off the drawing's lines as far as it can."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from PIL import Image, ImageDraw
+from shapely.geometry.base import BaseGeometry
+
+from scenewright.drawing.marks import Array, Box, Layer, Lines, Mark, Text, as_point, direction, ems, paths_of
+
+_CELL_MM, _BUCKET_MM = 0.5, 15
+_MOST_CELLS = 2000
+_LEADING = 1.25
+_AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
+
+
+class Block(NamedTuple):
+    """Lines of text with their sizes, centred one under another."""
+
+    layer: Layer
+    rows: Sequence[tuple[str, float]]
+    angle: float = 0.0
+    """0 or 90."""
+
+    @property
+    def half(self) -> Array:
+        half = np.array([max(ems(text) * size for text, size in self.rows), _LEADING * sum(s for _, s in self.rows)]) / 2
+        return half[::-1] if self.angle else half
+
+    def at(self, middle: Array) -> list[Text]:
+        above, texts = _LEADING * sum(size for _, size in self.rows) / 2, []
+        for text, size in self.rows:
+            place = middle + direction(self.angle + 90) * (above - _LEADING * size / 2)
+            texts.append(Text(self.layer, text, as_point(place), size, self.angle))
+            above -= _LEADING * size
+        return texts
+
+
+class Lettering:
+    def __init__(self, frame: Box, mm: float, walls: BaseGeometry) -> None:
+        self._frame, self._mm, self._walls = frame, mm, walls
+        self._cell = max(_CELL_MM * mm, (frame[2] - frame[0]) / _MOST_CELLS, (frame[3] - frame[1]) / _MOST_CELLS)
+        self._taken: dict[tuple[int, int], list[BaseGeometry]] = defaultdict(list)
+        self._sums: Array = np.zeros((1, 1))
+        shapely.prepare(walls)
+
+    def avoid(self, lines: Iterable[BaseGeometry], areas: Iterable[BaseGeometry]) -> None:
+        """Note what text had better not cover: lines above all, and less so the inside of furniture."""
+        corner = np.array(self._frame[:2])
+        columns, rows = np.ceil((self._frame[2:] - corner) / self._cell).astype(int) + 1
+        draw = ImageDraw.Draw(image := Image.new("L", (columns, rows)))
+        for area in areas:
+            for path in paths_of(area)[:1]:
+                draw.polygon(((path - corner) / self._cell).ravel().tolist(), 1)
+        for path in (path for shape in lines for path in paths_of(shape)):
+            draw.line(((path - corner) / self._cell).ravel().tolist(), 12)
+        self._sums = np.pad(np.asarray(image).cumsum(0, np.int32).cumsum(1), ((1, 0), (1, 0)))
+
+    def _clutter(self, middles: Array, half: Array) -> Array:
+        """Under boxes: 0 on bare floor, 1 on a bare table top, and more across lines."""
+        last = np.array(self._sums.shape[::-1]) - 1
+        (x0, y0), (x1, y1) = (
+            np.clip(np.rint((middles + sign * half - self._frame[:2]) / self._cell).astype(int), 0, last).T
+            for sign in (-1, 1)
+        )
+        total = self._sums[y1, x1] - self._sums[y0, x1] - self._sums[y1, x0] + self._sums[y0, x0]
+        clutter: Array = total / np.maximum((x1 - x0) * (y1 - y0), 1)
+        return clutter
+
+    def _buckets(self, shape: BaseGeometry) -> Iterator[tuple[int, int]]:
+        x0, y0, x1, y1 = (math.floor(side / (_BUCKET_MM * self._mm)) for side in shape.bounds)
+        return product(range(x0, x1 + 1), range(y0, y1 + 1))
+
+    def _is_free(self, shape: BaseGeometry) -> bool:
+        near = [other for bucket in self._buckets(shape) for other in self._taken.get(bucket, ())]
+        return not (near and shapely.intersects(shape, near).any())
+
+    def reserve(self, shape: BaseGeometry) -> None:
+        for bucket in self._buckets(shape):
+            self._taken[bucket].append(shape)
+
+    def take(self, text: Text) -> bool:
+        """Reserve a text's place, if that is free."""
+        outline = text.outline()
+        if is_free := self._is_free(outline) and not self._walls.intersects(outline):
+            self.reserve(outline)
+        return is_free
+
+    def _boxes(self, middles: Array, half: Array) -> Array:
+        boxes: Array = shapely.box(*(middles - half).T, *(middles + half).T)
+        return boxes
+
+    def within(self, area: BaseGeometry, blocks: Sequence[Block], most_clutter: float = np.inf) -> list[Text]:
+        """One of `blocks` inside an area, near its middle. A later one is used only for a clearly better place."""
+        box, options = np.reshape(area.bounds, (2, 2)), []
+        if not area.area:
+            return []
+        centre, reach = shapely.get_coordinates(area.centroid), np.linalg.norm(box[1] - box[0])
+        for rank, block in enumerate(blocks):
+            half = block.half + 0.35 * self._mm
+            low, high = np.maximum(box[0], self._frame[:2]) + half, np.minimum(box[1], self._frame[2:]) - half
+            if (low > high).any():
+                continue
+            if not rank and self._clutter(centre, half)[0] <= min(most_clutter, float(most_clutter < np.inf)):
+                if texts := self._put(block, centre[0], half, area):
+                    return texts
+            counts = np.minimum((high - low) / self._mm // 2 * 2 + 3, 25).astype(int)
+            xs, ys = np.meshgrid(*map(np.linspace, low, high, counts))
+            middles = np.c_[xs.ravel(), ys.ravel()]
+            middles = middles[shapely.contains_xy(area, *middles.T)]
+            clutter = self._clutter(middles, half)
+            costs = clutter + 0.22 * rank + 0.4 * np.linalg.norm(middles - centre, axis=1) / reach
+            best = [index for index in np.argsort(costs)[:150] if clutter[index] <= most_clutter]
+            options += [(costs[index], block, middles[index], half) for index in best]
+        for _, block, middle, half in sorted(options, key=lambda option: option[0]):
+            if texts := self._put(block, middle, half, area):
+                return texts
+        return []
+
+    def _put(self, block: Block, middle: Array, half: Array, area: BaseGeometry | None = None) -> list[Text]:
+        box = shapely.box(*(middle - half), *(middle + half))
+        if (area is not None and not area.covers(box)) or self._walls.intersects(box) or not self._is_free(box):
+            return []
+        self.reserve(box)
+        return block.at(middle)
+
+    def beside(self, area: BaseGeometry, block: Block) -> list[Mark]:
+        """Outside an area, with a line that leads to it."""
+        box, half = np.reshape(area.bounds, (2, 2)), block.half + 0.35 * self._mm
+        gaps = np.repeat([1.0, 3.0, 6.0, 10.0, 15.0], len(_AROUND))
+        away = (box[1] - box[0]) / 2 + half + gaps[:, None] * self._mm
+        middles = box.mean(axis=0) + np.tile(_AROUND, (5, 1)) * away
+        costs = self._clutter(middles, half) + 0.03 * gaps + np.tile(np.arange(len(_AROUND)) * 0.012, 5)
+        inside = ((middles - half >= self._frame[:2]) & (middles + half <= self._frame[2:])).all(axis=1)
+        target = area.buffer(-min(1.2 * self._mm, (box[1] - box[0]).min() / 3)) or area
+        order = [index for index in np.argsort(costs) if inside[index]][:16]
+        for middle, outline in zip(middles[order], self._boxes(middles[order], half), strict=True):
+            if not self._is_free(outline):
+                continue
+            leader = shapely.shortest_line(outline.centroid, target).difference(outline)
+            if not leader.is_empty and self._is_free(leader) and (texts := self._put(block, middle, half)):
+                self.reserve(leader)
+                return [*texts, Lines(block.layer, leader)]
+        return []

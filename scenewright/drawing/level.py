@@ -1,0 +1,136 @@
+"""Which objects belong on the plan of one level, what each is drawn as, and at what height it is cut."""
+
+import math
+from collections import defaultdict
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from scenewright import progress
+from scenewright.components import Recipe
+from scenewright.core.errors import SceneError, shown
+from scenewright.core.node import Node
+from scenewright.core.store import Store
+from scenewright.drawing.projection import Surface
+from scenewright.geometry.bounds import Bounds, centre, extent, union
+from scenewright.spatial.rooms import rooms_of
+
+CUT = 1.2
+"""Above the floor."""
+_SLAB = 0.35
+
+
+class Sort(Enum):
+    WALL = auto()
+    OPENING = auto()
+    FLOOR = auto()
+    TERRAIN = auto()
+    ZONE = auto()
+    STAIRS = auto()
+    ROOF = auto()
+    THING = auto()
+
+
+_BY_WORD = {
+    **dict.fromkeys(("door", "window"), Sort.OPENING),
+    **dict.fromkeys(("wall", "column"), Sort.WALL),
+    **dict.fromkeys(("ceiling", "roof"), Sort.ROOF),
+    "stairs": Sort.STAIRS,
+    "zone": Sort.ZONE,
+    "terrain": Sort.TERRAIN,
+    "floor": Sort.FLOOR,
+}
+_WALL_NAMES = frozenset({"wall", "column", "pillar"})
+
+
+class Member(NamedTuple):
+    id: int
+    shapes: list[int]
+    bounds: Bounds
+    floor: float
+    """The height of what it is taken to stand on."""
+
+
+def levels_of(store: Store) -> list[int]:
+    """A scene without rooms has level 0 alone."""
+    return sorted({room.storey for room in rooms_of(store).by_id.values()}) or [0]
+
+
+class Level:
+    def __init__(self, store: Store, number: int | None) -> None:
+        self.store, self.levels, self._model = store, levels_of(store), rooms_of(store)
+        self.number = self.levels[0] if number is None else number
+        if self.number not in self.levels:
+            choices = ", ".join(map(str, self.levels))
+            raise SceneError(f"No room is on level {shown(number)}. Choose from {choices}.", "not_found")
+        self.undrawn = store.undrawn()
+        every = self._model.by_id.values()
+        self.rooms = [room for room in every if room.storey == self.number and room.id not in self.undrawn]
+        drawn = self._drawn()
+        floors = [room.floor_height for room in every if room.storey == self.number]
+        self.floor = float(np.median(floors)) if floors else _ground(drawn)
+        self._next_floor = min((room.floor_height for room in every if room.storey > self.number), default=math.inf)
+        self._has_terrain = any(sort is Sort.TERRAIN for sort, _ in drawn)
+        self.members: dict[Sort, list[Member]] = defaultdict(list)
+        for sort, member in drawn:
+            if (floor := self._floor_of(sort, member)) is not None:
+                self.members[sort].append(member._replace(floor=floor))
+
+    def _drawn(self) -> list[tuple[Sort, Member]]:
+        store, found = self.store, []
+        for node in progress.each([node for _, node in sorted(store.nodes.items()) if not node.part], "Drawing"):
+            sort = _stated_sort(node)
+            shown_anyway = sort is Sort.ZONE and store.is_visible(node.id)  # A zone may be tagged keep_clear.
+            shapes = [shape for shape in store.shapes(node.id) if shown_anyway or shape not in self.undrawn]
+            if box := union(map(store.world.shape_bounds, shapes)):
+                if node.id in self._model.by_id:
+                    sort = sort or Sort.FLOOR
+                found.append((sort or _guessed_sort(store, node, box), Member(node.id, shapes, box, 0.0)))
+        return found
+
+    def _floor_of(self, sort: Sort, member: Member) -> float | None:
+        """None for what is on another level."""
+        low, high = member.bounds[1], member.bounds[4]
+        rooms = self._model.about(member.id)
+        if here := [room.floor_height for room in rooms if room.storey == self.number]:
+            return min(here)
+        if sort is Sort.STAIRS and low < self.floor - _SLAB <= high:
+            return self.floor
+        if rooms:
+            return self.floor if low < self.floor + CUT < high else None
+        reaches = high > self.floor - (_SLAB if sort is Sort.FLOOR else 0) or self.number == self.levels[0]
+        if not reaches or low >= self._next_floor - _SLAB:
+            return None
+        return low if self._has_terrain else self.floor
+
+
+def _stated_sort(node: Node) -> Sort | None:
+    recipe = node.get(Recipe)
+    words = (*node.tags, recipe.kind) if recipe else node.tags
+    return next((sort for word, sort in _BY_WORD.items() if word in words), None) if words else None
+
+
+def _guessed_sort(store: Store, node: Node, box: Bounds) -> Sort:
+    """People leave tags off: a tall box may be a wall by its name, and an imported mesh land by its shape."""
+    width, height, depth = extent(box)
+    if height >= 2 and node.has_shape and not _WALL_NAMES.isdisjoint(node.name.split("_")):
+        thickness = min(store.world.dimensions(node.id)[::2])
+        if thickness <= (0.5 if "wall" in node.name else 1.0):
+            return Sort.WALL
+    shapes = store.shapes(node.id)
+    if min(width, depth) >= max(10, 2 * height) and len(shapes) == 1 and store.nodes[shapes[0]].mesh:
+        normals = np.abs(Surface.of(store, shapes[0]).normals)
+        sloping = normals[:, :2].sum(axis=1) > 0.005 * normals[:, 2]
+        if len(normals) > 100 and normals[sloping, 2].sum() / 2 > 0.4 * width * depth:
+            return Sort.TERRAIN
+    return Sort.THING
+
+
+def _ground(drawn: list[tuple[Sort, Member]]) -> float:
+    """The floor of a scene that has no rooms: y=0, unless nothing comes near that."""
+    if floors := [member.bounds[4] for sort, member in drawn if sort is Sort.FLOOR]:
+        return min(floors)
+    if any(member.bounds[1] < CUT and centre(member.bounds)[1] > -CUT for _, member in drawn):
+        return 0.0
+    return min((member.bounds[1] for _, member in drawn), default=0.0)

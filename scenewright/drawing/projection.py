@@ -1,0 +1,167 @@
+"""Triangles seen from above: the area that they cover, the edges that show, and their section at a height."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import shapely
+from manifold3d import CrossSection
+from shapely.geometry.base import BaseGeometry
+
+from scenewright.core.store import Store
+from scenewright.drawing.marks import Array
+from scenewright.geometry.transform import Matrix
+
+_CREASE = np.cos(np.radians(35))
+_FLUSH = 2e-4  # of the whole size: an edge this far under a surface still shows
+_MOST_EDGES = 6000
+_TO_PLAN = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
+
+
+class Surface:
+    """Triangles that share their corners, which are (plan X, plan Y, height)."""
+
+    def __init__(self, points: Array, faces: Array) -> None:
+        self.points, self.faces = points, faces
+
+    @classmethod
+    def of(cls, store: Store, shape: int, matrix: Matrix | None = None) -> "Surface":
+        """A node's own shape, where it stands or at `matrix`."""
+        mesh = store.nodes[shape].shape().welded
+        rows = _TO_PLAN @ np.reshape(matrix or store.world.shape_matrix(shape), (3, 4))
+        return cls(mesh.vertices @ rows[:, :3].T + rows[:, 3], mesh.faces.astype(np.int64))
+
+    @classmethod
+    def joined(cls, surfaces: Sequence["Surface"]) -> "Surface":
+        if len(surfaces) == 1:
+            return surfaces[0]
+        starts = np.cumsum([0, *(len(surface.points) for surface in surfaces[:-1])])
+        faces = [surface.faces + start for surface, start in zip(surfaces, starts, strict=True)]
+        return cls(np.concatenate([surface.points for surface in surfaces]), np.concatenate(faces))
+
+    def below(self, height: float) -> "Surface":
+        """Without the triangles that lie wholly above a height."""
+        return Surface(self.points, self.faces[(self.points[self.faces, 2] < height).any(axis=1)])
+
+    @cached_property
+    def size(self) -> float:
+        return float(np.ptp(self.points, axis=0).max())
+
+    @cached_property
+    def normals(self) -> Array:
+        """Twice as long as their triangles are large."""
+        a, b, c = self.points[self.faces.T]
+        return np.cross(b - a, c - a)
+
+    @cached_property
+    def _lying(self) -> Array:
+        """The triangles that are not edge-on, all turned counter-clockwise."""
+        up = self.normals[:, 2]
+        turned = np.where(up[:, None] < 0, self.faces[:, ::-1], self.faces)
+        lying: Array = turned[np.abs(up) > 1e-4 * np.linalg.norm(self.normals, axis=1)]
+        return lying
+
+    @cached_property
+    def _folds(self) -> Array:
+        """The edges where the surface ends or turns back under itself, each with the surface on its left."""
+        start, end = self._lying.ravel(), np.roll(self._lying, -1, axis=1).ravel()
+        keys, edge = np.unique(self._keys(start, end), return_inverse=True)
+        net = np.bincount(edge, np.where(start < end, 1, -1)).astype(int)
+        pairs = np.stack(np.divmod(keys, len(self.points)), axis=1)
+        return np.repeat(np.where(net[:, None] < 0, pairs[:, ::-1], pairs), np.abs(net), axis=0)
+
+    def _keys(self, start: Array, end: Array) -> Array:
+        keys: Array = np.minimum(start, end) * len(self.points) + np.maximum(start, end)
+        return keys
+
+    def footprint(self) -> BaseGeometry:
+        """The folds wind around just what the triangles cover, and are far fewer to unite."""
+        onward = defaultdict(list)
+        for start, end in self._folds.tolist():
+            onward[start].append(end)
+        loops, origin = [], self.points[0, :2]
+        for first in list(onward):
+            while onward[first]:
+                loop = [first]
+                while (following := onward[loop[-1]].pop()) != first:
+                    loop.append(following)
+                loops.append((self.points[loop, :2] - origin) / self.size)
+        polygons = []
+        for region in CrossSection(loops).simplify(1e-5).decompose():
+            rings = [shapely.LinearRing(ring * self.size + origin) for ring in region.to_polygons()]
+            outer, *holes = sorted(rings, key=lambda ring: -shapely.Polygon(ring).area)
+            polygons.append(shapely.Polygon(outer, holes))
+        return shapely.make_valid(shapely.MultiPolygon(polygons), method="structure", keep_collapsed=False)
+
+    def _creases(self) -> Array:
+        keys = self._keys(self.faces.ravel(), np.roll(self.faces, -1, axis=1).ravel())
+        order = np.argsort(keys, kind="stable")
+        shared = np.flatnonzero(np.diff(keys[order]) == 0)
+        unit = self.normals / np.maximum(np.linalg.norm(self.normals, axis=1, keepdims=True), 1e-300)
+        bends = (unit[order[shared] // 3] * unit[order[shared + 1] // 3]).sum(axis=1)
+        creases: Array = keys[order[shared[np.abs(bends) < _CREASE]]]
+        return creases
+
+    def visible_edges(self) -> BaseGeometry | None:
+        """None where there are so many that they would only be noise, as on a scan or among leaves."""
+        keys = np.union1d(self._keys(*self._folds.T), self._creases())
+        edges = self.points[np.stack(np.divmod(keys, len(self.points)), axis=1)]
+        edges = edges[np.abs(edges[:, 1, :2] - edges[:, 0, :2]).max(axis=1) > 1e-6 * self.size]
+        if not 0 < len(edges) <= _MOST_EDGES:
+            return None
+        pieces = _split_at_crossings(edges)
+        middles = pieces.mean(axis=1)
+        shown = pieces[middles[:, 2] >= self.heights_at(middles[:, :2]) - _FLUSH * self.size, :, :2]
+        merged = shapely.line_merge(shapely.multilinestrings(shown.round(7)))
+        return shapely.simplify(merged, 1e-5 * self.size, preserve_topology=False)
+
+    @cached_property
+    def _tree(self) -> shapely.STRtree:
+        corners, margin = self.points[self._lying, :2], 1e-6 * self.size
+        return shapely.STRtree(shapely.linestrings(np.stack([corners.min(1) - margin, corners.max(1) + margin], 1)))
+
+    def heights_at(self, places: Array) -> Array:
+        """Of the highest triangle over each place, or minus infinity."""
+        place, triangle = self._tree.query(shapely.points(places))
+        corners = self.points[self._lying[triangle]]
+        spokes = corners[:, :, :2] - places[place, None]
+        weights = _cross(spokes[:, [1, 2, 0]], spokes[:, [2, 0, 1]])
+        weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
+        inside = weights.min(axis=1) >= -1e-4
+        heights = np.full(len(places), -np.inf)
+        np.maximum.at(heights, place[inside], (weights * corners[:, :, 2]).sum(axis=1)[inside])
+        return heights
+
+    def contour(self, height: float) -> Array:
+        """The segments, shaped (N, 2, 2), along which a level plane cuts it."""
+        above = (self.points[:, 2] > height)[self.faces]
+        crossing = above != above[:, [1, 2, 0]]
+        ends = np.stack([self.faces[crossing], self.faces[:, [1, 2, 0]][crossing]])
+        a, b = self.points[np.sort(ends, axis=0)]  # In one order, so that neighbours get the very same point.
+        points: Array = a[:, :2] + (b - a)[:, :2] * ((height - a[:, 2]) / (b - a)[:, 2])[:, None]
+        return points.reshape(-1, 2, 2)
+
+
+def _cross(a: Array, b: Array) -> Array:
+    product: Array = a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+    return product
+
+
+def _split_at_crossings(edges: Array) -> Array:
+    """An edge can only pass out of sight where another crosses it."""
+    lines = shapely.linestrings(edges[:, :, :2])
+    one, other = shapely.STRtree(lines).query(lines)
+    start, run = edges[:, 0], edges[:, 1] - edges[:, 0]
+    apart, turn = start[other] - start[one], _cross(run[one], run[other])
+    with np.errstate(all="ignore"):
+        here, there = _cross(apart, run[other]) / turn, _cross(apart, run[one]) / turn
+    crossed = (np.abs(here - 0.5) < 0.5 - 1e-6) & (np.abs(there - 0.5) < 0.5 + 1e-6)
+    every = np.arange(len(edges))
+    owners = np.concatenate([one[crossed], every, every])
+    shares = np.concatenate([here[crossed], np.zeros(len(edges)), np.ones(len(edges))])
+    order = np.lexsort((shares, owners))
+    owners, shares = owners[order], shares[order]
+    points = start[owners] + run[owners] * shares[:, None]
+    kept = np.flatnonzero(np.diff(shares) > 1e-6)
+    return np.stack([points[kept], points[kept + 1]], axis=1)

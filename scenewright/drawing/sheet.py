@@ -1,0 +1,114 @@
+"""A plan on paper: the sheet and the true scale that suit it, its frame and its title block."""
+
+import datetime
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import shapely
+
+from scenewright.core.errors import SceneError
+from scenewright.drawing.compose import Notes, compose, extent_of, flush_left, scale_bar
+from scenewright.drawing.marks import SHEET, Box, Drawing, Lines, Mark, ems, grown, printable
+from scenewright.drawing.plan import Plan
+
+PAPERS = {"A3": (420, 297), "A2": (594, 420), "A1": (841, 594), "A0": (1189, 841)}
+_SCALES = (1, 2, 5, 10, 20, 25, *(factor * 10**power for power in range(9) for factor in (50, 100, 200, 250)))
+_BORDER_MM, _STRIP_MM, _CLEAR_MM = 10, 20, 3
+
+Pages = list[tuple[Plan, Notes]]
+
+
+class Sheet(NamedTuple):
+    paper: str
+    width_mm: float
+    height_mm: float
+    scale: int
+
+    @property
+    def mm(self) -> float:
+        return self.scale / 1000
+
+    def holds(self, box: Box) -> bool:
+        spare = 2 * (_BORDER_MM + _CLEAR_MM)
+        width, height = (box[2] - box[0]) / self.mm, (box[3] - box[1]) / self.mm
+        return width <= self.width_mm - spare and height <= self.height_mm - spare - _STRIP_MM
+
+
+def joint_extent(pages: Pages, mm: float) -> Box:
+    """Levels share it, so that their sheets can be laid over one another."""
+    left, bottom, right, top = zip(*(extent_of(plan, notes.sides, mm) for plan, notes in pages), strict=True)
+    return min(left), min(bottom), max(right), max(top)
+
+
+def choose_sheet(pages: Pages, scale: int | None = None) -> Sheet:
+    """The largest usual scale that fits A3. Larger paper is taken where rooms would be smaller than 1:100."""
+
+    def fitting(paper: str, scales: tuple[int, ...]) -> Sheet | None:
+        sheets = (Sheet(paper, *size, each) for each in scales for size in (PAPERS[paper], PAPERS[paper][::-1]))
+        return next((sheet for sheet in sheets if sheet.holds(joint_extent(pages, sheet.mm))), None)
+
+    if scale is None:
+        smallest = 100 if any(plan.rooms for plan, _ in pages) else 500
+        readable = tuple(each for each in _SCALES if each <= smallest)
+        sheets = (fitting(paper, readable) for paper in ("A3", "A2", "A1"))
+        sheet = next(filter(None, sheets), None) or fitting("A1", _SCALES)
+    else:
+        sheet = next(filter(None, (fitting(paper, (scale,)) for paper in PAPERS)), None)
+    if sheet is None:
+        advice = f"Send scale {largest.scale} or more" if (largest := fitting("A0", _SCALES)) else "Send a pattern"
+        raise SceneError(f"At 1:{scale or _SCALES[-1]} the plan is larger than an A0 sheet. {advice}.")
+    return sheet
+
+
+def bare_drawing(plan: Plan, notes: Notes, sheet: Sheet) -> Drawing:
+    """With a caption and a scale bar under it, and no frame."""
+    mm = sheet.mm
+    left, bottom, right, top = frame = grown(extent_of(plan, notes.sides, mm), 8 * mm)
+    drawing = compose(plan, notes, mm, frame)
+    right = max(right, left + 130 * mm)
+    drawing.marks.append(flush_left(drawing.title, left + 8 * mm, bottom - 4 * mm, 4.2 * mm))
+    drawing.marks.append(flush_left(f"1:{sheet.scale}, dimensions in mm", left + 8 * mm, bottom - 9 * mm, 2.6 * mm))
+    drawing.marks += scale_bar(right - 70 * mm, bottom - 9.5 * mm, 60 * mm, mm)
+    drawing.bounds = (left, bottom - 16 * mm, right, top)
+    return drawing
+
+
+def framed_drawings(pages: Pages, sheet: Sheet, project: str) -> Iterator[Drawing]:
+    """Each one's bounds are the edges of the paper."""
+    mm = sheet.mm
+    left, bottom, right, top = joint_extent(pages, mm)
+    x, y = (left + right) / 2, (bottom + top - _STRIP_MM * mm) / 2
+    across, up = sheet.width_mm * mm / 2, sheet.height_mm * mm / 2
+    paper = (x - across, y - up, x + across, y + up)
+    left, bottom, right, top = grown(paper, -_BORDER_MM * mm)
+    for number, (plan, notes) in enumerate(pages, 1):
+        drawing = compose(plan, notes, mm, grown((left, bottom + _STRIP_MM * mm, right, top), -mm))
+        area = sum(room.area for room, _ in plan.rooms)
+        cells = [
+            ("Project", printable(project), 58),
+            ("Drawing", drawing.title, 44),
+            *([("Floor area", f"{area:.1f} m²", 26)] if area else []),
+            ("Scale", f"1:{sheet.scale} on {sheet.paper}", 32),
+            ("Date", datetime.date.today().isoformat(), 26),
+            ("Sheet", f"{number} of {len(pages)}", 18),
+        ]
+        drawing.marks += _title_block((left, bottom, right, top), cells, mm)
+        drawing.bounds = paper
+        yield drawing
+
+
+def _title_block(frame: Box, cells: list[tuple[str, str, int]], mm: float) -> Iterator[Mark]:
+    left, bottom, right, _ = frame
+    top = bottom + _STRIP_MM * mm
+    yield Lines(SHEET._replace(pen_mm=0.5), shapely.box(*frame))
+    yield Lines(SHEET, shapely.LineString([(left, top), (right, top)]))
+    unit = min((right - left - 72 * mm) / sum(width for _, _, width in cells), 1.5 * mm)
+    x = right - unit * sum(width for _, _, width in cells)
+    yield from scale_bar(left + 7 * mm, bottom + 9.5 * mm, min(x - left - 16 * mm, 100 * mm), mm)
+    yield flush_left("Dimensions in mm. Areas between the walls.", left + 6 * mm, bottom + 5 * mm, 2.4 * mm)
+    for heading, text, width in cells:
+        yield Lines(SHEET, shapely.LineString([(x, bottom), (x, top)]))
+        yield flush_left(heading, x + 3 * mm, top - 4.5 * mm, 2.4 * mm)
+        size = min((5 if heading == "Project" else 4) * mm, (width * unit - 6 * mm) / (ems(text) or 1))
+        yield flush_left(text, x + 3 * mm, bottom + 7.5 * mm, size)
+        x += width * unit

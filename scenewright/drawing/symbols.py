@@ -1,0 +1,113 @@
+"""An object's plan symbol is what shows of it from above, so every kind and every imported model has one."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from scenewright.core.store import Store
+from scenewright.drawing.marks import Array, direction, left_of
+from scenewright.drawing.projection import Surface
+from scenewright.geometry import transform
+
+NOTHING = shapely.Polygon()
+
+_BARE = frozenset({"cube", "cylinder", "sphere", "capsule", "cone", "plane", "wedge"})
+_LID = (0.6, 1.7)  # What is above the cut and covers this much of what is below is its top, and no overhang.
+_WALK_IN = 3.0
+_MOST_TRIANGLES = 60_000
+
+
+@dataclass(frozen=True)
+class Symbol:
+    footprint: BaseGeometry
+    """Of what is drawn in full lines."""
+    lines: BaseGeometry
+    overhead: BaseGeometry = NOTHING
+    """The area of what hangs above the cut."""
+    surface: Surface | None = None
+    origin: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    angle: float = 0.0
+    """With `origin`, where `surface` stands."""
+
+    def placed(self, origin: tuple[float, float, float], angle: float) -> "Symbol":
+        axes = np.array([along := direction(angle), left_of(along)])
+        shapes = np.array([self.footprint, self.lines, self.overhead])
+        footprint, lines, overhead = shapely.transform(shapes, lambda points: points @ axes + origin[:2])
+        return Symbol(footprint, lines, overhead, self.surface, origin, angle)
+
+    def height_at(self, place: Array) -> float:
+        assert self.surface is not None
+        axes = np.array([along := direction(self.angle), left_of(along)])
+        return float(self.surface.heights_at((axes @ (place - self.origin[:2]))[None])[0]) + self.origin[2]
+
+
+class Symbols:
+    """Objects of one shape share the work, wherever they stand and however they are turned about the vertical."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._known: dict[object, Symbol] = {}
+
+    def of(self, node_id: int, shapes: list[int], cut: float = math.inf) -> Symbol:
+        store, world = self._store, self._store.world
+        a, _, _, x, _, _, _, y, g, _, _, z = world.matrix(node_id)
+        angle = math.degrees(math.atan2(-g, a))
+        inward = transform.invert(transform.compose((x, y, z), (0, angle, 0)))
+        matrices = [transform.multiply(inward, world.shape_matrix(shape)) for shape in shapes]
+        if all(world.shape_bounds(shape)[4] <= cut for shape in shapes):
+            cut = math.inf
+        meshes = tuple(_form(store, shape) for shape in shapes)
+        key = (meshes, (np.array(matrices).round(6) + 0.0).tobytes(), round(cut - y, 3))
+        if key not in self._known:
+            parts = [Surface.of(store, shape, matrix) for shape, matrix in zip(shapes, matrices, strict=True)]
+            is_bare = len(shapes) == 1 and store.nodes[shapes[0]].primitive in _BARE
+            self._known[key] = _bare(parts[0], cut - y) if is_bare else _symbol(parts, cut - y)
+        return self._known[key].placed((x, -z, y), angle)
+
+
+def _form(store: Store, shape: int) -> object:
+    node = store.nodes[shape]
+    return node.mesh or (node.primitive, node.dimensions)
+
+
+def _bare(surface: Surface, cut: float) -> Symbol:
+    hull = shapely.convex_hull(shapely.linestrings(surface.points[:, :2].round(9)))
+    if surface.points[:, 2].min() >= cut:
+        return Symbol(NOTHING, NOTHING, hull)
+    return Symbol(hull, hull.boundary, surface=surface) if hull.area else Symbol(NOTHING, hull)
+
+
+def _symbol(parts: list[Surface], cut: float) -> Symbol:
+    low = [part for part in parts if part.points[:, 2].min() < cut]
+    high = [part for part in parts if part.points[:, 2].min() >= cut]
+    overhead = Surface.joined(high).footprint() if high else NOTHING
+    if not low:
+        return Symbol(NOTHING, NOTHING, overhead)
+    whole, lower = Surface.joined(parts), Surface.joined(low)
+    if np.ptp(lower.points[:, :2], axis=0).min() >= _WALK_IN and whole.points[:, 2].max() > cut + 0.8:
+        return _cut_open(whole, cut)
+    footprint = lower.footprint()
+    if high and overhead.intersection(footprint).area >= _LID[0] * footprint.area >= overhead.area * _LID[0] / _LID[1]:
+        return _from_above(whole, footprint.union(overhead))
+    return replace(_from_above(lower, footprint), overhead=overhead)
+
+
+def _from_above(surface: Surface, footprint: BaseGeometry) -> Symbol:
+    if footprint.is_empty:  # All of it is edge-on, as a poster is.
+        return Symbol(NOTHING, shapely.convex_hull(shapely.multipoints(surface.points[:, :2].round(9))))
+    edges = surface.visible_edges() if len(surface.faces) <= _MOST_TRIANGLES else None
+    outline = footprint.simplify(surface.size / 1000).boundary
+    return Symbol(footprint, outline if edges is None else edges, surface=surface)
+
+
+def _cut_open(whole: Surface, cut: float) -> Symbol:
+    """Something large enough to walk into, such as a house in one mesh, is drawn without its roof."""
+    lower = whole.below(cut)
+    symbol = _from_above(lower, lower.footprint())
+    section = shapely.line_merge(shapely.multilinestrings(whole.contour(cut).round(7))).simplify(1e-4)
+    lines = shapely.multilinestrings([*shapely.get_parts(section), *shapely.get_parts(symbol.lines)])
+    overhead = whole.footprint()
+    return replace(symbol, lines=lines, overhead=overhead if overhead.area > 1.2 * symbol.footprint.area else NOTHING)
