@@ -10,9 +10,8 @@ from shapely.geometry.base import BaseGeometry
 
 from scenewright import progress
 from scenewright.components import Label
-from scenewright.core.node import Node
 from scenewright.drawing import ground
-from scenewright.drawing.dimensions import Side, dimension_marks
+from scenewright.drawing.dimensions import Side, dimension_marks, sides_of
 from scenewright.drawing.lettering import Block, Lettering
 from scenewright.drawing.level import Sort
 from scenewright.drawing.marks import (
@@ -39,6 +38,7 @@ from scenewright.drawing.marks import (
     printable,
 )
 from scenewright.drawing.plan import Plan
+from scenewright.query.labels import label_or_name, label_texts
 
 _NAME_MM, _NOTE_MM, _LABEL_MM, _SMALLEST_MM = 3.4, 2.6, 2.4, 2.0
 _MOST_LEADERS = 400
@@ -57,8 +57,15 @@ class Notes:
     """World [x, z]."""
 
 
-def caption_of(node: Node) -> str:
-    return label.text if (label := node.get(Label)) else node.name
+def notes_for(plan: Plan, labels: bool, label_by: str | None, measure_openings: bool = True) -> Notes:
+    """An object that has a label shows it unasked. Walls, floors and openings show no bare names."""
+    store = plan.level.store
+    if label_by is None:
+        named = (Sort.THING, Sort.STAIRS) if labels else ()
+        ids = [each for each, sort, _ in plan.figures if sort in named or store.nodes[each].get(Label)]
+    else:
+        ids = [*(figure.id for figure in plan.figures), *(room.id for room, _ in plan.rooms)]
+    return Notes(label_texts(store, ids, label_by), label_by is None, sides_of(plan, measure_openings))
 
 
 def title_of(plan: Plan) -> str:
@@ -69,7 +76,11 @@ def extent_of(plan: Plan, sides: Sequence[Side], mm: float) -> Box:
     """With room for the dimensions."""
     points = [*np.reshape(plan.bounds or (-1, -1, 1, 1), (2, 2))]
     for side in sides:
-        points += [point + side.outward * (side.outer_edge(mm) - point @ side.outward) for chain in side.chains for point in chain]
+        points += [
+            point + side.outward * (side.outer_edge(mm) - point @ side.outward)
+            for chain in side.chains
+            for point in chain
+        ]
     return (*as_point(np.min(points, axis=0) - 3 * mm), *as_point(np.max(points, axis=0) + 3 * mm))
 
 
@@ -88,13 +99,19 @@ def compose(plan: Plan, notes: Notes, mm: float, frame: Box) -> Drawing:
     if len(route := list(dict.fromkeys(notes.route))) > 1:
         drawing.marks += ground.arrow(ROUTES, [*map(on_plan, route)], 3.5 * mm)
     lines = (mark for mark in drawing.flattened() if isinstance(mark, Lines) and mark.layer is not GROUND)
-    swings = [shapely.MultiPoint([arc.centre]).union(arc.flattened().shape).convex_hull for arc in plan.marks if isinstance(arc, Arc)]
-    fills = [mark.shape for mark in plan.marks if isinstance(mark, Area) and mark.color == PAPER and mark.layer is not DOORS]
+    swings = [
+        shapely.MultiPoint([arc.centre]).union(arc.flattened().shape).convex_hull
+        for arc in plan.marks
+        if isinstance(arc, Arc)
+    ]
+    fills = [
+        mark.shape for mark in plan.marks if isinstance(mark, Area) and mark.color == PAPER and mark.layer is not DOORS
+    ]
     lettering.avoid((mark.shape for mark in lines), [*fills, *swings])
     window = shapely.box(*frame)
     for room, area in progress.each(plan.rooms, "Naming rooms"):
         if area.intersects(window):
-            name = printable(caption_of(plan.level.store.nodes[room.id]))
+            name = printable(label_or_name(plan.level.store.nodes[room.id]))
             more = [printable(notes.texts[room.id])] if notes.texts.get(room.id, name) != name else []
             _name_area(drawing, lettering, room.id, area, _room_blocks(name, [*more, f"{room.area:.1f} m²"], area, mm))
     _label_figures(drawing, lettering, plan, notes)
@@ -102,7 +119,9 @@ def compose(plan: Plan, notes: Notes, mm: float, frame: Box) -> Drawing:
 
 
 def _name_area(drawing: Drawing, lettering: Lettering, node_id: int, area: BaseGeometry, blocks: list[Block]) -> None:
-    marks = lettering.within(area, blocks) or lettering.beside(area, min(blocks, key=lambda block: (block.angle, block.half.prod())))
+    marks = lettering.within(area, blocks) or lettering.beside(
+        area, min(blocks, key=lambda block: (block.angle, block.half.prod()))
+    )
     drawing.marks += marks
     drawing.unlabelled += not marks
     if marks:
@@ -119,7 +138,9 @@ def _room_blocks(name: str, notes: list[str], area: BaseGeometry, mm: float) -> 
     blocks = [block([name], size, notes) for size in (_NAME_MM, 2.7)]
     rectangle = area.minimum_rotated_rectangle
     if area.area > 0.999 * rectangle.area:
-        sides = sorted(np.diff(shapely.get_coordinates(rectangle)[:3], axis=0), key=lambda side: abs(side[1]) / np.hypot(*side))
+        sides = sorted(
+            np.diff(shapely.get_coordinates(rectangle)[:3], axis=0), key=lambda side: abs(side[1]) / np.hypot(*side)
+        )
         size = " × ".join(f"{np.hypot(*side) * 1000:.0f}" for side in sides)
         blocks.insert(0, Block(ROOM_NAMES, [*blocks[0].rows, (size, 2.2 * mm)]))
     blocks += [block(lines, 2.7, notes) for lines in _wrapped(name)]
@@ -145,7 +166,7 @@ def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: No
         node = store.nodes[node_id]
         is_plain = sort is Sort.THING and notes.name_plain_shapes and (node_id not in store.parts or not plan.rooms)
         is_wanted = node_id in notes.texts or sort is Sort.ZONE
-        if not (is_wanted or is_plain) or not (text := printable(notes.texts.get(node_id) or caption_of(node))):
+        if not (is_wanted or is_plain) or not (text := printable(notes.texts.get(node_id) or label_or_name(node))):
             continue
         if sort is Sort.ZONE:
             _name_area(drawing, lettering, node_id, area, _label_blocks(LABELS, text, 3.0, mm))
@@ -170,8 +191,12 @@ def scale_bar(left: float, bottom: float, longest: float, mm: float) -> Iterator
     count = 4 if f"{length:e}".startswith("2") else 5
     unit, factor = ("m", 1) if length >= 1 else ("mm", 1000)
     for index in range(count):
-        cell = shapely.box(left + length * index / count, bottom, left + length * (index + 1) / count, bottom + 1.2 * mm)
-        yield from [Lines(SHEET, cell)] if index % 2 else [Area(SHEET, cell, SHEET.color), Lines(SHEET, cell)]
+        cell = shapely.box(
+            left + length * index / count, bottom, left + length * (index + 1) / count, bottom + 1.2 * mm
+        )
+        if index % 2 == 0:
+            yield Area(SHEET, cell, SHEET.color)
+        yield Lines(SHEET, cell)
     for index in range(0, count + 1, 1 if length / count > 9 * mm else count):
         text = f"{length * index / count * factor:g}" + (f" {unit}" if index == count else "")
         yield Text(SHEET, text, (left + length * index / count, bottom + 3.3 * mm), 2.4 * mm)

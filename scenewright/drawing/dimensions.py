@@ -97,7 +97,9 @@ def _around(plan: Plan, outline: shapely.Polygon, swings: shapely.STRtree, with_
         ends = [point for index in facing for point in edges[index][:2]]
         jambs = [point for index in facing for point in _jambs(plan, *edges[index])] if with_openings else []
         faces = [point for index in facing for point in _room_corners(plan, *edges[index])]
-        overall = [max(corners, key=lambda point: (round(sign * point @ along, 3), point @ outward)) for sign in (1, -1)]
+        overall = [
+            max(corners, key=lambda point: (round(sign * point @ along, 3), point @ outward)) for sign in (1, -1)
+        ]
         chains = []
         for points in ([*ends, *jambs] if jambs else [], faces or ends, overall if quarter in (90, 180) else []):
             chain = _in_order(points, along)
@@ -121,7 +123,11 @@ def _sees_out(outline: shapely.Polygon, start: Array, outward: Array) -> bool:
 def _is_behind(point: Array, a: Array, b: Array, outward: Array) -> bool:
     """Whether a point is in the outer wall from `a` to `b`, or on its inner face."""
     along = left_of(outward)
-    return bool(-_SAME <= (a - point) @ outward <= _THICKEST_WALL and a @ along <= point @ along + _SAME and point @ along <= b @ along + _SAME)
+    return bool(
+        -_SAME <= (a - point) @ outward <= _THICKEST_WALL
+        and a @ along <= point @ along + _SAME
+        and point @ along <= b @ along + _SAME
+    )
 
 
 def _jambs(plan: Plan, a: Array, b: Array, outward: Array) -> list[Array]:
@@ -156,7 +162,9 @@ def dimension_marks(sides: Sequence[Side], mm: float, lettering: Lettering) -> I
             for start, end in sorted(pairwise(chain), key=lambda pair: -abs((pair[1] - pair[0]) @ along)):
                 length, middle = abs((end - start) @ along), (start + end) / 2
                 through = middle + outward * (distance - middle @ outward)
-                figure = Text(DIMENSIONS, f"{length * 1000:.0f}" if length > 0.1 else f"{length * 1000:.3g}", (0, 0), size, angle)
+                figure = Text(
+                    DIMENSIONS, f"{length * 1000:.0f}" if length > 0.1 else f"{length * 1000:.3g}", (0, 0), size, angle
+                )
                 fits = figure.width + mm < length
                 if not fits and (len(chain) == 2 or length < 0.9 * mm):
                     continue

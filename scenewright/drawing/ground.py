@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from scenewright.core.store import Store
 from scenewright.drawing.level import CUT, Member
-from scenewright.drawing.marks import GROUND, Area, Array, Layer, Lines, Mark, direction, left_of
+from scenewright.drawing.marks import GROUND, Area, Array, Layer, Lines, Mark, direction, left_of, strokes
 from scenewright.drawing.projection import Surface
 from scenewright.drawing.symbols import Symbol
 
@@ -30,7 +30,7 @@ def terrain_marks(store: Store, member: Member) -> tuple[BaseGeometry, list[Mark
     step = round_step(max((high - low) / _CONTOURS * 2, 0.01))
     marks: list[Mark] = [Area(GROUND, area, "#f1f4ea"), Lines(GROUND, area)]
     for height in np.arange(math.floor(low / step) + 1, high / step) * step:
-        contour = shapely.line_merge(shapely.multilinestrings(land.contour(height)))
+        contour = shapely.line_merge(strokes(land.contour(height)))
         marks.append(Lines(GROUND, contour.simplify(surface.size / 4000, preserve_topology=False)))
     return area, marks
 
@@ -48,7 +48,9 @@ def arrow(layer: Layer, points: Sequence[Array] | Array, head: float) -> Iterato
     back = run / np.linalg.norm(run) * head
     yield Lines(layer, shapely.LineString([*points[:-1], tip - back / 2]))
     yield Area(layer, shapely.Point(points[0]).buffer(head / 4), layer.color)
-    yield Area(layer, shapely.Polygon([tip, tip - back + left_of(back) / 3, tip - back - left_of(back) / 3]), layer.color)
+    yield Area(
+        layer, shapely.Polygon([tip, tip - back + left_of(back) / 3, tip - back - left_of(back) / 3]), layer.color
+    )
 
 
 def climb(symbol: Symbol, member: Member) -> tuple[Array, BaseGeometry | None]:

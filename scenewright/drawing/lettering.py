@@ -29,8 +29,8 @@ class Block(NamedTuple):
 
     @property
     def half(self) -> Array:
-        half = np.array([max(ems(text) * size for text, size in self.rows), _LEADING * sum(s for _, s in self.rows)]) / 2
-        return half[::-1] if self.angle else half
+        width, height = max(ems(text) * size for text, size in self.rows), sum(size for _, size in self.rows) * _LEADING
+        return np.array([height / 2, width / 2] if self.angle else [width / 2, height / 2])
 
     def at(self, middle: Array) -> list[Text]:
         above, texts = _LEADING * sum(size for _, size in self.rows) / 2, []
@@ -106,9 +106,9 @@ class Lettering:
             low, high = np.maximum(box[0], self._frame[:2]) + half, np.minimum(box[1], self._frame[2:]) - half
             if (low > high).any():
                 continue
-            if not rank and self._clutter(centre, half)[0] <= min(most_clutter, float(most_clutter < np.inf)):
-                if texts := self._put(block, centre[0], half, area):
-                    return texts
+            is_bare = not rank and self._clutter(centre, half)[0] <= (1 if most_clutter < np.inf else 0)
+            if is_bare and (texts := self._put(block, centre[0], half, area)):
+                return texts
             counts = np.minimum((high - low) / self._mm // 2 * 2 + 3, 25).astype(int)
             xs, ys = np.meshgrid(*map(np.linspace, low, high, counts))
             middles = np.c_[xs.ravel(), ys.ravel()]

@@ -57,6 +57,10 @@ def levels_of(store: Store) -> list[int]:
     return sorted({room.storey for room in rooms_of(store).by_id.values()}) or [0]
 
 
+def level_of(store: Store, node_id: int) -> int | None:
+    return min((room.storey for room in rooms_of(store).about(node_id)), default=None)
+
+
 class Level:
     def __init__(self, store: Store, number: int | None) -> None:
         self.store, self.levels, self._model = store, levels_of(store), rooms_of(store)
@@ -77,10 +81,14 @@ class Level:
             if (floor := self._floor_of(sort, member)) is not None:
                 self.members[sort].append(member._replace(floor=floor))
 
+    def arrives(self, member: Member) -> bool:
+        """Whether it comes up from the level below, as stairs do."""
+        return self.number != self.levels[0] and member.bounds[1] < member.floor - CUT
+
     def _drawn(self) -> list[tuple[Sort, Member]]:
         store, found = self.store, []
         for node in progress.each([node for _, node in sorted(store.nodes.items()) if not node.part], "Drawing"):
-            sort = _stated_sort(node)
+            sort = stated_sort(node)
             shown_anyway = sort is Sort.ZONE and store.is_visible(node.id)  # A zone may be tagged keep_clear.
             shapes = [shape for shape in store.shapes(node.id) if shown_anyway or shape not in self.undrawn]
             if box := union(map(store.world.shape_bounds, shapes)):
@@ -105,7 +113,7 @@ class Level:
         return low if self._has_terrain else self.floor
 
 
-def _stated_sort(node: Node) -> Sort | None:
+def stated_sort(node: Node) -> Sort | None:
     recipe = node.get(Recipe)
     words = (*node.tags, recipe.kind) if recipe else node.tags
     return next((sort for word, sort in _BY_WORD.items() if word in words), None) if words else None

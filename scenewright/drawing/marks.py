@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import shapely
@@ -109,13 +109,13 @@ class Dimension(NamedTuple):
 
     def flattened(self, mm: float) -> tuple[Lines, Text]:
         along, across = direction(self.figure.angle), direction(self.figure.angle + 90)
-        tick, ends, strokes = (along + across) * TICK_MM * mm, [], []
+        tick, ends, marks = (along + across) * TICK_MM * mm, [], []
         for point in np.array([self.start, self.end]):
             reach = (self.through - point) @ across
             ends.append(end := point + across * reach)
             outward = across * math.copysign(mm, reach)
-            strokes += [[end - outward * 2, end + outward], [end - tick, end + tick]]
-        return Lines(self.layer, shapely.multilinestrings(np.array([ends, *strokes]))), self.figure
+            marks += [[end - outward * 2, end + outward], [end - tick, end + tick]]
+        return Lines(self.layer, strokes(np.array([ends, *marks]))), self.figure
 
 
 Mark = Area | Lines | Arc | Text | Dimension
@@ -167,6 +167,16 @@ def on_plan(world: Point) -> Array:
 
 def grown(box: Box, margin: float) -> Box:
     return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
+
+
+def strokes(paths: Array) -> BaseGeometry:
+    """Lines from an array shaped (N, points, 2)."""
+    return cast(BaseGeometry, shapely.multilinestrings(paths))
+
+
+def hull_of(points: Array) -> BaseGeometry:
+    """A line or a point where they have no area."""
+    return cast(BaseGeometry, shapely.linestrings(points.round(9))).convex_hull
 
 
 def polygons_of(shape: BaseGeometry) -> list[Polygon]:

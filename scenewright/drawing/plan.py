@@ -88,7 +88,9 @@ def plan_of(level: Level, colors: Mapping[int, str] | None = None) -> Plan:
         plan.marks += opening_marks(level, gap)
         plan.figures.append(Figure(gap.opening.id, Sort.OPENING, gap.area()))
     plan.marks += [Area(WALLS, plan.walls, _WALL), Lines(WALLS, plan.walls)]
-    plan.marks += [Area(WALLS, area.intersection(plan.walls), colors[one]) for one, area in sections.items() if one in colors]
+    plan.marks += [
+        Area(WALLS, area.intersection(plan.walls), colors[one]) for one, area in sections.items() if one in colors
+    ]
     return plan
 
 
@@ -150,7 +152,11 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
         elif not shown.is_empty:
             lines.append(Lines(FURNITURE, shown))
         if not symbol.overhead.is_empty:
-            lines.append(Lines(OVERHEAD if member.id not in colors else OVERHEAD._replace(color=colors[member.id]), symbol.overhead))
+            lines.append(
+                Lines(
+                    OVERHEAD if member.id not in colors else OVERHEAD._replace(color=colors[member.id]), symbol.overhead
+                )
+            )
         area = symbol.footprint or symbol.overhead or symbol.lines
         if not area.is_empty:
             plan.figures.append(Figure(member.id, Sort.STAIRS if member.id in stairs else Sort.THING, area))
@@ -159,12 +165,16 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
 
 def _stair_marks(plan: Plan, member: Member, symbol: Symbol, lines: BaseGeometry) -> list[Mark]:
     ends, upper = ground.climb(symbol, member)
-    arrives = member.bounds[1] < member.floor - CUT
+    arrives = plan.level.arrives(member)
     plan.flights.append(Flight(ends[::-1], "DN") if arrives else Flight(ends, "UP"))
     if upper is None:
         return [Lines(STAIRS, lines)]
     break_line = upper.boundary.intersection(symbol.footprint)
-    return [Lines(STAIRS, lines.difference(upper)), Lines(STAIRS, break_line), Lines(OVERHEAD, lines.intersection(upper))]
+    return [
+        Lines(STAIRS, lines.difference(upper)),
+        Lines(STAIRS, break_line),
+        Lines(OVERHEAD, lines.intersection(upper)),
+    ]
 
 
 def _unhidden(members: list[Member], symbols: list[Symbol]) -> list[BaseGeometry]:

@@ -10,7 +10,7 @@ from manifold3d import CrossSection
 from shapely.geometry.base import BaseGeometry
 
 from scenewright.core.store import Store
-from scenewright.drawing.marks import Array
+from scenewright.drawing.marks import Array, strokes
 from scenewright.geometry.transform import Matrix
 
 _CREASE = np.cos(np.radians(35))
@@ -113,13 +113,13 @@ class Surface:
         pieces = _split_at_crossings(edges)
         middles = pieces.mean(axis=1)
         shown = pieces[middles[:, 2] >= self.heights_at(middles[:, :2]) - _FLUSH * self.size, :, :2]
-        merged = shapely.line_merge(shapely.multilinestrings(shown.round(7)))
+        merged = shapely.line_merge(strokes(shown.round(7)))
         return shapely.simplify(merged, 1e-5 * self.size, preserve_topology=False)
 
     @cached_property
     def _tree(self) -> shapely.STRtree:
         corners, margin = self.points[self._lying, :2], 1e-6 * self.size
-        return shapely.STRtree(shapely.linestrings(np.stack([corners.min(1) - margin, corners.max(1) + margin], 1)))
+        return shapely.STRtree(_segments(np.stack([corners.min(1) - margin, corners.max(1) + margin], 1)))
 
     def heights_at(self, places: Array) -> Array:
         """Of the highest triangle over each place, or minus infinity."""
@@ -143,6 +143,10 @@ class Surface:
         return points.reshape(-1, 2, 2)
 
 
+def _segments(ends: Array) -> Array:
+    return np.asarray(shapely.linestrings(ends))
+
+
 def _cross(a: Array, b: Array) -> Array:
     product: Array = a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
     return product
@@ -150,7 +154,7 @@ def _cross(a: Array, b: Array) -> Array:
 
 def _split_at_crossings(edges: Array) -> Array:
     """An edge can only pass out of sight where another crosses it."""
-    lines = shapely.linestrings(edges[:, :, :2])
+    lines = _segments(edges[:, :, :2])
     one, other = shapely.STRtree(lines).query(lines)
     start, run = edges[:, 0], edges[:, 1] - edges[:, 0]
     apart, turn = start[other] - start[one], _cross(run[one], run[other])

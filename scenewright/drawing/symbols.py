@@ -8,7 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from scenewright.core.store import Store
-from scenewright.drawing.marks import Array, direction, left_of
+from scenewright.drawing.marks import Array, direction, hull_of, left_of, strokes
 from scenewright.drawing.projection import Surface
 from scenewright.geometry import transform
 
@@ -59,7 +59,7 @@ class Symbols:
         matrices = [transform.multiply(inward, world.shape_matrix(shape)) for shape in shapes]
         if all(world.shape_bounds(shape)[4] <= cut for shape in shapes):
             cut = math.inf
-        meshes = tuple(_form(store, shape) for shape in shapes)
+        meshes = tuple(store.nodes[shape].shape() for shape in shapes)
         key = (meshes, (np.array(matrices).round(6) + 0.0).tobytes(), round(cut - y, 3))
         if key not in self._known:
             parts = [Surface.of(store, shape, matrix) for shape, matrix in zip(shapes, matrices, strict=True)]
@@ -68,13 +68,8 @@ class Symbols:
         return self._known[key].placed((x, -z, y), angle)
 
 
-def _form(store: Store, shape: int) -> object:
-    node = store.nodes[shape]
-    return node.mesh or (node.primitive, node.dimensions)
-
-
 def _bare(surface: Surface, cut: float) -> Symbol:
-    hull = shapely.convex_hull(shapely.linestrings(surface.points[:, :2].round(9)))
+    hull = hull_of(surface.points[:, :2])
     if surface.points[:, 2].min() >= cut:
         return Symbol(NOTHING, NOTHING, hull)
     return Symbol(hull, hull.boundary, surface=surface) if hull.area else Symbol(NOTHING, hull)
@@ -97,7 +92,7 @@ def _symbol(parts: list[Surface], cut: float) -> Symbol:
 
 def _from_above(surface: Surface, footprint: BaseGeometry) -> Symbol:
     if footprint.is_empty:  # All of it is edge-on, as a poster is.
-        return Symbol(NOTHING, shapely.convex_hull(shapely.multipoints(surface.points[:, :2].round(9))))
+        return Symbol(NOTHING, hull_of(surface.points[:, :2]))
     edges = surface.visible_edges() if len(surface.faces) <= _MOST_TRIANGLES else None
     outline = footprint.simplify(surface.size / 1000).boundary
     return Symbol(footprint, outline if edges is None else edges, surface=surface)
@@ -107,7 +102,7 @@ def _cut_open(whole: Surface, cut: float) -> Symbol:
     """Something large enough to walk into, such as a house in one mesh, is drawn without its roof."""
     lower = whole.below(cut)
     symbol = _from_above(lower, lower.footprint())
-    section = shapely.line_merge(shapely.multilinestrings(whole.contour(cut).round(7))).simplify(1e-4)
+    section = shapely.line_merge(strokes(whole.contour(cut).round(7))).simplify(1e-4)
     lines = shapely.multilinestrings([*shapely.get_parts(section), *shapely.get_parts(symbol.lines)])
     overhead = whole.footprint()
     return replace(symbol, lines=lines, overhead=overhead if overhead.area > 1.2 * symbol.footprint.area else NOTHING)

@@ -20,8 +20,10 @@ from scenewright.drawing.marks import (
     Mark,
     angle_of,
     as_point,
+    hull_of,
     left_of,
     on_plan,
+    strokes,
 )
 from scenewright.drawing.projection import Surface
 from scenewright.geometry.bounds import centre
@@ -69,9 +71,9 @@ def section(level: Level, member: Member) -> BaseGeometry:
         box = store.world.shape_bounds(shape)
         if box[1] <= height < box[4] and len(segments := Surface.of(store, shape).contour(height)):
             if store.nodes[shape].primitive == "cube":
-                area = shapely.convex_hull(shapely.linestrings(segments.reshape(-1, 2)))
+                area = hull_of(segments.reshape(-1, 2))
             else:
-                lines = shapely.union_all(shapely.linestrings(segments), grid_size=1e-6)
+                lines = shapely.union_all([strokes(segments)], grid_size=1e-6)
                 area = shapely.build_area(lines) or lines
             areas.append(area if area.area else area.buffer(0.01, cap_style="flat"))
     return shapely.union_all(areas) if len(areas) != 1 else areas[0]
@@ -104,8 +106,8 @@ def opening_marks(level: Level, gap: Gap) -> Iterator[Mark]:
         yield Lines(WINDOWS, gap.area())
         yield Lines(WINDOWS, glass)
     elif kind == "sliding_door" or (kind == "door" and gap.opening.width > _WIDEST_SWINGING):
-        for side in (1, -1):
-            yield from _leaf(gap.rectangle(-side * half, side * half / 8, 0, side * min(_LEAF, deep)))
+        for sign in (1, -1):
+            yield from _leaf(gap.rectangle(-sign * half, sign * half / 8, 0, sign * min(_LEAF, deep)))
     elif kind == "door" and (hung := _hanging(level, gap)):
         end, side = hung
         ends = (end,) if gap.opening.width <= _WIDEST_LEAF else (1, -1)

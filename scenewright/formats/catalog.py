@@ -50,6 +50,9 @@ FORMATS = {
     ".tsv": Format(is_table=True),
     ".xlsx": Format(is_table=True),
     ".html": Format(write="html:write"),
+    ".svg": Format(write="drawings.svg:write"),
+    ".pdf": Format(write="drawings.pdf:write"),
+    ".dxf": Format(write="drawings.dxf:write"),
     ".zip": Format("native:read_zip", "native:write_zip"),
 }
 
@@ -78,6 +81,7 @@ class Exported(NamedTuple):
     files: dict[str, bytes]
     """By paths relative to one folder. The main file is last, so that it is never there before what it refers to."""
     warnings: list[str]
+    summary: str = ""
 
 
 def endings(direction: Direction) -> list[str]:
@@ -138,11 +142,17 @@ def read(source: SourceFile) -> Forest:
 def write(store: Store, name: str, request: ExportRequest) -> Exported:
     """The file called `name`, and those that go beside it."""
     entry = format_of(name, "write")
+    if request.schedule:
+        if not entry.is_table:
+            raise SceneError(
+                f"A schedule is a table, so path must end in .csv, not {shown(name)}.", "unsupported_format"
+            )
+        entry = entry._replace(write="schedule:write")
     if str(entry.write).startswith(_SINGLE_PRECISION):
         store = near_their_meshes(store)
     job = Job(store, PurePath(name).stem, entry.convention.overridden(request.units, request.up), request)
     data = function(name, entry.write)(job)
-    return Exported({**job.side_files, name: data}, job.warnings.to_list())
+    return Exported({**job.side_files, name: data}, job.warnings.to_list(), job.summary)
 
 
 def function(name: str, reference: str | None) -> Any:

@@ -49,6 +49,8 @@ class Job:
     warnings: Warnings = field(default_factory=Warnings)
     side_files: dict[str, bytes] = field(default_factory=dict)
     """Further files to write, by paths relative to the main file's folder."""
+    summary: str = ""
+    """What the caller should know of the file, such as a plan's scale."""
 
     def warn(self, message: str) -> None:
         self.warnings.add(message)

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from scenewright.core import values
 from scenewright.core.errors import SceneError, shown
 from scenewright.formats.conventions import NATIVE, Units, Up
 from scenewright.formats.text import known_encoding
 from scenewright.geometry.transform import ZERO, Vec3
+
+MAX_SCALE = 1_000_000
 
 ImportMode = Literal["object", "scene"]
 ImportOrigin = Literal["file", "base"]
@@ -43,3 +46,13 @@ class ExportRequest:
     overwrite: bool = True
     archived: tuple[str, ...] = ()
     """For a zip, the endings of the exports that go into it."""
+    level: int | None = None
+    labels: bool = False
+    label_by: str | None = None
+    scale: int | None = None
+    """Of a plan: 50 is 1:50."""
+    schedule: bool = False
+
+    def __post_init__(self) -> None:
+        if self.scale is not None:
+            object.__setattr__(self, "scale", values.whole(self.scale, "scale", 1, MAX_SCALE))

@@ -30,6 +30,8 @@ class Export:
     warnings: list[str] = field(default_factory=list)
     side_files: list[str] = field(default_factory=list)
     """What was written beside the file and belongs with it, such as textures."""
+    summary: str = ""
+    """What to know of the file, such as the scale of a plan."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,21 +55,38 @@ class FileMethods(GraphBase):
         units: Units | None = None,
         up: Up | None = None,
         overwrite: bool = True,
+        level: int | None = None,
+        labels: bool = False,
+        label_by: str | None = None,
+        scale: int | None = None,
+        schedule: bool = False,
         progress: Callable[[float, str], None] = no_progress,
     ) -> Export:
         """As `export`, for the objects that match `pattern` with all below them, and with a report of what was lost.
 
         `units` and `up` default to the format's convention. Without `overwrite`, only our own exports are replaced.
+        `level`, `labels`, `label_by` and `scale` (50 for 1:50) are for plans. `schedule` counts equal pieces by room.
         """
+        request = ExportRequest(
+            pattern=pattern,
+            units=units,
+            up=up,
+            overwrite=overwrite,
+            level=level,
+            labels=labels,
+            label_by=label_by,
+            scale=scale,
+            schedule=schedule,
+        )
         snapshot = self.ledger.snapshot
-        if snapshot and self.workspace.is_scene_file(path):
+        if snapshot and self.workspace.is_scene_file(path) and not schedule:
             if pattern != "*" or NATIVE.overridden(units, up) != NATIVE:
                 message = f"{snapshot.path.name} is the live scene, whole and in metres."
                 raise SceneError(f"{message} Send another path with pattern, units or up.", "protected")
             self.ledger.save(always=True)
             return Export(snapshot.path, _objects(self._copy()))
         with overheard(progress):
-            return self._export(path, ExportRequest(pattern=pattern, units=units, up=up, overwrite=overwrite))
+            return self._export(path, request)
 
     def export_and_archive(
         self,
@@ -93,10 +112,10 @@ class FileMethods(GraphBase):
                 raise SceneError(self._explain_no_match(store, pattern, None, True), "not_found")
             store = excerpt(store, ids)
         with stage(0, 0.9):
-            files, warnings = catalog.write(store, target.name, request)
+            files, warnings, summary = catalog.write(store, target.name, request)
         report(0.9, "Saving")
         self.workspace.write({target.parent / name: data for name, data in files.items()}, request.overwrite)
-        return Export(target, _objects(store), warnings, list(files)[:-1])
+        return Export(target, _objects(store), warnings, list(files)[:-1], summary)
 
     def importable_files(self, folder: PathLike = ".") -> list[str]:
         """Paths for `import_file` in and below a folder. The default covers the workspace and the asset folders."""

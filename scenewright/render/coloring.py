@@ -10,10 +10,10 @@ import numpy as np
 import orjson
 
 from scenewright.core.color import from_srgb, to_srgb
-from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.core.material import Material
 from scenewright.core.record import property_reader
 from scenewright.core.store import Store
+from scenewright.query.labels import missing_property
 from scenewright.render.shapes import Shapes
 from scenewright.spatial.check import find_problems
 
@@ -91,7 +91,7 @@ def _by_property(store: Store, objects: Sequence[int], key: str) -> Coloring:
         if value is not None:
             values[node_id] = value
     if not values:
-        raise unknown_property(store, key, "color_by", "problems")
+        raise missing_property(store, key, "color_by", "problems")
     numbers = {node_id: value for node_id, value in values.items() if _is_number(value)}
     # A few readings of "n/a" among numbers should not cost the ramp.
     if 2 * len(numbers) <= len(values):
@@ -126,13 +126,3 @@ def _categories(values: Mapping[int, Any]) -> tuple[dict[int, str], list[Swatch]
 def _rest(meaning: str, objects: Sequence[int], colors: Mapping[int, str]) -> list[Swatch]:
     count = sum(node_id not in colors for node_id in objects)
     return [Swatch(meaning, NEUTRAL, count)] if count else []
-
-
-def unknown_property(store: Store, key: str, argument: str, other: str) -> SceneError:
-    """`other` is a value of the argument that needs no property."""
-    keys = {each for node in store.nodes.values() for each in node.properties}
-    keys.update(each for live in store.live.values() for each in live.state)
-    known = [each[:_LONGEST_VALUE] for each in sorted(keys - {key})]
-    hint = did_you_mean(key, [*known[:5000], other])
-    hint = hint or f" Send {other!r}{f' or one of {listed(known, 10)}' if known else ', or set properties first'}."
-    return SceneError(f"{argument}: no object that is drawn has the property {shown(key)}.{hint}", "not_found")

@@ -1,18 +1,18 @@
 """The floor plan as a picture."""
 
+from dataclasses import replace
+
 import numpy as np
 import shapely
 from PIL import Image
 
-from dataclasses import replace
 from scenewright.core.errors import SceneError, counted, shown
-from scenewright.drawing.ground import round_step
-from scenewright.geometry.bounds import union
-from scenewright.spatial.rooms import rooms_of
 from scenewright.drawing.compose import compose, extent_of, flush_left, notes_for, scale_bar
+from scenewright.drawing.ground import round_step
 from scenewright.drawing.level import Level, Sort, level_of, levels_of
 from scenewright.drawing.marks import PAPER, SHEET, Area, Box, Drawing, grown, printable
 from scenewright.drawing.plan import Plan, plan_of
+from scenewright.geometry.bounds import union
 from scenewright.render.canvas import Captions, text_size
 from scenewright.render.legend import draw_legend
 from scenewright.render.picture import Picture, Sighting
@@ -20,6 +20,7 @@ from scenewright.render.plotter import plot
 from scenewright.render.request import PictureRequest
 from scenewright.render.stage import Stage
 from scenewright.render.views import MOST_LISTED
+from scenewright.spatial.rooms import rooms_of
 
 _FOOT_MM = 8
 _ROOMY_PIXELS = 560  # A smaller picture has no space for the dimensions of doors and windows.
@@ -68,7 +69,13 @@ def _focus_box(stage: Stage) -> Box | None:
 
 
 def _fitted(
-    plan: Plan, request: PictureRequest, width: int, height: int, focus: Box | None, when: str | None, like: Drawing | None = None
+    plan: Plan,
+    request: PictureRequest,
+    width: int,
+    height: int,
+    focus: Box | None,
+    when: str | None,
+    like: Drawing | None = None,
 ) -> Drawing:
     """A drawing whose bounds are the picture's edges, or those of the drawing `like`."""
     least = min(width, height)
@@ -90,7 +97,9 @@ def _fitted(
     drawing.bounds = bounds
     if request.overlays:
         drawing.marks.append(Area(SHEET, shapely.box(left, bottom, right, bottom + foot * mm), PAPER))
-        title = flush_left(printable(", ".join(filter(None, [drawing.title, when]))), left + 3 * mm, bottom + 4 * mm, 3.2 * mm)
+        title = flush_left(
+            printable(", ".join(filter(None, [drawing.title, when]))), left + 3 * mm, bottom + 4 * mm, 3.2 * mm
+        )
         longest = min(45 * mm, (right - left) / 4)
         drawing.marks += scale_bar(right - round_step(longest) - 7 * mm, bottom + 2 * mm, longest, mm)
         if title.width + longest + 14 * mm < right - left:

@@ -51,11 +51,13 @@ def plot(drawing: Drawing, width: int, height: int, captions: Captions) -> Image
 
 
 def _one_ring(rings: list[Array]) -> Array:
-    """Pillow knows no holes, but fills by the even-odd rule. The way to each is level or upright, and leaves no trace."""
+    """Pillow knows no holes, but fills by the even-odd rule. The ways between rings leave no trace."""
     if len(rings) == 1:
         return rings[0]
     start = rings[0][0]
-    detours = [[[(-9, start[1]), (-9, ring[0, 1])], ring, [(-9, ring[0, 1]), (-9, start[1]), start]] for ring in rings[1:]]
+    detours = [
+        [[(-9, start[1]), (-9, ring[0, 1])], ring, [(-9, ring[0, 1]), (-9, start[1]), start]] for ring in rings[1:]
+    ]
     return np.concatenate([rings[0], *(piece for detour in detours for piece in detour)])
 
 

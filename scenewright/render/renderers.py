@@ -19,4 +19,8 @@ def render(store: Store, request: PictureRequest, past: Store | None = None) -> 
 
 
 def _renderer_for(request: PictureRequest) -> Renderer:
+    if request.view == "plan" and request.eye is None and request.camera is None:
+        from scenewright.render.plan import draw_plan  # It brings in shapely, which would slow the start.
+
+        return draw_plan
     return partial(through_cameras, shoot)

@@ -8,7 +8,7 @@ from scenewright.core import values
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.core.values import Triple
 
-View = Literal["iso", "front", "back", "left", "right", "top", "sheet"]
+View = Literal["iso", "front", "back", "left", "right", "top", "sheet", "plan"]
 LightingName = Literal["studio", "day", "evening", "night"]
 
 MIN_SIDE, MAX_SIDE = 16, 2048

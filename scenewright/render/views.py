@@ -8,13 +8,12 @@ import numpy as np
 from PIL import Image
 
 from scenewright import progress
-from scenewright.components import Label, Light
+from scenewright.components import Light
 from scenewright.core import values
 from scenewright.core.errors import counted
-from scenewright.core.record import property_keys, property_reader, record
+from scenewright.query.labels import label_texts
 from scenewright.render.camera import Camera
 from scenewright.render.canvas import Canvas, Captions, text_size
-from scenewright.render.coloring import unknown_property
 from scenewright.render.labels import write_labels
 from scenewright.render.legend import draw_legend
 from scenewright.render.picture import Picture, Sighting
@@ -113,18 +112,8 @@ def _panel(shoot: Shoot, stage: Stage, pane: _Pane, left: int, when: str | None,
 
 def _label_texts(stage: Stage, ids: list[int]) -> dict[str, str]:
     """By name. With `label_by`, only objects that have such a property or field."""
-    store, key = stage.store, stage.request.label_by
-    nodes = [store.nodes[each] for each in ids]
-    if key is None:
-        return {node.name: label.text if (label := node.get(Label)) else node.name for node in nodes}
-    read, texts = property_reader(store, key), {}
-    for node in nodes:
-        value = read(node.id) if read(node.id) is not None else record(store, node.id).get(key)
-        if value is not None:
-            texts[node.name] = " ".join((f"{value:.10g}" if isinstance(value, float) else str(value)).split())
-    if nodes and not texts and key not in property_keys(store):
-        raise unknown_property(store, key, "label_by", "name")
-    return texts
+    texts = label_texts(stage.store, ids, stage.request.label_by)
+    return {stage.store.nodes[each].name: text for each, text in texts.items()}
 
 
 def _list_visible(stage: Stage, panels: list[_Panel], captions: Captions) -> tuple[list[Sighting], int, list[str]]:

@@ -37,7 +37,7 @@ def _warned(reply: Reply, warnings: list[str]) -> Reply:
 
 
 def _exported(export: Export) -> Reply:
-    message = f"Exported {counted(export.count, 'object')} to {export.path}."
+    message = f"Exported {counted(export.count, 'object')} to {export.path}. {export.summary}".rstrip()
     reply = Reply(message, {"path": export.path, "count": export.count})
     if export.side_files:
         reply.data["files"] = export.side_files
@@ -70,13 +70,29 @@ def export_scene(
     pattern: Annotated[str, doc("Only the objects with this name or glob, and their children.")] = "*",
     units: FileUnits = None,
     up: FileUp = None,
+    level: Annotated[int | None, doc("Only this storey, in a plan or schedule.")] = None,
+    labels: Annotated[bool, doc("Write objects' labels or names.")] = False,
+    label_by: Annotated[str | None, doc("On a plan, this property instead.")] = None,
+    scale: Annotated[int | None, doc("Of a plan: 50 is 1:50. Default: to fit.")] = None,
+    schedule: Annotated[bool, doc("With .csv: count equal pieces by room.")] = False,
 ) -> Reply:
     """Write the scene to a file for the user: .glb (best for Blender, game engines and the web), .gltf, .obj, .stl (3D
-    printing), .ply, .usda, .usdc, .usdz, .html (a 3D page to share), .csv (an inventory that imports back) or .json.
-    `warnings` names what the format could not hold. Edits are saved by themselves, so this is not needed to keep
-    them."""
-    scene = call.scene
-    return _exported(scene.export_scene(path, pattern=pattern, units=units, up=up, overwrite=overwrite))
+    printing), .ply, .usda, .usdc, .usdz, .html (a 3D page to share), .csv (an inventory that imports back), .json,
+    or a floor plan as .pdf, .svg or .dxf. `warnings` names what the format could not hold. Edits are saved by
+    themselves, so this is not needed to keep them."""
+    export = call.scene.export_scene(
+        path,
+        pattern=pattern,
+        units=units,
+        up=up,
+        overwrite=overwrite,
+        level=level,
+        labels=labels,
+        label_by=label_by,
+        scale=scale,
+        schedule=schedule,
+    )
+    return _exported(export)
 
 
 @tool(Effect.EDIT)

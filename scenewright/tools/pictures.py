@@ -21,7 +21,7 @@ def render_scene(
         View,
         doc(
             "iso: perspective from above, front right. front (from +Z), back, left (from -X), right and top (-Z up) "
-            "are to scale, with coordinates. sheet: top, iso, front and right in one."
+            "are to scale, with coordinates. sheet: top, iso, front and right in one. plan: a dimensioned floor plan."
         ),
     ] = "iso",
     focus: Annotated[str | None, doc("Name or glob to frame. Default: everything.")] = None,

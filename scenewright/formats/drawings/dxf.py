@@ -22,7 +22,16 @@ _STYLE = "PLAN"
 _CODES = re.compile(r"%%|%<|[\\^]")
 _ESCAPES = str.maketrans({"\\": "\\\\", "{": "\\{", "}": "\\}", "^": "^ ", "%": "{%}"})
 # Index 7 is black on white and white on black, so it shows in every program.
-_COLOR_INDICES = {"ZONES": 42, "ROUTES": 1, "WINDOWS": 150, "DOORS": 32, "GROUND": 9, "ROOMS": 9, "OVERHEAD": 8, "FURNITURE": 8}
+_COLOR_INDICES = {
+    "ZONES": 42,
+    "ROUTES": 1,
+    "WINDOWS": 150,
+    "DOORS": 32,
+    "GROUND": 9,
+    "ROOMS": 9,
+    "OVERHEAD": 8,
+    "FURNITURE": 8,
+}
 
 
 def write(job: Job) -> bytes:
@@ -62,7 +71,9 @@ class _Writer:
             for path in paths_of(mark.shape):
                 points = (path * _MM).round(4).tolist()
                 is_closed = len(points) > 2 and points[0] == points[-1]
-                self._space.add_lwpolyline(points[:-1] if is_closed else points, "xy", close=is_closed, dxfattribs=on_layer)
+                self._space.add_lwpolyline(
+                    points[:-1] if is_closed else points, "xy", close=is_closed, dxfattribs=on_layer
+                )
         elif isinstance(mark, Area):
             for polygon in polygons_of(mark.shape):
                 hatch = self._space.add_hatch(colors.BYLAYER, on_layer)
@@ -70,10 +81,14 @@ class _Writer:
                     flags = BOUNDARY_PATH_DEFAULT if index else BOUNDARY_PATH_EXTERNAL
                     hatch.paths.add_polyline_path((ring[:-1] * _MM).round(4).tolist(), flags=flags)
         elif isinstance(mark, Arc):
-            self._space.add_arc(_at(mark.centre), mark.radius * _MM, mark.start % 360, mark.end % 360, dxfattribs=on_layer)
+            self._space.add_arc(
+                _at(mark.centre), mark.radius * _MM, mark.start % 360, mark.end % 360, dxfattribs=on_layer
+            )
         elif isinstance(mark, Dimension):
             ends, angle = (_at(mark.start), _at(mark.end)), mark.figure.angle
-            dimension = self._space.add_linear_dim(_at(mark.through), *ends, angle=angle, dimstyle=_STYLE, dxfattribs=on_layer)
+            dimension = self._space.add_linear_dim(
+                _at(mark.through), *ends, angle=angle, dimstyle=_STYLE, dxfattribs=on_layer
+            )
             dimension.set_location(_at(mark.figure.middle))
             dimension.dimstyle_attribs["dimtad"] = 0  # The place given is the text's middle.
             if "." in mark.figure.text:
@@ -89,7 +104,9 @@ class _Writer:
                 line_type, (dash, gap) = f"{layer.name}_DASHES", (length * self._scale for length in layer.dashes_mm)
                 self.document.linetypes.add(line_type, [dash + gap, dash, -gap])
             weight = min(VALID_DXF_LINEWEIGHTS, key=lambda weight: abs(weight - 100 * layer.pen_mm))
-            self.document.layers.add(layer.name, color=_COLOR_INDICES.get(layer.name, 7), linetype=line_type, lineweight=weight)
+            self.document.layers.add(
+                layer.name, color=_COLOR_INDICES.get(layer.name, 7), linetype=line_type, lineweight=weight
+            )
         return layer.name
 
     def _text(self, text: Text, on_layer: dict[str, str]) -> None:

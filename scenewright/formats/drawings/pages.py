@@ -18,14 +18,17 @@ def one_drawing(job: Job) -> Drawing:
     if job.request.level is None and len(levels) > 1:
         others = ", ".join(map(str, levels[1:]))
         job.warn(f"This is level {levels[0]}. Send level for another ({others}), or use .pdf, which holds them all.")
+    sheet = choose_sheet(pages, job.request.scale)
+    job.summary = f"The plan is laid out for 1:{sheet.scale}."
     with progress.stage(0.6, 0.9):
-        return _checked(job, bare_drawing(*pages[0], choose_sheet(pages, job.request.scale)))
+        return _checked(job, bare_drawing(*pages[0], sheet))
 
 
 def sheets(job: Job) -> list[Drawing]:
     """For the level that was asked for, or else for each."""
     pages = _pages(job, levels_of(job.store) if job.request.level is None else [job.request.level])
     sheet = choose_sheet(pages, job.request.scale)
+    job.summary = f"{counted(len(pages), 'sheet')} of {sheet.paper}, at 1:{sheet.scale} when printed at 100%."
     with progress.stage(0.6, 0.9):
         return [_checked(job, one) for one in framed_drawings(pages, sheet, project_of(pages) or job.stem)]
 

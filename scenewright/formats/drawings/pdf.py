@@ -5,11 +5,11 @@ import threading
 from functools import cache
 from pathlib import Path
 
-from reportlab.lib.units import mm as POINTS_IN_A_MM  # noqa: N812
+from reportlab.lib.units import mm as POINTS_IN_A_MM
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
-from reportlab.pdfgen.canvas import FILL_EVEN_ODD, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from scenewright import fonts
 from scenewright.core.errors import shown
@@ -65,7 +65,7 @@ def _draw(job: Job, canvas: Canvas, drawing: Drawing) -> None:
                     outline.close()
             if is_area := isinstance(mark, Area):
                 canvas.setFillColor(mark.color)
-            canvas.drawPath(outline, stroke=not is_area, fill=is_area, fillMode=FILL_EVEN_ODD)
+            canvas.drawPath(outline, stroke=not is_area, fill=is_area)  # By the even-odd rule, so holes stay.
 
 
 def _write(job: Job, canvas: Canvas, text: Text, zoom: float) -> None:

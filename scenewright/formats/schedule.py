@@ -1,0 +1,148 @@
+"""A schedule: equal pieces counted by room, as a CSV file that a spreadsheet opens safely."""
+
+import csv
+import io
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import orjson
+
+from scenewright.components import Label, Recipe
+from scenewright.core.errors import SceneError, counted, listed
+from scenewright.core.node import Node
+from scenewright.core.record import main_material
+from scenewright.drawing.level import Level, Sort, stated_sort
+from scenewright.formats.job import Job
+from scenewright.formats.tables.cells import spell_column, spell_text
+from scenewright.query.labels import label_or_name
+from scenewright.spatial.bodies import MARKER
+from scenewright.spatial.rooms import rooms_of
+
+_PRICES = re.compile(r"(unit[_ ]?)?(price|cost)([_ ]\(?\w{3}\)?)?|单价|价格", re.IGNORECASE)
+_PRICES_BY_LENGTH = re.compile(r"(price|cost)[_ ]per[_ ](m|metre|meter)", re.IGNORECASE)
+_NUMBERING = re.compile(r"(_\d+)+$")
+_UNCOUNTED = (Sort.WALL, Sort.FLOOR, Sort.ROOF, Sort.ZONE, Sort.TERRAIN)
+_MOST_PROPERTIES = 200
+
+
+class _Piece(NamedTuple):
+    node: Node
+    room: int | None
+    kind: str
+    size: tuple[float | None, ...]
+    length: float | None
+    look: str
+
+
+_Row = list[_Piece]
+
+
+def write(job: Job) -> bytes:
+    groups: dict[object, _Row] = defaultdict(list)
+    for piece in _pieces(job):
+        properties = orjson.dumps(dict(piece.node.properties), option=orjson.OPT_SORT_KEYS)
+        groups[piece.room, piece.kind, piece.size, piece.look, properties].append(piece)
+    if not groups:
+        raise SceneError(
+            "There is nothing to count: a schedule leaves out walls, floors and what is hidden.", "empty_scene"
+        )
+    rows = sorted(groups.values(), key=lambda row: (row[0].room or math.inf, row[0].kind))
+    columns = _columns(job, rows)
+    text = io.StringIO()
+    csv.writer(text).writerows([columns, *zip(*columns.values(), strict=True)])
+    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel reads it in the system's own encoding.
+
+
+def _pieces(job: Job) -> Iterator[_Piece]:
+    store, rooms = job.store, rooms_of(job.store)
+    nodes = [node for node in job.nodes if not node.part and node.id not in job.undrawn and node.id not in rooms.by_id]
+    if job.request.level is not None:
+        level = Level(store, job.request.level)
+        here = {one.id for members in level.members.values() for one in members if not level.arrives(one)}
+        nodes = [node for node in nodes if node.id in here]
+    for node in job.each(nodes):
+        recipe, opening = node.get(Recipe), rooms.openings.get(node.id)
+        is_fabric = stated_sort(node) in _UNCOUNTED and not (recipe and recipe.kind == "column")
+        is_priced = any(map(_PRICES.fullmatch, node.properties))
+        if not store.shapes(node.id) or ((is_fabric or MARKER in node.tags) and not is_priced):
+            continue
+        fields: dict[str, Any] = {}
+        for component in node.components:
+            fields |= component.describe(store, node.id)
+        size: tuple[float | None, ...] = store.world.dimensions(node.id)
+        if (length := fields.get("length")) is not None:  # Runs of one cross-section are the same goods.
+            across = fields.get("parameters", {})
+            size = (*(across.get(side, across.get("diameter")) for side in ("width", "height")), None)
+        elif opening:
+            size = (opening.width, opening.height, min(store.world.dimensions(node.id)[::2]))
+        kind = opening.kind if opening else recipe.kind if recipe else _NUMBERING.sub("", node.name)
+        material = main_material(store, node.id)
+        room = next((room.id for room in rooms.about(node.id)), None)
+        rounded = tuple(round(side, 4) if isinstance(side, float | int) else None for side in size)
+        yield _Piece(node, room, kind, rounded, length, f"{material.finish or ''} {material.color}".strip())
+
+
+def _columns(job: Job, rows: list[_Row]) -> dict[str, list[str]]:
+    def lengths(values: list[float | None]) -> list[str]:
+        return spell_column(None if value is None else _plain(value / job.convention.unit, 4) for value in values)
+
+    def texts(values: list[str]) -> list[str]:
+        return [spell_text(value, typed_on_import=False) for value in values]
+
+    firsts, nodes = [row[0] for row in rows], job.store.nodes
+    columns = {
+        "room": texts([label_or_name(nodes[first.room]) if first.room else "" for first in firsts]),
+        "kind": texts([first.kind for first in firsts]),
+        "count": [str(len(row)) for row in rows],
+    }
+    for axis, side in enumerate(("width", "height", "depth")):
+        columns[side] = lengths([first.size[axis] for first in firsts])
+    keys = list(dict.fromkeys(key for first in firsts for key in first.node.properties))
+    if keys[_MOST_PROPERTIES:]:
+        job.warn(f"Only {_MOST_PROPERTIES} properties have columns. Left out: {listed(keys[_MOST_PROPERTIES:])}.")
+    keys, more = keys[:_MOST_PROPERTIES], {}
+    if any(first.length is not None for first in firsts):
+        more["length"] = lengths([None if row[0].length is None else _length(row) for row in rows])
+    if len({first[1:4] for first in firsts}) < len({(*first[1:4], first.look) for first in firsts}):
+        more["color"] = [first.look for first in firsts]
+    labels = [dict.fromkeys(label.text for piece in row if (label := piece.node.get(Label))) for row in rows]
+    if any(labels):
+        more["label"] = texts([", ".join(each) for each in labels])
+    job.summary = f"{counted(sum(map(len, rows)), 'piece')} in {counted(len(rows), 'row')}."
+    more |= {f"total_{key}": totals for key in keys if (totals := _totals(job, rows, key))}
+    for key in keys:
+        title = f"{key} (property)" if key in columns or key in more else spell_text(key, typed_on_import=False)
+        columns[title] = spell_column(first.node.properties.get(key) for first in firsts)
+    return columns | more
+
+
+def _length(row: _Row) -> float:
+    return sum(piece.length or 0 for piece in row)
+
+
+def _totals(job: Job, rows: list[_Row], key: str) -> list[str]:
+    """Of a property that is a price. Their sum is told in the reply, so that every row of the table is one of goods."""
+    by_length = _PRICES_BY_LENGTH.fullmatch(key)
+    if not (by_length or _PRICES.fullmatch(key)):
+        return []
+    prices = [row[0].node.properties.get(key) for row in rows]
+    totals = [
+        _plain(price * (_length(row) if by_length else len(row)), 2)
+        if type(price) is int or type(price) is float
+        else None
+        for row, price in zip(rows, prices, strict=True)
+    ]
+    job.summary += f" total_{key} adds up to {sum(filter(None, totals)):,.2f}."
+    if odd := [
+        row[0].node.name for row, price, total in zip(rows, prices, totals, strict=True) if price and total is None
+    ]:
+        job.warn(f"The total leaves out {listed(odd)}, whose {key} is not a number.")
+    return spell_column(totals)
+
+
+def _plain(value: float, decimals: int) -> float:
+    rounded = round(value, decimals)
+    return int(rounded) if rounded % 1 == 0 else rounded
