@@ -2,9 +2,23 @@
 
 from scenewright.components.access import Access
 from scenewright.components.gear import Camera, Light
+from scenewright.components.layout import Course, Zone
 from scenewright.components.notes import Copyright, Label
 from scenewright.components.recipe import Made, Recipe
 from scenewright.components.rounded import Rounded
 from scenewright.components.stored import Unread, read_components
 
-__all__ = ["Access", "Camera", "Copyright", "Label", "Light", "Made", "Recipe", "Rounded", "Unread", "read_components"]
+__all__ = [
+    "Access",
+    "Camera",
+    "Copyright",
+    "Course",
+    "Label",
+    "Light",
+    "Made",
+    "Recipe",
+    "Rounded",
+    "Unread",
+    "Zone",
+    "read_components",
+]

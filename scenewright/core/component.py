@@ -30,6 +30,8 @@ class Component:
     """Whether it tells the node's place within its object, and so goes when the node is copied or taken out alone."""
     built: ClassVar[bool] = False
     """Whether kinds give it, so that remaking an object replaces it. Other components are the user's, and stay."""
+    always_drawn: ClassVar[bool] = False
+    """Whether its node is drawn even when it is tagged keep_clear."""
 
     def __init_subclass__(cls, key: str = "") -> None:
         if key:

@@ -107,7 +107,8 @@ class Tree:
         for node in self.nodes.values():
             if not node.visible and node.id not in found:
                 found.update(self.subtree(node.id))
-        volumes = [node.id for node in self.nodes.values() if KEEP_CLEAR in node.tags]
+        clear = (node for node in self.nodes.values() if KEEP_CLEAR in node.tags)
+        volumes = [node.id for node in clear if not any(one.always_drawn for one in node.components)]
         return found.union(*map(self.with_parts, volumes))
 
     def is_visible(self, node_id: int) -> bool:

@@ -17,14 +17,19 @@ _FARTHEST = 1e6
 _SMOOTH_BELOW_DEGREES = 20.0
 
 
-def prism_mesh(outline: Sequence[Sequence[float]], height: float) -> Mesh:
-    """An outline of [x, z] points, in either direction, raised from -height / 2 to height / 2."""
-    points = _points(outline, "outline", "[x, z]", "[[0, 0], [2, 0], [0, 1]]")
+def closed_outline(given: object, label: str, pair: str) -> Floats:
+    """The corners of a shape that does not cross itself, counter-clockwise. Messages name them by the other two."""
+    points = _points(given, label, pair, "[[0, 0], [2, 0], [0, 1]]")
     if len(points) > 1 and (points[0] == points[-1]).all():
         points = points[:-1]
     if len(points) < 3:
-        raise ValueError("outline needs at least three different [x, z] points")
-    points = _enclosing(points, "outline")
+        raise ValueError(f"{label} needs at least three different {pair} points")
+    return _enclosing(points, label)
+
+
+def prism_mesh(outline: Sequence[Sequence[float]], height: float) -> Mesh:
+    """An outline of [x, z] points, in either direction, raised from -height / 2 to height / 2."""
+    points = closed_outline(outline, "outline", "[x, z]")
     count = len(points)
 
     def ring(flat: Floats, y: float) -> Floats:

@@ -1,10 +1,12 @@
 """A kind, and the parts that its builder returns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from scenewright.core.component import Component
+from scenewright.core.errors import SceneError
 from scenewright.core.material import DEFAULT_MATERIAL, Material
 from scenewright.core.node import Node
 from scenewright.core.store import Store
@@ -39,6 +41,17 @@ class Part:
     """An object of its own below this one, as a wall is below a building."""
     named: bool = False
     """Whether `name` is its whole name in the scene, without the object's in front."""
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """In a builder: the ValueError of a geometry function is the caller's mistake, and not a fault of the script."""
+    try:
+        yield
+    except SceneError:
+        raise
+    except ValueError as error:
+        raise SceneError(f"{error}.") from None
 
 
 @dataclass(frozen=True)

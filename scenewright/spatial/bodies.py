@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from scenewright.components import Zone
 from scenewright.core.node import KEEP_CLEAR, Node
 from scenewright.core.store import Store
 from scenewright.core.tree import Tree
@@ -14,7 +15,9 @@ MARKER = "marker"
 ROOM, RUG = "room", "rug"
 FLOOR, WALL, CEILING, DOOR, WINDOW = "floor", "wall", "ceiling", "door", "window"
 STRUCTURE = frozenset({FLOOR, WALL, CEILING, DOOR, WINDOW})
-CHECKED_TAGS = frozenset({FIXED, HUNG, MARKER, KEEP_CLEAR, RUG}) | STRUCTURE
+TERRAIN, ROAD, ROOTED = "terrain", "road", "rooted"
+_UNDER_ZONES = STRUCTURE | {TERRAIN, ROAD, "ground"}
+CHECKED_TAGS = frozenset({FIXED, HUNG, MARKER, KEEP_CLEAR, RUG, TERRAIN, ROAD, ROOTED}) | STRUCTURE
 """The tags that can make or end a problem."""
 
 
@@ -22,7 +25,13 @@ def is_solid(node: Node) -> bool:
     return not node.tags or (MARKER not in node.tags and KEEP_CLEAR not in node.tags)
 
 
+def is_kept_clear(node: Node) -> bool:
+    return KEEP_CLEAR in node.tags or bool(node.components and (zone := node.get(Zone)) and zone.keep_clear)
+
+
 def changes_role(before: Node, after: Node) -> bool:
+    if before.components is not after.components and before.get(Zone) != after.get(Zone):
+        return True
     return before.tags != after.tags and not CHECKED_TAGS.isdisjoint(set(before.tags) ^ set(after.tags))
 
 
@@ -59,8 +68,10 @@ def is_fixed(tree: Tree, node_id: int) -> bool:
 
 
 def may_enter(tree: Tree, body: int, volume: int) -> bool:
-    """Whether a `keep_clear` volume is the body's own, as a swing is its door's."""
+    """Whether a `keep_clear` volume is the body's own, as a swing is its door's, or a zone marked on it."""
     node, parent = tree.nodes[body], tree.nodes[volume].parent
+    if tree.nodes[volume].get(Zone):
+        return not _UNDER_ZONES.isdisjoint(node.tags)
     if DOOR in node.tags and node.parent == parent:
         return True
     if parent is None:

@@ -17,7 +17,7 @@ from scenewright.geometry.boxes import as_table, box_distances, encloses
 from scenewright.geometry.tolerances import NOISE, PENETRATION, TOUCHING
 from scenewright.geometry.transform import Vec3, dot, unit
 from scenewright.query.select import targets_named
-from scenewright.spatial import balance, bodies
+from scenewright.spatial import balance, bodies, zones
 from scenewright.spatial.rooms import rooms_of
 
 _DEFAULT_WITHIN = 1.0
@@ -68,6 +68,8 @@ def _for_any(
 
 
 def _inside(store: Store, target: int, nearby: Nearby) -> list[int]:
+    if zone := zones.zone_as_room(store, target):
+        return zones.standing_in(store, zone, nearby(zone.bounds, PENETRATION))
     outer, rooms = _bounds(store, target), rooms_of(store)
     room = rooms.by_id.get(target)
     if room is None:

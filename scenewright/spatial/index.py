@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from scenewright.core.change import NodeChange
-from scenewright.core.node import KEEP_CLEAR
 from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, union
 from scenewright.geometry.boxes import shifted
 from scenewright.geometry.boxgrid import BoxGrid
 from scenewright.geometry.transform import Vec3
-from scenewright.spatial import bodies
+from scenewright.spatial import bodies, zones
 
 _MOST_SHAPES_KEPT = 2048
 
@@ -102,15 +101,18 @@ class BodyIndex:
         self._forget(stale & self.grid.boxes.keys())
         for node_id in sorted(stale & nodes.keys()):
             node = nodes[node_id]
-            if KEEP_CLEAR not in node.tags and (node.part or bodies.MARKER in node.tags):
+            is_volume = bodies.is_kept_clear(node)
+            if not is_volume and (node.part or bodies.MARKER in node.tags):
                 continue
-            if node_id in store.parts:
+            if is_volume and (headroom := zones.headroom_of(store, node_id)):
+                box: Bounds | None = headroom.bounds
+            elif node_id in store.parts:
                 box = union(map(store.world.shape_bounds, bodies.body_shapes(store, node_id)))
             else:
                 box = store.world.shape_bounds(node_id) if node.has_shape else None
             if box is not None:
                 self.grid.add(node_id, box)
-                if KEEP_CLEAR in node.tags:
+                if is_volume:
                     self.volumes.add(node_id)
 
     def _forget(self, ids: Iterable[int]) -> None:
@@ -133,7 +135,8 @@ class BodyIndex:
         if body not in self._shapes:
             if len(self._shapes) >= _MOST_SHAPES_KEPT:
                 self._shapes.clear()
-            self._shapes[body] = bodies.assemble(self.store, bodies.body_shapes(self.store, body))
+            headroom = zones.headroom_of(self.store, body) if body in self.volumes else None
+            self._shapes[body] = headroom or bodies.assemble(self.store, bodies.body_shapes(self.store, body))
         return self._shapes[body]
 
 

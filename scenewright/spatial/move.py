@@ -22,6 +22,7 @@ from scenewright.spatial.packing import Packing
 from scenewright.spatial.rooms import Room, rooms_of
 from scenewright.spatial.spots import Search, Spot
 from scenewright.spatial.surroundings import Surroundings
+from scenewright.spatial.zones import zone_as_room
 
 ALIGNMENTS = {"left": (0, -1), "right": (0, 1), "back": (2, -1), "front": (2, 1), "center": (1, 0), "keep": (1, 0)}
 """The axis of each, and which end."""
@@ -92,6 +93,8 @@ class Move:
         return known
 
     def _room_meant(self) -> Room | None:
+        if self.wish.relation in ("on", "inside") and (zone := zone_as_room(self.store, self.target)):
+            return zone
         if self.wish.relation in ("on", "inside") and bodies.WALL not in self.store.nodes[self.target].tags:
             rooms = self.rooms.about(self.target)
             if len(rooms) == 1 and self.target in (rooms[0].id, rooms[0].floor):

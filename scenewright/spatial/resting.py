@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 
+from scenewright.components import Zone
 from scenewright.core.errors import SceneError, counted
 from scenewright.geometry import transform
 from scenewright.geometry.assembly import Assembly
@@ -26,6 +27,8 @@ _STEEPEST_SLOPE = math.cos(math.radians(50))
 
 
 def on(move: Move) -> Vec3:
+    if move.store.nodes[move.target].get(Zone):
+        return inside(move)
     carriers, shape = move.once("carriers", lambda: _carriers(move))
     _turn_with_target(move, carriers, shape)
     surfaces = move.once("surfaces", lambda: upward_surfaces(shape.transformed(move.axes.inward)))
