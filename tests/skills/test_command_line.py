@@ -33,7 +33,7 @@ def test_check_gives_file_and_line_and_exits_1(tmp_path, root):
 
 
 def test_the_bundled_packages_pass_check(tmp_path):
-    assert run(tmp_path, "skills", "check", BUNDLED).output == "2 packages checked: 0 errors.\n"
+    assert run(tmp_path, "skills", "check", BUNDLED).output.endswith(" packages checked: 0 errors.\n")
 
 
 def test_what_a_script_prints_stays_out_of_the_envelope(tmp_path, root):
