@@ -50,8 +50,8 @@ class Notes:
 
     texts: Mapping[int, str] = field(default_factory=dict)
     """By the id of an object."""
-    name_plain_shapes: bool = True
-    """Whether a bare box, which says nothing by its shape, has its name in it where that fits."""
+    hints: bool = True
+    """Whether a mere box has its kind or name written in it, where that fits."""
     sides: Sequence[Side] = ()
     route: Sequence[Point] = ()
     """World [x, z]."""
@@ -62,7 +62,7 @@ def notes_for(plan: Plan, labels: bool, label_by: str | None, measure_openings: 
     store = plan.level.store
     if label_by is None:
         named = (Sort.THING, Sort.STAIRS) if labels else ()
-        ids = [each for each, sort, _ in plan.figures if sort in named or store.nodes[each].get(Label)]
+        ids = [each for each, sort, *_ in plan.figures if sort in named or store.nodes[each].get(Label)]
     else:
         ids = [*(figure.id for figure in plan.figures), *(room.id for room, _ in plan.rooms)]
     return Notes(label_texts(store, ids, label_by), label_by is None, sides_of(plan, measure_openings))
@@ -154,7 +154,11 @@ def _wrapped(text: str) -> Iterator[list[str]]:
 
 def _label_blocks(layer: Layer, text: str, size: float, mm: float) -> list[Block]:
     forms = [[text], *_wrapped(text)]
-    blocks = [Block(layer, [(line, each * mm) for line in lines]) for each in (size, _SMALLEST_MM) for lines in forms]
+    blocks = [
+        Block(layer, [(line, each * mm) for line in lines])
+        for each in dict.fromkeys((size, _SMALLEST_MM))
+        for lines in forms
+    ]
     return [*blocks, *(block._replace(angle=90) for block in blocks)]
 
 
@@ -162,17 +166,18 @@ def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: No
     store, mm, outside = plan.level.store, drawing.mm, []
     rooms, window = {room.id for room, _ in plan.rooms}, shapely.box(*drawing.bounds)
     figures = [figure for figure in plan.figures if figure.id not in rooms and figure.area.intersects(window)]
-    for node_id, sort, area in progress.each(sorted(figures, key=lambda figure: figure.area.area), "Labelling"):
+    for node_id, sort, area, hint in progress.each(sorted(figures, key=lambda figure: figure.area.area), "Labelling"):
         node = store.nodes[node_id]
-        is_plain = sort is Sort.THING and notes.name_plain_shapes and (node_id not in store.parts or not plan.rooms)
         is_wanted = node_id in notes.texts or sort is Sort.ZONE
-        if not (is_wanted or is_plain) or not (text := printable(notes.texts.get(node_id) or label_or_name(node))):
+        text = (notes.texts.get(node_id) or label_or_name(node)) if is_wanted else hint if notes.hints else ""
+        if not (text := printable(text)):
             continue
         if sort is Sort.ZONE:
             _name_area(drawing, lettering, node_id, area, _label_blocks(LABELS, text, 3.0, mm))
             continue
+        size = _LABEL_MM if is_wanted or not plan.rooms else _SMALLEST_MM
         may_fit = area.area > ems(text) * (_SMALLEST_MM * mm) ** 2
-        if may_fit and (texts := lettering.within(area, _label_blocks(LABELS, text, _LABEL_MM, mm), 2.2)):
+        if may_fit and (texts := lettering.within(area, _label_blocks(LABELS, text, size, mm), 2.2)):
             drawing.marks += texts
             drawing.labelled[node_id] = text
         elif is_wanted or (not plan.rooms and len(figures) <= 60 and node_id not in store.parts):

@@ -35,13 +35,6 @@ def terrain_marks(store: Store, member: Member) -> tuple[BaseGeometry, list[Mark
     return area, marks
 
 
-def hatching(area: BaseGeometry, spacing: float) -> BaseGeometry:
-    left, bottom, right, top = area.bounds
-    starts = np.arange(left - (top - bottom), right, spacing)
-    lines = [[(x, bottom), (x + top - bottom, top)] for x in starts]
-    return shapely.MultiLineString(lines).intersection(area)
-
-
 def arrow(layer: Layer, points: Sequence[Array] | Array, head: float) -> Iterator[Mark]:
     """From a dot to a head of this length."""
     tip, run = points[-1], points[-1] - points[-2]

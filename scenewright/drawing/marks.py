@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -190,11 +191,12 @@ def paths_of(shape: BaseGeometry) -> list[Array]:
     if isinstance(shape, shapely.LineString):
         return [] if shape.is_empty else [shapely.get_coordinates(shape)]
     if isinstance(shape, Polygon | shapely.MultiPolygon):
-        shape = shape.boundary
+        return paths_of(shape.boundary)
     if shape.geom_type == "GeometryCollection":
         return [path for part in shapely.get_parts(shape) for path in paths_of(part)]
     points, owners = shapely.get_coordinates(shapely.get_parts(shape), return_index=True)
-    return [path for path in np.split(points, np.flatnonzero(np.diff(owners)) + 1) if len(path) > 1]
+    breaks = [0, *(np.flatnonzero(owners[1:] != owners[:-1]) + 1).tolist(), len(points)]
+    return [points[start:end] for start, end in pairwise(breaks) if end - start > 1]
 
 
 def printable(text: str, longest: int = 60) -> str:

@@ -31,13 +31,14 @@ from scenewright.drawing.marks import (
     Mark,
     on_plan,
 )
-from scenewright.drawing.symbols import Symbol, Symbols
+from scenewright.drawing.symbols import Symbol, Symbols, hangers
 from scenewright.drawing.walls import Gap, closed, gaps_of, opening_marks, section
 from scenewright.spatial.room import Room
 
 _FLOOR, _WET_FLOOR, _WALL = "#f7f3ec", "#eaf1f4", "#3a3e45"
 _WET = ("bath", "toilet", "wc", "shower", "laundry", "卫", "浴")
-_TINTED = frozenset({"rug", "plant", "tree", "road"})
+_KIND_FILLS = {"plant": "#dfebd5", "tree": "#dfebd5", "road": "#e6e6e4"}
+_PLAIN_BY_CUSTOM = frozenset({"counter", "table", "coffee_table", "nightstand", "chair", "stool", "rug", "wardrobe"})
 _FLAT = 0.04
 _MOST_COMPARED = 2000
 
@@ -48,6 +49,8 @@ class Figure(NamedTuple):
     id: int
     sort: Sort
     area: BaseGeometry
+    hint: str = ""
+    """What to write in it, since its shape says nothing."""
 
 
 class Flight(NamedTuple):
@@ -139,15 +142,18 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
     ]
     fills, lines = list[Mark](), list[Mark]()
     for member, symbol, shown in zip(members, drawn, _unhidden(members, drawn), strict=True):
-        recipe = store.nodes[member.id].get(Recipe)
-        color = PAPER
+        node = store.nodes[member.id]
+        kind = recipe.kind if (recipe := node.get(Recipe)) else ""
+        color = _KIND_FILLS.get(kind, PAPER)
         if member.id in colors:
             color = tint(colors[member.id], 0.75)
-        elif member.bounds[4] <= member.floor + _FLAT or (recipe and recipe.kind in _TINTED):
-            color = tint(main_material(store, member.id).color, 0.2)
+        elif kind == "rug" or (member.bounds[4] <= member.floor + _FLAT and symbol.footprint.area > 0.5):
+            color = tint(main_material(store, member.id).color, 0.22)
+        if kind == "wardrobe" and symbol.is_plain:
+            shown = shapely.GeometryCollection([shown, hangers(symbol)])
         if not symbol.footprint.is_empty:
             fills.append(Area(FURNITURE, symbol.footprint, color))
-        if member.id in stairs and symbol.surface is not None:
+        if member.id in stairs and symbol.top is not None:
             lines += _stair_marks(plan, member, symbol, shown)
         elif not shown.is_empty:
             lines.append(Lines(FURNITURE, shown))
@@ -158,8 +164,13 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
                 )
             )
         area = symbol.footprint or symbol.overhead or symbol.lines
+        hint = ""
+        if not plan.rooms or not (kind or member.id in store.parts):
+            hint = node.name
+        elif symbol.is_plain and kind not in _PLAIN_BY_CUSTOM:
+            hint = kind.replace("_", " ") or node.name
         if not area.is_empty:
-            plan.figures.append(Figure(member.id, Sort.STAIRS if member.id in stairs else Sort.THING, area))
+            plan.figures.append(Figure(member.id, Sort.STAIRS if member.id in stairs else Sort.THING, area, hint))
     plan.marks += [*fills, *lines]
 
 

@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from scenewright.core.store import Store
 from scenewright.drawing.marks import Array, strokes
+from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.transform import Matrix
 
 _CREASE = np.cos(np.radians(35))
@@ -22,27 +23,36 @@ _TO_PLAN = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 class Surface:
     """Triangles that share their corners, which are (plan X, plan Y, height)."""
 
-    def __init__(self, points: Array, faces: Array) -> None:
+    def __init__(self, points: Array, faces: Array, solid: Array | None = None) -> None:
         self.points, self.faces = points, faces
+        self.solid = np.zeros(len(faces), bool) if solid is None else solid
+        """Which triangles belong to a closed mesh, and so cannot show from behind."""
 
     @classmethod
-    def of(cls, store: Store, shape: int, matrix: Matrix | None = None) -> "Surface":
-        """A node's own shape, where it stands or at `matrix`."""
-        mesh = store.nodes[shape].shape().welded
-        rows = _TO_PLAN @ np.reshape(matrix or store.world.shape_matrix(shape), (3, 4))
-        return cls(mesh.vertices @ rows[:, :3].T + rows[:, 3], mesh.faces.astype(np.int64))
+    def placed(cls, mesh: Mesh, matrix: Matrix | Array) -> "Surface":
+        mesh, rows = mesh.welded, _TO_PLAN @ np.reshape(matrix, (3, 4))
+        faces = mesh.faces.astype(np.int64)[:, :: 1 if np.linalg.det(rows[:, :3]) > 0 else -1]
+        return cls(mesh.vertices @ rows[:, :3].T + rows[:, 3], faces, np.full(len(faces), mesh.is_watertight))
+
+    @classmethod
+    def of(cls, store: Store, shape: int) -> "Surface":
+        """A node's own shape, where it stands."""
+        return cls.placed(store.nodes[shape].shape(), store.world.shape_matrix(shape))
 
     @classmethod
     def joined(cls, surfaces: Sequence["Surface"]) -> "Surface":
         if len(surfaces) == 1:
             return surfaces[0]
         starts = np.cumsum([0, *(len(surface.points) for surface in surfaces[:-1])])
-        faces = [surface.faces + start for surface, start in zip(surfaces, starts, strict=True)]
-        return cls(np.concatenate([surface.points for surface in surfaces]), np.concatenate(faces))
+        columns = [(one.points, one.faces + start, one.solid) for one, start in zip(surfaces, starts, strict=True)]
+        return cls(*map(np.concatenate, zip(*columns, strict=True)))
 
     def below(self, height: float) -> "Surface":
         """Without the triangles that lie wholly above a height."""
         return Surface(self.points, self.faces[(self.points[self.faces, 2] < height).any(axis=1)])
+
+    def top(self) -> "Top":
+        return Top(self.points[self._lying])
 
     @cached_property
     def size(self) -> float:
@@ -56,10 +66,10 @@ class Surface:
 
     @cached_property
     def _lying(self) -> Array:
-        """The triangles that are not edge-on, all turned counter-clockwise."""
+        """The triangles that can show from above, all turned counter-clockwise."""
         up = self.normals[:, 2]
         turned = np.where(up[:, None] < 0, self.faces[:, ::-1], self.faces)
-        lying: Array = turned[np.abs(up) > 1e-4 * np.linalg.norm(self.normals, axis=1)]
+        lying: Array = turned[np.where(self.solid, up, np.abs(up)) > 1e-4 * np.linalg.norm(self.normals, axis=1)]
         return lying
 
     @cached_property
@@ -111,27 +121,9 @@ class Surface:
         if not 0 < len(edges) <= _MOST_EDGES:
             return None
         pieces = _split_at_crossings(edges)
-        middles = pieces.mean(axis=1)
-        shown = pieces[middles[:, 2] >= self.heights_at(middles[:, :2]) - _FLUSH * self.size, :, :2]
+        shown = pieces[~self.top().covers(pieces.mean(axis=1) + np.array([0, 0, _FLUSH * self.size])), :, :2]
         merged = shapely.line_merge(strokes(shown.round(7)))
         return shapely.simplify(merged, 1e-5 * self.size, preserve_topology=False)
-
-    @cached_property
-    def _tree(self) -> shapely.STRtree:
-        corners, margin = self.points[self._lying, :2], 1e-6 * self.size
-        return shapely.STRtree(_segments(np.stack([corners.min(1) - margin, corners.max(1) + margin], 1)))
-
-    def heights_at(self, places: Array) -> Array:
-        """Of the highest triangle over each place, or minus infinity."""
-        place, triangle = self._tree.query(shapely.points(places))
-        corners = self.points[self._lying[triangle]]
-        spokes = corners[:, :, :2] - places[place, None]
-        weights = _cross(spokes[:, [1, 2, 0]], spokes[:, [2, 0, 1]])
-        weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
-        inside = weights.min(axis=1) >= -1e-4
-        heights = np.full(len(places), -np.inf)
-        np.maximum.at(heights, place[inside], (weights * corners[:, :, 2]).sum(axis=1)[inside])
-        return heights
 
     def contour(self, height: float) -> Array:
         """The segments, shaped (N, 2, 2), along which a level plane cuts it."""
@@ -141,6 +133,37 @@ class Surface:
         a, b = self.points[np.sort(ends, axis=0)]  # In one order, so that neighbours get the very same point.
         points: Array = a[:, :2] + (b - a)[:, :2] * ((height - a[:, 2]) / (b - a)[:, 2])[:, None]
         return points.reshape(-1, 2, 2)
+
+
+class Top:
+    """Triangles as their corners, counter-clockwise, for asking what lies over a place."""
+
+    def __init__(self, corners: Array) -> None:
+        self._corners = corners
+        a, b, c = corners.transpose(1, 0, 2)
+        self._low, self._high = np.minimum(np.minimum(a, b), c) - 1e-7, np.maximum(np.maximum(a, b), c) + 1e-7
+
+    def height_at(self, place: Array) -> float:
+        """Minus infinity where there is no triangle."""
+        near = ((self._low[:, :2] <= place) & (place <= self._high[:, :2])).all(axis=1)
+        return float(self._heights(place[None], np.flatnonzero(near)).max(initial=-np.inf))
+
+    def covers(self, points: Array) -> Array:
+        """Which points have a triangle above them."""
+        boxes = _segments(np.stack([self._low[:, :2], self._high[:, :2]], axis=1))
+        triangle, point = shapely.STRtree(shapely.points(points[:, :2])).query(boxes)
+        higher = self._high[triangle, 2] > points[point, 2]
+        triangle, point = triangle[higher], point[higher]
+        covered = np.zeros(len(points), bool)
+        covered[point[self._heights(points[point, :2], triangle) > points[point, 2]]] = True
+        return covered
+
+    def _heights(self, places: Array, triangles: Array) -> Array:
+        corners = self._corners[triangles]
+        a, b, c = (corners[:, index, :2] - places for index in range(3))
+        weights = np.array([_cross(b, c), _cross(c, a), _cross(a, b)])
+        weights /= np.maximum(weights.sum(axis=0), 1e-300)
+        return np.where(weights.min(axis=0) >= -1e-4, (weights * corners[:, :, 2].T).sum(axis=0), -np.inf)
 
 
 def _segments(ends: Array) -> Array:

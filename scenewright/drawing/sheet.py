@@ -12,9 +12,10 @@ from scenewright.drawing.marks import SHEET, Box, Drawing, Lines, Mark, ems, gro
 from scenewright.drawing.plan import Plan
 from scenewright.query.labels import label_or_name
 
-PAPERS = {"A3": (420, 297), "A2": (594, 420), "A1": (841, 594), "A0": (1189, 841)}
+PAPERS = {"A4": (297, 210), "A3": (420, 297), "A2": (594, 420), "A1": (841, 594), "A0": (1189, 841)}
 _SCALES = (1, 2, 5, 10, 20, 25, *(factor * 10**power for power in range(9) for factor in (50, 100, 200, 250)))
 _BORDER_MM, _STRIP_MM, _CLEAR_MM = 10, 20, 3
+_NARROWEST_MM = 297  # For the title block.
 
 Pages = list[tuple[Plan, Notes]]
 
@@ -49,10 +50,15 @@ def project_of(pages: Pages) -> str | None:
 
 
 def choose_sheet(pages: Pages, scale: int | None = None) -> Sheet:
-    """The largest usual scale that fits A3. Larger paper is taken where rooms would be smaller than 1:100."""
+    """The largest usual scale that fits A3, on A4 if that holds it too. Larger paper is taken where rooms would be smaller than 1:100."""
 
     def fitting(paper: str, scales: tuple[int, ...]) -> Sheet | None:
-        sheets = (Sheet(paper, *size, each) for each in scales for size in (PAPERS[paper], PAPERS[paper][::-1]))
+        sheets = (
+            Sheet(paper, *size, each)
+            for each in scales
+            for size in (PAPERS[paper], PAPERS[paper][::-1])
+            if size[0] >= _NARROWEST_MM
+        )
         return next((sheet for sheet in sheets if sheet.holds(joint_extent(pages, sheet.mm))), None)
 
     if scale is None:
@@ -60,6 +66,7 @@ def choose_sheet(pages: Pages, scale: int | None = None) -> Sheet:
         readable = tuple(each for each in _SCALES if each <= smallest)
         sheets = (fitting(paper, readable) for paper in ("A3", "A2", "A1"))
         sheet = next(filter(None, sheets), None) or fitting("A1", _SCALES)
+        sheet = sheet and (fitting("A4", (sheet.scale,)) or sheet)
     else:
         sheet = next(filter(None, (fitting(paper, (scale,)) for paper in PAPERS)), None)
     if sheet is None:

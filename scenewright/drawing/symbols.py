@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -9,15 +10,16 @@ from shapely.geometry.base import BaseGeometry
 
 from scenewright.core.store import Store
 from scenewright.drawing.marks import Array, direction, hull_of, left_of, strokes
-from scenewright.drawing.projection import Surface
+from scenewright.drawing.projection import Surface, Top
 from scenewright.geometry import transform
+from scenewright.geometry.mesh import Mesh
 
 NOTHING = shapely.Polygon()
 
 _BARE = frozenset({"cube", "cylinder", "sphere", "capsule", "cone", "plane", "wedge"})
 _LID = (0.6, 1.7)  # What is above the cut and covers this much of what is below is its top, and no overhang.
 _WALK_IN = 3.0
-_MOST_TRIANGLES = 60_000
+_MOST_TRIANGLES, _MOST_KEPT_TRIANGLES = 60_000, 15_000
 
 
 @dataclass(frozen=True)
@@ -27,21 +29,23 @@ class Symbol:
     lines: BaseGeometry
     overhead: BaseGeometry = NOTHING
     """The area of what hangs above the cut."""
-    surface: Surface | None = None
+    top: Top | None = None
     origin: tuple[float, float, float] = (0.0, 0.0, 0.0)
     angle: float = 0.0
-    """With `origin`, where `surface` stands."""
+    """With `origin`, where `top` stands."""
+    is_plain: bool = False
+    """Whether it is little more than an outline."""
 
     def placed(self, origin: tuple[float, float, float], angle: float) -> "Symbol":
         axes = np.array([along := direction(angle), left_of(along)])
         shapes = np.array([self.footprint, self.lines, self.overhead])
         footprint, lines, overhead = shapely.transform(shapes, lambda points: points @ axes + origin[:2])
-        return Symbol(footprint, lines, overhead, self.surface, origin, angle)
+        return Symbol(footprint, lines, overhead, self.top, origin, angle, self.is_plain)
 
     def height_at(self, place: Array) -> float:
-        assert self.surface is not None
+        assert self.top is not None
         axes = np.array([along := direction(self.angle), left_of(along)])
-        return float(self.surface.heights_at((axes @ (place - self.origin[:2]))[None])[0]) + self.origin[2]
+        return self.top.height_at(axes @ (place - self.origin[:2])) + self.origin[2]
 
 
 class Symbols:
@@ -60,19 +64,28 @@ class Symbols:
         if all(world.shape_bounds(shape)[4] <= cut for shape in shapes):
             cut = math.inf
         meshes = tuple(store.nodes[shape].shape() for shape in shapes)
-        key = (meshes, (np.array(matrices).round(6) + 0.0).tobytes(), round(cut - y, 3))
+        is_bare = len(shapes) == 1 and store.nodes[shapes[0]].primitive in _BARE
+        key = (meshes, (np.array(matrices).round(7) + 0.0).tobytes(), round(cut - y, 3), is_bare)
         if key not in self._known:
-            parts = [Surface.of(store, shape, matrix) for shape, matrix in zip(shapes, matrices, strict=True)]
-            is_bare = len(shapes) == 1 and store.nodes[shapes[0]].primitive in _BARE
-            self._known[key] = _bare(parts[0], cut - y) if is_bare else _symbol(parts, cut - y)
+            is_worth_keeping = not is_bare and sum(len(mesh.faces) for mesh in meshes) <= _MOST_KEPT_TRIANGLES
+            self._known[key] = (_kept if is_worth_keeping else _worked_out)(*key)
         return self._known[key].placed((x, -z, y), angle)
+
+
+def _worked_out(meshes: tuple[Mesh, ...], matrices: bytes, cut: float, is_bare: bool) -> Symbol:
+    parts = list(map(Surface.placed, meshes, np.frombuffer(matrices).reshape(-1, 12)))
+    return _bare(parts[0], cut) if is_bare else _symbol(parts, cut)
+
+
+_kept = lru_cache(maxsize=128)(_worked_out)
+"""From one plan to the next."""
 
 
 def _bare(surface: Surface, cut: float) -> Symbol:
     hull = hull_of(surface.points[:, :2])
     if surface.points[:, 2].min() >= cut:
         return Symbol(NOTHING, NOTHING, hull)
-    return Symbol(hull, hull.boundary, surface=surface) if hull.area else Symbol(NOTHING, hull)
+    return Symbol(hull, hull.boundary, top=surface.top(), is_plain=True) if hull.area else Symbol(NOTHING, hull)
 
 
 def _symbol(parts: list[Surface], cut: float) -> Symbol:
@@ -87,15 +100,17 @@ def _symbol(parts: list[Surface], cut: float) -> Symbol:
     footprint = lower.footprint()
     if high and overhead.intersection(footprint).area >= _LID[0] * footprint.area >= overhead.area * _LID[0] / _LID[1]:
         return _from_above(whole, footprint.union(overhead))
-    return replace(_from_above(lower, footprint), overhead=overhead)
+    beyond = overhead.difference(footprint.boundary.buffer(0.06))  # A rail along its edge would only blur that.
+    return replace(_from_above(lower, footprint), overhead=NOTHING if beyond.is_empty else overhead)
 
 
 def _from_above(surface: Surface, footprint: BaseGeometry) -> Symbol:
     if footprint.is_empty:  # All of it is edge-on, as a poster is.
         return Symbol(NOTHING, hull_of(surface.points[:, :2]))
     edges = surface.visible_edges() if len(surface.faces) <= _MOST_TRIANGLES else None
-    outline = footprint.simplify(surface.size / 1000).boundary
-    return Symbol(footprint, outline if edges is None else edges, surface=surface)
+    lines = footprint.simplify(surface.size / 1000).boundary if edges is None else edges
+    inner = footprint.convex_hull.buffer(-0.2 * float(np.ptp(surface.points[:, :2], axis=0).min()))
+    return Symbol(footprint, lines, top=surface.top(), is_plain=not inner.intersects(lines))
 
 
 def _cut_open(whole: Surface, cut: float) -> Symbol:
@@ -106,3 +121,16 @@ def _cut_open(whole: Surface, cut: float) -> Symbol:
     lines = shapely.multilinestrings([*shapely.get_parts(section), *shapely.get_parts(symbol.lines)])
     overhead = whole.footprint()
     return replace(symbol, lines=lines, overhead=overhead if overhead.area > 1.2 * symbol.footprint.area else NOTHING)
+
+
+def hangers(symbol: Symbol) -> BaseGeometry:
+    """A rail with clothes hangers: the sign for a wardrobe, which from above is only a box."""
+    axes = np.array([along := direction(symbol.angle), left_of(along)])
+    corners = shapely.get_coordinates(symbol.footprint) @ axes.T
+    (left, front), (right, back) = corners.min(axis=0), corners.max(axis=0)
+    middle, reach = (front + back) / 2, 0.33 * (back - front)
+    lines = [[(left, middle), (right, middle)]]
+    for number, x in enumerate(np.linspace(left, right, min(int((right - left) / 0.14), 60) + 2)[1:-1]):
+        lean = 0.1 * reach * (-1) ** (number // 2)
+        lines.append([(x - lean, middle - reach), (x + lean, middle + reach)])
+    return strokes(np.array(lines) @ axes)

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from scenewright.core.store import Store
 from scenewright.drawing.level import CUT, Level, Member, Sort
 from scenewright.drawing.marks import (
     DOORS,
@@ -118,6 +119,14 @@ def opening_marks(level: Level, gap: Gap) -> Iterator[Mark]:
             yield Arc(DOORS, as_point(hinge), reach, start, start + 90)
 
 
+def kind_of(store: Store, opening: Opening) -> str:
+    """What is tagged `door` and has nothing broad enough to be a leaf is a doorway."""
+    shapes = [each for each in store.subtree(opening.id) if store.nodes[each].has_shape and is_solid(store.nodes[each])]
+    breadths = (sorted(store.world.own_dimensions(shape))[1] for shape in shapes)
+    has_leaf = any(breadth > 0.3 * min(opening.width, opening.height) for breadth in breadths)
+    return "doorway" if opening.kind == "door" and not has_leaf else opening.kind
+
+
 def _leaf(panel: BaseGeometry) -> tuple[Mark, Mark]:
     return Area(DOORS, panel, PAPER), Lines(DOORS, panel)
 
@@ -133,10 +142,9 @@ def _hanging(level: Level, gap: Gap) -> tuple[float, float] | None:
     hinge, swing = getattr(opening, "hinge", None), getattr(opening, "swing", None)
     if hinge and swing:
         return math.copysign(1, offset(hinge)[0]), math.copysign(1, on_plan(swing) @ left_of(gap.along))
-    parts = [store.nodes[shape] for shape in store.shapes(opening.id)]
-    sizes = (sorted(store.world.own_dimensions(part.id)) for part in parts)
-    if not any(size[1] > 0.3 * min(opening.width, opening.height) for size in sizes):
+    if kind_of(store, opening) == "doorway":
         return None
+    parts = [store.nodes[shape] for shape in store.shapes(opening.id)]
     volumes = [child for child in sorted(store.children.get(opening.id, ())) if not is_solid(store.nodes[child])]
     rooms = rooms_of(store).by_id
     boxes = [*map(store.world.bounds, volumes), *(rooms[room].bounds for room in opening.rooms)]

@@ -40,7 +40,7 @@ def plot(drawing: Drawing, width: int, height: int, captions: Captions) -> Image
             shape = shapely.clip_by_rect(shapely.boundary(shape) if is_outline else shape, *window.bounds)
         if isinstance(mark, Area):
             for polygon in polygons_of(shape):
-                draw.polygon(_one_ring([*map(pixels, paths_of(polygon))]).ravel().tolist(), mark.color)
+                _fill(image, [*map(pixels, paths_of(polygon))], mark.color)
             continue
         pen = round(max(mark.layer.pen_mm * drawing.mm * zoom, _THINNEST * fine))
         dashes = [length * drawing.mm * zoom for length in mark.layer.dashes_mm]
@@ -50,15 +50,17 @@ def plot(drawing: Drawing, width: int, height: int, captions: Captions) -> Image
     return image.reduce(fine)
 
 
-def _one_ring(rings: list[Array]) -> Array:
-    """Pillow knows no holes, but fills by the even-odd rule. The ways between rings leave no trace."""
+def _fill(image: Image.Image, rings: list[Array], color: str) -> None:
+    """The first ring less the others. Pillow knows no holes."""
     if len(rings) == 1:
-        return rings[0]
-    start = rings[0][0]
-    detours = [
-        [[(-9, start[1]), (-9, ring[0, 1])], ring, [(-9, ring[0, 1]), (-9, start[1]), start]] for ring in rings[1:]
-    ]
-    return np.concatenate([rings[0], *(piece for detour in detours for piece in detour)])
+        ImageDraw.Draw(image).polygon(rings[0].ravel().tolist(), color)
+        return
+    corner = np.floor(rings[0].min(axis=0))
+    width, height = (rings[0].max(axis=0) - corner).astype(int) + 2
+    draw = ImageDraw.Draw(mask := Image.new("1", (width, height)))
+    for index, ring in enumerate(rings):
+        draw.polygon((ring - corner).ravel().tolist(), int(index == 0))
+    image.paste(color, (int(corner[0]), int(corner[1])), mask)
 
 
 def _dashed(path: Array, dash: float, gap: float) -> Iterator[Array]:
