@@ -34,6 +34,7 @@ from scenewright.drawing.marks import (
     Text,
     as_point,
     ems,
+    left_of,
     on_plan,
     printable,
 )
@@ -90,12 +91,7 @@ def compose(plan: Plan, notes: Notes, mm: float, frame: Box) -> Drawing:
     lettering = Lettering(frame, mm, plan.walls)
     dimensions = list(dimension_marks(notes.sides, mm, lettering))
     drawing.marks += dimensions
-    for ends, word in plan.flights:
-        drawing.marks += ground.arrow(STAIRS, ends, 2.2 * mm)
-        back = (ends[0] - ends[1]) / np.linalg.norm(ends[0] - ends[1])
-        places = (ends[0] + back * 4 * mm, ends[0] + (back[::-1] * 3.5 - back * 1.5) * mm)
-        words = (Text(STAIRS, word, as_point(place), _SMALLEST_MM * mm) for place in places)
-        drawing.marks += next(([text] for text in words if lettering.take(text)), [])
+    drawing.marks += (mark for ends, _ in plan.flights for mark in ground.arrow(STAIRS, ends, 2.2 * mm))
     if len(route := list(dict.fromkeys(notes.route))) > 1:
         drawing.marks += ground.arrow(ROUTES, [*map(on_plan, route)], 3.5 * mm)
     lines = (mark for mark in drawing.flattened() if isinstance(mark, Lines) and mark.layer is not GROUND)
@@ -108,6 +104,12 @@ def compose(plan: Plan, notes: Notes, mm: float, frame: Box) -> Drawing:
         mark.shape for mark in plan.marks if isinstance(mark, Area) and mark.color == PAPER and mark.layer is not DOORS
     ]
     lettering.avoid((mark.shape for mark in lines), [*fills, *swings])
+    for (start, end), word in plan.flights:
+        back = (start - end) / np.linalg.norm(start - end)
+        places = (
+            start + np.array([back * 4, *(left_of(back) * side - back * on for side in (4, -4) for on in (1, 3))]) * mm
+        )
+        drawing.marks += lettering.at_one_of(places, Block(STAIRS, [(word, _SMALLEST_MM * mm)]))
     window = shapely.box(*frame)
     for room, area in progress.each(plan.rooms, "Naming rooms"):
         if area.intersects(window):
@@ -177,7 +179,7 @@ def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: No
             continue
         size = _LABEL_MM if is_wanted or not plan.rooms else _SMALLEST_MM
         may_fit = area.area > ems(text) * (_SMALLEST_MM * mm) ** 2
-        if may_fit and (texts := lettering.within(area, _label_blocks(LABELS, text, size, mm), 2.2)):
+        if may_fit and (texts := lettering.within(area, _label_blocks(LABELS, text, size, mm), is_tight=True)):
             drawing.marks += texts
             drawing.labelled[node_id] = text
         elif is_wanted or (not plan.rooms and len(figures) <= 60 and node_id not in store.parts):

@@ -9,7 +9,6 @@ import numpy as np
 import shapely
 
 from scenewright.drawing.lettering import Lettering
-from scenewright.drawing.level import Sort
 from scenewright.drawing.marks import (
     DIMENSION_TEXT_MM,
     DIMENSIONS,
@@ -54,28 +53,17 @@ def sides_of(plan: Plan, with_openings: bool = True) -> list[Side]:
     buildings = [
         one for index, one in enumerate(outlines) if index not in inner and len(rooms.query(one, "intersects"))
     ]
-    if not buildings:
-        return _around_everything(plan)
+    if not buildings and plan.bounds:
+        hall = plan.walls.minimum_rotated_rectangle
+        if not isinstance(hall, shapely.Polygon) or hall.area < 0.35 * shapely.box(*plan.bounds).area:
+            hall = shapely.box(*plan.bounds)
+        buildings = [hall] if hall.area else []
     swings = shapely.STRtree([mark.flattened().shape for mark in plan.marks if isinstance(mark, Arc)])
     return [side for outline in buildings for side in _around(plan, outline, swings, with_openings)]
 
 
-def _around_everything(plan: Plan) -> list[Side]:
-    if (box := plan.bounds) is None:
-        return []
-    left, _, _, top = box
-    walls = [figure.area for figure in plan.figures if figure.sort is Sort.WALL]
-    boxes = [tuple(shapely.total_bounds(walls)), box] if len(walls) > 3 else [box]
-    if np.allclose(boxes[0], box, atol=_SAME):
-        boxes = [box]
-    return [
-        Side(np.array([0.0, 1.0]), top, [[np.array([b[0], b[3]]), np.array([b[2], b[3]])] for b in boxes]),
-        Side(np.array([-1.0, 0.0]), -left, [[np.array([b[0], b[1]]), np.array([b[0], b[3]])] for b in boxes]),
-    ]
-
-
 def _around(plan: Plan, outline: shapely.Polygon, swings: shapely.STRtree, with_openings: bool) -> Iterator[Side]:
-    corners = shapely.get_coordinates(shapely.orient_polygons(outline.simplify(_SAME)))
+    corners = shapely.get_coordinates(shapely.orient_polygons(outline.simplify(min(_SAME, outline.length / 1000))))
     edges = [(a, b, -left_of(b - a) / np.linalg.norm(b - a)) for a, b in pairwise(corners)]
     lengths: Counter[float] = Counter()
     turns = {}

@@ -15,7 +15,8 @@ from scenewright.drawing.marks import Array, Box, Layer, Lines, Mark, Text, as_p
 
 _CELL_MM, _BUCKET_MM = 0.5, 15
 _MOST_CELLS = 2000
-_LEADING = 1.25
+_LEADING, _AIR_MM = 1.25, 2.0
+_MOST_CLUTTER = 1.6
 _AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 
 
@@ -95,8 +96,11 @@ class Lettering:
         boxes: Array = shapely.box(*(middles - half).T, *(middles + half).T)
         return boxes
 
-    def within(self, area: BaseGeometry, blocks: Sequence[Block], most_clutter: float = np.inf) -> list[Text]:
-        """One of `blocks` inside an area, near its middle. A later one is used only for a clearly better place."""
+    def within(self, area: BaseGeometry, blocks: Sequence[Block], is_tight: bool = False) -> list[Text]:
+        """One of `blocks` inside an area, near its middle. A later one is used only for a clearly better place.
+
+        A tight area is an object's own top, where the text is better left out than written across lines.
+        """
         box, options = np.reshape(area.bounds, (2, 2)), []
         if not area.area:
             return []
@@ -106,7 +110,8 @@ class Lettering:
             low, high = np.maximum(box[0], self._frame[:2]) + half, np.minimum(box[1], self._frame[2:]) - half
             if (low > high).any():
                 continue
-            is_bare = not rank and self._clutter(centre, half)[0] <= (1 if most_clutter < np.inf else 0)
+            spacious = half + (0 if is_tight else _AIR_MM * self._mm)
+            is_bare = not rank and self._clutter(centre, spacious)[0] <= (1 if is_tight else 0)
             if is_bare and (texts := self._put(block, centre[0], half, area)):
                 return texts
             counts = np.minimum((high - low) / self._mm // 2 * 2 + 3, 25).astype(int)
@@ -114,13 +119,18 @@ class Lettering:
             middles = np.c_[xs.ravel(), ys.ravel()]
             middles = middles[shapely.contains_xy(area, *middles.T)]
             clutter = self._clutter(middles, half)
-            costs = clutter + 0.22 * rank + 0.4 * np.linalg.norm(middles - centre, axis=1) / reach
-            best = [index for index in np.argsort(costs)[:150] if clutter[index] <= most_clutter]
+            costs = clutter + 0.4 * self._clutter(middles, spacious) + 0.22 * rank
+            costs += 0.4 * np.linalg.norm(middles - centre, axis=1) / reach
+            best = [index for index in np.argsort(costs)[:150] if clutter[index] <= _MOST_CLUTTER or not is_tight]
             options += [(costs[index], block, middles[index], half) for index in best]
         for _, block, middle, half in sorted(options, key=lambda option: option[0]):
             if texts := self._put(block, middle, half, area):
                 return texts
         return []
+
+    def at_one_of(self, middles: Array, block: Block) -> list[Text]:
+        order = np.argsort(self._clutter(middles, block.half), kind="stable")
+        return next(filter(None, (self._put(block, middle, block.half) for middle in middles[order])), [])
 
     def _put(self, block: Block, middle: Array, half: Array, area: BaseGeometry | None = None) -> list[Text]:
         box = shapely.box(*(middle - half), *(middle + half))

@@ -77,9 +77,12 @@ class Level:
         self._next_floor = min((room.floor_height for room in every if room.storey > self.number), default=math.inf)
         self._has_terrain = any(sort is Sort.TERRAIN for sort, _ in drawn)
         self.members: dict[Sort, list[Member]] = defaultdict(list)
-        for sort, member in drawn:
-            if (floor := self._floor_of(sort, member)) is not None:
-                self.members[sort].append(member._replace(floor=floor))
+        here = [
+            (sort, one._replace(floor=floor)) for sort, one in drawn if (floor := self._floor_of(sort, one)) is not None
+        ]
+        whole = union(member.bounds for _, member in here)
+        for sort, member in here:
+            self.members[_slab_sort(member, whole) if sort is Sort.THING and whole else sort].append(member)
 
     def arrives(self, member: Member) -> bool:
         """Whether it comes up from the level below, as stairs do."""
@@ -133,6 +136,16 @@ def _guessed_sort(store: Store, node: Node, box: Bounds) -> Sort:
         if len(normals) > 100 and normals[sloping, 2].sum() / 2 > 0.4 * width * depth:
             return Sort.TERRAIN
     return Sort.THING
+
+
+def _slab_sort(member: Member, whole: Bounds) -> Sort:
+    """What lies under or over most of a building is its floor or roof, tagged or not."""
+    (width, _, depth), (all_across, _, all_along) = extent(member.bounds), extent(whole)
+    if len(member.shapes) > 1 or width * depth < max(0.6 * all_across * all_along, 20):
+        return Sort.THING
+    if member.bounds[4] <= member.floor + _SLAB:
+        return Sort.FLOOR
+    return Sort.ROOF if member.floor + 2 <= member.bounds[1] and whole[1] < member.floor + CUT else Sort.THING
 
 
 def _ground(drawn: list[tuple[Sort, Member]]) -> float:

@@ -39,6 +39,7 @@ _FLOOR, _WET_FLOOR, _WALL = "#f7f3ec", "#eaf1f4", "#3a3e45"
 _WET = ("bath", "toilet", "wc", "shower", "laundry", "卫", "浴")
 _KIND_FILLS = {"plant": "#dfebd5", "tree": "#dfebd5", "road": "#e6e6e4"}
 _PLAIN_BY_CUSTOM = frozenset({"counter", "table", "coffee_table", "nightstand", "chair", "stool", "rug", "wardrobe"})
+_SHORT = {"dishwasher": "DW", "washing_machine": "WM"}
 _FLAT = 0.04
 _MOST_COMPARED = 2000
 
@@ -126,11 +127,16 @@ def _add_floors(plan: Plan, symbols: Symbols, colors: Mapping[int, str]) -> None
             plan.marks.append(Lines(ROOMS, area.boundary.difference(shapely.MultiLineString(walled).buffer(0.01))))
     if edges:
         plan.marks.append(Lines(GROUND, closed(shapely.union_all(edges))))
-    for member in level.members[Sort.ZONE]:
-        area = symbols.of(member.id, member.shapes).footprint
-        color = colors.get(member.id) or main_material(store, member.id).color
-        plan.marks += [Area(ZONES, area, tint(color, 0.22)), Lines(ZONES, area)]
-        plan.figures.append(Figure(member.id, Sort.ZONE, area))
+
+
+def _add_zones(plan: Plan, symbols: Symbols, colors: Mapping[int, str]) -> None:
+    zones = [(member.id, symbols.of(member.id, member.shapes).footprint) for member in plan.level.members[Sort.ZONE]]
+    zones = sorted((zone for zone in zones if zone[1].area), key=lambda zone: -zone[1].area)
+    for node_id, area in zones:
+        color = colors.get(node_id) or main_material(plan.level.store, node_id).color
+        plan.marks.append(Area(ZONES, area, tint(color, 0.22)))
+        plan.figures.append(Figure(node_id, Sort.ZONE, area))
+    plan.marks += (Lines(ZONES, area) for _, area in zones)
 
 
 def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Mapping[int, str]) -> None:
@@ -152,7 +158,9 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
         if kind == "wardrobe" and symbol.is_plain:
             shown = shapely.GeometryCollection([shown, hangers(symbol)])
         if not symbol.footprint.is_empty:
-            fills.append(Area(FURNITURE, symbol.footprint, color))
+            (plan.marks if member.bounds[4] <= member.floor + _FLAT else fills).append(
+                Area(FURNITURE, symbol.footprint, color)
+            )
         if member.id in stairs and symbol.top is not None:
             lines += _stair_marks(plan, member, symbol, shown)
         elif not shown.is_empty:
@@ -168,9 +176,10 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
         if not plan.rooms or not (kind or member.id in store.parts):
             hint = node.name
         elif symbol.is_plain and kind not in _PLAIN_BY_CUSTOM:
-            hint = kind.replace("_", " ") or node.name
+            hint = _SHORT.get(kind, kind.replace("_", " ")) or node.name
         if not area.is_empty:
             plan.figures.append(Figure(member.id, Sort.STAIRS if member.id in stairs else Sort.THING, area, hint))
+    _add_zones(plan, symbols, colors)  # Over what lies flat, and under what stands.
     plan.marks += [*fills, *lines]
 
 

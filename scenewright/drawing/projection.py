@@ -151,7 +151,7 @@ class Top:
     def covers(self, points: Array) -> Array:
         """Which points have a triangle above them."""
         boxes = _segments(np.stack([self._low[:, :2], self._high[:, :2]], axis=1))
-        triangle, point = shapely.STRtree(shapely.points(points[:, :2])).query(boxes)
+        triangle, point = shapely.STRtree(np.asarray(shapely.points(points[:, :2]))).query(boxes)
         higher = self._high[triangle, 2] > points[point, 2]
         triangle, point = triangle[higher], point[higher]
         covered = np.zeros(len(points), bool)

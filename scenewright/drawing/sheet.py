@@ -50,15 +50,14 @@ def project_of(pages: Pages) -> str | None:
 
 
 def choose_sheet(pages: Pages, scale: int | None = None) -> Sheet:
-    """The largest usual scale that fits A3, on A4 if that holds it too. Larger paper is taken where rooms would be smaller than 1:100."""
+    """The largest usual scale that fits A3, on A4 if that holds it too.
+
+    Larger paper is taken where rooms would be smaller than 1:100, or other scenes smaller than 1:500.
+    """
 
     def fitting(paper: str, scales: tuple[int, ...]) -> Sheet | None:
-        sheets = (
-            Sheet(paper, *size, each)
-            for each in scales
-            for size in (PAPERS[paper], PAPERS[paper][::-1])
-            if size[0] >= _NARROWEST_MM
-        )
+        sizes = [size for size in (PAPERS[paper], PAPERS[paper][::-1]) if size[0] >= _NARROWEST_MM]
+        sheets = (Sheet(paper, *size, each) for each in scales for size in sizes)
         return next((sheet for sheet in sheets if sheet.holds(joint_extent(pages, sheet.mm))), None)
 
     if scale is None:

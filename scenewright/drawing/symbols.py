@@ -17,7 +17,9 @@ from scenewright.geometry.mesh import Mesh
 NOTHING = shapely.Polygon()
 
 _BARE = frozenset({"cube", "cylinder", "sphere", "capsule", "cone", "plane", "wedge"})
-_LID = (0.6, 1.7)  # What is above the cut and covers this much of what is below is its top, and no overhang.
+# Parts above the cut are an object's top, and hang over nothing, if they rise little or cover this share of it.
+_FITTING, _LID = 0.4, 0.6
+_OVERHANG = 1.7
 _WALK_IN = 3.0
 _MOST_TRIANGLES, _MOST_KEPT_TRIANGLES = 60_000, 15_000
 
@@ -98,10 +100,12 @@ def _symbol(parts: list[Surface], cut: float) -> Symbol:
     if np.ptp(lower.points[:, :2], axis=0).min() >= _WALK_IN and whole.points[:, 2].max() > cut + 0.8:
         return _cut_open(whole, cut)
     footprint = lower.footprint()
-    if high and overhead.intersection(footprint).area >= _LID[0] * footprint.area >= overhead.area * _LID[0] / _LID[1]:
-        return _from_above(whole, footprint.union(overhead))
-    beyond = overhead.difference(footprint.boundary.buffer(0.06))  # A rail along its edge would only blur that.
-    return replace(_from_above(lower, footprint), overhead=NOTHING if beyond.is_empty else overhead)
+    rise = whole.points[:, 2].max() - lower.points[:, 2].max()
+    if high and (rise < _FITTING or overhead.intersection(footprint).area >= _LID * footprint.area):
+        both = footprint.union(overhead)
+        if both.area <= _OVERHANG * footprint.area:
+            return _from_above(whole, both)
+    return replace(_from_above(lower, footprint), overhead=overhead)
 
 
 def _from_above(surface: Surface, footprint: BaseGeometry) -> Symbol:

@@ -59,6 +59,7 @@ class _Writer:
         style = {"dimtxsty": _STYLE, "dimscale": scale, "dimtxt": marks.DIMENSION_TEXT_MM * CAPITALS, "dimtad": 1}
         style |= {"dimtsz": marks.TICK_MM, "dimasz": 2 * marks.TICK_MM, "dimgap": 0.6, "dimexe": 1, "dimexo": 0}
         style |= {"dimfxlon": 1, "dimfxl": 2, "dimdec": 0, "dimlfac": 1, "dimtih": 0, "dimtoh": 0, "dimtmove": 2}
+        style |= {"dimlwd": 13, "dimlwe": 13}
         self.document.dimstyles.new(_STYLE, style)
 
     def add(self, mark: marks.Mark) -> None:
