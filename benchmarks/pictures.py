@@ -23,9 +23,12 @@ FURNITURE = {
     "plant": (-2.15, 0, 1.75),
     "sofa": (-0.3, 0, 1.2),
 }
+FINISHES = {"room_floor": "planks", "room_wall_back": "brick", "sofa": "fabric", "desk": "oak", "shelf": "walnut"}
+LIGHTS = {"point": (0, 2.1, 0), "spot": (1, 2.4, -1.2), "area": (-1.3, 2.4, 0.5)}
+"""With the lamp's, four."""
 
 
-def furnished_room():
+def furnished_room(more_calls=()):
     """From the bundled skills, with a door and two glazed windows."""
     walls = {"front": "door", "back": "window", "left": "window"}
     openings = [{"kind": kind, "wall": wall, "offset": 1} for wall, kind in walls.items()]
@@ -34,11 +37,19 @@ def furnished_room():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "scene.json"
         with launch(path) as client:
-            for tool, arguments in calls:
+            for tool, arguments in [*calls, *more_calls]:
                 client.call(tool, **arguments)
         scene = SceneGraph()
         scene.import_file(path, mode="scene")
     return scene
+
+
+def finished_room():
+    calls = [("set_material", {"name": name, "finish": finish}) for name, finish in FINISHES.items()]
+    calls += [
+        ("add_object", {"kind": "light", "position": at, "parameters": {"type": kind}}) for kind, at in LIGHTS.items()
+    ]
+    return furnished_room(calls)
 
 
 def yard(count):
@@ -72,10 +83,12 @@ def run(quick):
     def job(scene, **options):
         return lambda: for_reply(scene.render(**options).image)
 
-    room = furnished_room()
+    room, finished = furnished_room(), finished_room()
     jobs = {
         "a furnished room": (job(room), 0.4),
         "the room from inside": (job(room, eye=(2.2, 1.6, 1.8), look_at=(-1, 0.6, -1)), None),
+        "the room with finishes and 4 lights, by day": (job(finished, room="room", lighting="day"), 0.6),
+        "that room at night": (job(finished, room="room", lighting="night"), 0.6),
         "the room as a sheet, with labels": (job(room, view="sheet", labels=True), None),
         "10,000 objects": (job(yard(10_000)), 1),
     }

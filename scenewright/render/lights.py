@@ -57,7 +57,12 @@ class Lighting(NamedTuple):
     windows: list[Lamp]
     """The sky's light, as a panel just inside each window. There are none for an eye that is outside."""
     spaces: list[Space]
-    indoors: bool
+    room: Room | None
+    """Where the eye is."""
+
+    @property
+    def indoors(self) -> bool:
+        return self.room is not None
 
 
 def lighting_of(store: Store, shapes: Shapes, hour: Hour, camera: Camera, room: Room | None) -> Lighting:
@@ -80,7 +85,7 @@ def lighting_of(store: Store, shapes: Shapes, hour: Hour, camera: Camera, room: 
     rooms = list(rooms_of(store).by_id.values())
     windows = [_window(each, opening, hour) for each in rooms for opening in _windows(each)] if room else []
     suns = suns or [Sun(_toward_sun(hour, camera, room), np.array(hour.sun))]
-    return Lighting(hour, suns, lamps, windows, spaces_of(rooms), room is not None)
+    return Lighting(hour, suns, lamps, windows, spaces_of(rooms), room)
 
 
 def _fitting(shapes: Shapes, position: Array, owner: int) -> tuple[Array, int | None]:

@@ -8,6 +8,7 @@ from scenewright.render.fast.backdrop import Backdrop
 from scenewright.render.fast.cells import Cells
 from scenewright.render.fast.fragments import Fragments, Model
 from scenewright.render.fast.illumination import Illumination, Spots
+from scenewright.render.fast.occlusion import Occlusion
 from scenewright.render.fast.raster import AT_ONCE
 from scenewright.render.fast.shadows import Shadows
 from scenewright.render.fast.studio import highlight, surroundings
@@ -29,12 +30,15 @@ class Ambience:
         self._normal, seen = spots.normal, self._shape >= 0
         albedo = materials.mean_color[:, self._shape[seen][::7]].mean(axis=1) if seen.any() else _GROUND[:, 0]
         blocking = cast.standing & ~(materials.blended & (materials.opacity < 0.7))
-        light = Illumination(lighting, spots, camera.eye, model.shapes, blocking, albedo)
+        light = Illumination(lighting, spots, camera.eye, model.shapes, blocking, cast.casting, albedo)
 
-        openness = cells.occlusion.of_cells.reshape(-1)
+        occlusion = Occlusion(camera, cells, spots.face.reshape(3, *size))
         # Pooling the share that is lit, and not the light, leaves the shading of small things sharp.
-        reaching, whole = cells.occlusion.pooled(np.stack([light.reaching, light.direct.sum(axis=0)]).reshape(2, *size))
-        unshaded = (reaching / np.maximum(whole, 1e-9)).reshape(-1) * (0.55 + 0.45 * openness)
+        noisy = np.stack([light.reaching, light.direct.sum(axis=0), light.uncovered])
+        reaching, whole, uncovered = occlusion.pooled(noisy.reshape(3, *size)).reshape(3, -1)
+        openness = occlusion.of_cells.reshape(-1)
+        unshaded = reaching / np.maximum(whole, 1e-9) * (0.55 + 0.45 * openness)
+        openness = openness * (1 - (1 - uncovered) * (0.45 + 0.2 * spots.face[1]))
         # What shuts the light out also bounces some back, so creases deepen in colour rather than turn grey.
         diffuse = light.ambient * (openness / (1 - 0.7 * albedo[:, None] * (1 - openness))) + light.direct * unshaded
 
@@ -64,7 +68,7 @@ class Ambience:
         self._white = hours.white_point(lighting.hour, np.square(np.sqrt(total).mean(axis=1)))[:, None]
         self._diffuse, self._gloss = diffuse / self._white, light.gloss * unshaded / self._white
         self._mean = self._diffuse[:, ::11].mean(axis=1, keepdims=True)
-        self._clear = float(np.clip(np.mean(lighting.hour.sky) / self._white.mean(), 0.05, 1))
+        self._clear = float(np.clip(2 * np.mean(lighting.hour.sky) / self._white.mean(), 0.05, 1))
         """How bright clear glass is: as the sky, or a window would be a grey veil by day and a milky one by night."""
         self._glow = np.zeros((3, len(model.shapes)), np.float32)
         for lamp in lighting.lamps:

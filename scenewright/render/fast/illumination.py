@@ -10,12 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from scenewright import progress
+from scenewright.geometry.bounds import centre, extent
 from scenewright.render.fast.lamp_shadows import Blockers, lamplit
 from scenewright.render.fast.studio import highlight
 from scenewright.render.interiors import Space
 from scenewright.render.lights import Lamp, Lighting
 from scenewright.render.shapes import Shapes
 from scenewright.render.vectors import Array, dots, smoothstep, unit
+from scenewright.spatial.room import Room
 
 MOST_SHADOWED, MOST_LAMPS = 8, 64
 _THROUGH_A_SHADE = 0.45
@@ -42,7 +44,14 @@ class Illumination:
     """Lux for each primary, shaped (3, N). `albedo` is the mean colour of what is seen."""
 
     def __init__(
-        self, lighting: Lighting, spots: Spots, eye: Array, shapes: Shapes, casters: Array, albedo: Array
+        self,
+        lighting: Lighting,
+        spots: Spots,
+        eye: Array,
+        shapes: Shapes,
+        casters: Array,
+        furniture: Array,
+        albedo: Array,
     ) -> None:
         self._spots, self._eye, self._shapes = spots, eye, shapes
         self.direct, self.gloss, self.ambient = np.zeros((3, *spots.position.shape), np.float32)
@@ -63,6 +72,10 @@ class Illumination:
             for lamp, each in zip(lamps, lamp_home.tolist(), strict=True)
         ]
         blockers = Blockers(shapes, casters, eye) if lamps else None
+        self.uncovered = np.ones_like(self.reaching)
+        """Whether furniture leaves a spot open to the ceiling, as noisy as `reaching`."""
+        if blockers and lighting.room:
+            self._find_cover(blockers, furniture, lighting.room)
         for rank, number in enumerate(progress.each(np.argsort(strength)[::-1].tolist(), "Lighting")):
             lamp, own = lamps[number], members[lamp_home[number]]
             if lamp_home[number] >= 0 and len(own):
@@ -73,6 +86,15 @@ class Illumination:
                 self._add_direct(lamp, None, blockers)
             elif rank < MOST_LAMPS:
                 self._add_direct(lamp, own, None)  # Without shadows, only its room can keep its light in.
+
+    def _find_cover(self, blockers: Blockers, furniture: Array, room: Room) -> None:
+        """The ceiling's light is taken as that of one broad lamp high above, which only furniture shades."""
+        spots, (x, _, z) = self._spots, centre(room.bounds)
+        above = max(3.0, 0.8 * max(extent(room.bounds)))
+        place = (np.array([x, room.ceiling_height + above, z]) - self._eye).astype(np.float32)[:, None]
+        standing = furniture & (self._shapes.centres[1] < room.ceiling_height - 0.5)
+        corners = blockers.corners.compress(standing[blockers.shape], axis=2) - place[:, None]
+        self.uncovered = lamplit(corners, spots.position - place, spots.face, 1.6 * above, spots.pattern)
 
     def _squared(self, lamp: Lamp, position: Array) -> Array:
         rays = position - (lamp.position - self._eye).astype(np.float32)[:, None]
@@ -91,8 +113,8 @@ class Illumination:
     def _add_bounce(self, lamp: Lamp | None, own: Array, lux: Array, surface: float) -> None:
         share: Array | float = 1.0
         if lamp is not None:
-            centre = lamp.position + (lamp.axis * min(lamp.size, 1) if lamp.is_panel or lamp.cone else 0) - self._eye
-            rays = self._spots.position - centre.astype(np.float32)[:, None]
+            middle = lamp.position + (lamp.axis * min(lamp.size, 1) if lamp.is_panel or lamp.cone else 0) - self._eye
+            rays = self._spots.position - middle.astype(np.float32)[:, None]
             squared, wide = dots(rays, rays), surface / 22
             facing = dots(rays, self._spots.normal) / np.sqrt(squared + 0.1)
             share = (0.35 + 1.6 * wide / (wide + squared)) * (0.88 - 0.22 * facing)
@@ -101,8 +123,8 @@ class Illumination:
         self.ambient += lux[:, None] * (weights * share)
 
     def _add_direct(self, lamp: Lamp, own: Array | None, blockers: Blockers | None) -> None:
-        spots, centre = self._spots, (lamp.position - self._eye).astype(np.float32)[:, None]
-        rays = spots.position - centre
+        spots, middle = self._spots, (lamp.position - self._eye).astype(np.float32)[:, None]
+        rays = spots.position - middle
         squared = dots(rays, rays)
         way = rays / np.sqrt(squared + 1e-9)
         # A large light still shows over the horizon of a surface that its middle has sunk below.
@@ -123,7 +145,7 @@ class Illumination:
         self.gloss += candela * sheen
         if blockers is not None:
             lit = np.flatnonzero(share > 0)
-            corners = blockers.corners.compress(~np.isin(blockers.shape, lamp.fitting), axis=2) - centre[:, None]
+            corners = blockers.corners.compress(~np.isin(blockers.shape, lamp.fitting), axis=2) - middle[:, None]
             share[lit] *= lamplit(corners, rays.take(lit, 1), spots.face.take(lit, 1), lamp.size, spots.pattern[lit])
         self.reaching += share * candela.sum()
 
@@ -159,7 +181,7 @@ def _homes(spaces: list[Space], spots: Spots, eye: Array) -> Array:
     homes = _space_of(spaces, air)
     rest = np.flatnonzero(homes < 0) if spaces else homes[:0]
     air, face = air[:, rest], spots.face[:, rest]
-    found = _space_of(spaces, air + 0.2 * face)
+    found = np.maximum(_space_of(spaces, air + 0.2 * face), _space_of(spaces, air - 0.04 * face))
     for step in np.array([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)])[..., None]:
         beside = np.where(dots(face, step) > -0.3, _space_of(spaces, air + _INTO_A_WALL * step), -1)
         found = np.where(found < 0, beside, found)

@@ -6,6 +6,7 @@ import numpy as np
 
 from scenewright.geometry.triangles import crosses, dots
 from scenewright.render.camera import Camera
+from scenewright.render.fast.cells import Cells
 from scenewright.render.vectors import Array, neighbours, spiral, unit
 
 _TILE = 4
@@ -16,15 +17,16 @@ _UNSEEN = 0.008  # A difference in openness that is less than one level of the i
 
 
 class Occlusion:
-    """`depths` and `points` hold one cell for every `step` pixels each way. Cells that are `exempt` stay open."""
+    """Without the cells' own `normals`, they are judged from the depths. What is below the ground stays open."""
 
-    def __init__(self, camera: Camera, depths: Array, points: Array, step: int, exempt: Array) -> None:
-        self._step = step
-        sizes = camera.pixel_size(depths) * step
-        normals = unit(crosses(_tangents(points, depths, 0) / sizes, _tangents(points, depths, 1) / sizes))
+    def __init__(self, camera: Camera, cells: Cells, normals: Array | None = None) -> None:
+        self._step, depths, points = cells.step, cells.depths, cells.points
+        sizes = camera.pixel_size(depths) * cells.step
+        if normals is None:
+            normals = unit(crosses(_tangents(points, depths, 0) / sizes, _tangents(points, depths, 1) / sizes))
         reach = max(2.0, _REACH_SHARE * min(depths.shape))
         self._links = _links(points, normals, sizes)
-        shade = self.pooled(_shade(points, normals, sizes, reach) * ~exempt)
+        shade = self.pooled(_shade(points, normals, sizes, reach) * ~cells.sunken)
         self.of_cells: Array = np.clip(1 - _STRENGTH * shade, 0.12, 1)
         self._open = np.pad(self.of_cells, 1, "edge")
         self._depths = np.pad(depths, 1, "edge")

@@ -11,6 +11,7 @@ from scenewright.render.fast.backdrop import Backdrop
 from scenewright.render.fast.cells import Cells
 from scenewright.render.fast.fragments import Fragments, Model
 from scenewright.render.fast.materials import LINEAR
+from scenewright.render.fast.occlusion import Occlusion
 from scenewright.render.fast.shadows import Shadows
 from scenewright.render.stage import Cast
 from scenewright.render.vectors import Array, smoothstep, unit
@@ -33,7 +34,7 @@ _SRGB = np.searchsorted((LINEAR[1:] + LINEAR[:-1]) / 2, np.linspace(0, 1, _STEPS
 
 class Studio:
     def __init__(self, model: Model, camera: Camera, cast: Cast, cells: Cells) -> None:
-        self._camera, self._occlusion = camera, cells.occlusion
+        self._camera, self._occlusion = camera, Occlusion(camera, cells)
         up = np.array([0.0, 1.0, 0.0])
         right = camera.axes[0] * (1, 0, 1) if abs(camera.axes[0, 1]) < 0.99 else camera.axes[1] * (1, 0, 1)
         right = unit(right)
