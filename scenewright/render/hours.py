@@ -32,9 +32,9 @@ class Hour(NamedTuple):
 
 
 HOURS = {
-    "day": Hour((700, 630, 510), 36, (250, 275, 315), (2500, 2560, 2650), 190, "#a5cdfa", "#ffffff", "#b9d49a"),
-    "evening": Hour((420, 215, 80), 13, (52, 54, 74), (560, 470, 450), 125, "#8ea3dc", "#ffd6a0", "#8b8a62"),
-    "night": Hour((0.6, 0.75, 1.1), 50, (1.0, 1.3, 2.2), (10, 15, 32), 95, "#0a1128", "#26365f", "#0f1622"),
+    "day": Hour((700, 630, 510), 36, (250, 275, 315), (2500, 2560, 2650), 200, "#a5cdfa", "#ffffff", "#b9d49a"),
+    "evening": Hour((420, 215, 80), 13, (52, 54, 74), (560, 470, 450), 190, "#9fb0e8", "#ffdcae", "#8f9668"),
+    "night": Hour((0.6, 0.75, 1.1), 50, (1.0, 1.3, 2.2), (10, 15, 32), 180, "#0a1128", "#26365f", "#0f1622"),
 }
 
 
@@ -60,11 +60,11 @@ def sky_colors(hour: Hour, directions: Array, landscape: bool) -> Array:
     """Linear colours for unit `directions`, shaped (3, N). A `landscape` adds hazy trees and land, for windows."""
     zenith, horizon, land = (np.array(to_linear(color), np.float32)[:, None] for color in hour[-3:])
     rise = directions[1]
-    colors: Array = horizon + (zenith - horizon) * smoothstep(-0.05, 0.5, rise)
+    colors: Array = horizon + (zenith - horizon) * smoothstep(0, 0.4, rise)
     if not landscape:
         return colors
     bearing = np.arctan2(directions[0], directions[2])
-    tops = 0.035 + sum(np.abs(np.sin(bearing * count + count)) * 0.05 / math.sqrt(count) for count in (4, 11, 29))
+    tops = 0.005 + sum(np.abs(np.sin(bearing * count + count)) * 0.05 / math.sqrt(count) for count in (4, 11, 29))
     haze = 0.3 * smoothstep(-0.3, 0.05, rise)
     trees = (land + (horizon - land) * haze) * (1 - 0.35 * smoothstep(-0.05, -0.01, rise))
     colors += (trees - colors) * smoothstep(0.012, -0.012, rise - tops)

@@ -110,19 +110,20 @@ def _scores(room: Room, pieces: _Pieces, stands: Array, turns: Array, half_width
     away = np.maximum(np.hypot(*toward), 1e-6)
     facing = (toward * pieces.front[::2, None]).sum(axis=0) / away
     # What is right below the eye falls out of the bottom of the picture.
-    value = pieces.worth * (1 + 0.6 * facing) * np.minimum(away / 2.2, 1)
+    value = pieces.worth * (1 + 0.6 * np.minimum(facing, 0.6)) * np.minimum(away / 2.2, 1)
     furniture = (np.minimum(shown / 0.04, 1) ** 0.5 * whole**2 * value[..., None]).sum(axis=1) / max(
         pieces.worth.sum(), 1
     )
 
     crowding = np.maximum(1 - distance / _TOO_NEAR, 0).mean(axis=2) @ view
-    depth = walls @ view / walls.max()
+    # The far corner of a room, near the middle of the picture, is what gives it depth.
+    depth = (walls @ view + walls) / 2 / walls.max()
     windows = np.zeros_like(walls)
     for opening in room.openings:
         if opening.kind == "window":
             bearing = np.arctan2(opening.centre[1] - stands[2], opening.centre[0] - stands[0])[:, None]
-            windows = np.maximum(windows, np.cos(turns - bearing) > math.cos(0.8 * half_width))
-    scores: Array = 1.5 * furniture + depth + 0.2 * windows - 4 * crowding
+            windows += (np.cos(turns - bearing) > math.cos(0.8 * half_width)) * opening.width * opening.height
+    scores: Array = 1.5 * furniture + depth + 0.25 * np.minimum(windows / 3, 1) - 4 * crowding
     return scores
 
 

@@ -73,8 +73,8 @@ class Ambience:
         self._glow = np.zeros((3, len(model.shapes)), np.float32)
         for lamp in lighting.lamps:
             if lamp.shade is not None and lamp.candela.any():
-                bright = min(float(lamp.candela.max()) * 3.5 / float(self._white.mean()), 1.9)
-                self._glow[:, lamp.shade] = bright * (lamp.candela / lamp.candela.max()) ** 0.8
+                bright = min(float(lamp.candela.max()) * 5 / float(self._white.mean()), 1.7)
+                self._glow[:, lamp.shade] = bright * (lamp.candela / lamp.candela.max()) ** 1.15
 
     def _cell(self, x: Array, y: Array, shape: Array, normal: Array) -> Array:
         """The cell at each sample, or where that is on another surface, the most fitting one beside it."""

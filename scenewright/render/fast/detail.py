@@ -55,7 +55,14 @@ class Meshes:
         self._first_vertex = _starts(np.array([len(mesh.vertices) for mesh in self.meshes], np.int64))
 
     def shape_of(self, triangles: Array) -> Array:
-        return np.searchsorted(self.first, triangles, "right") - 1
+        """-1 for the triangle -1."""
+        if self.total > _COMFORTABLE_TRIANGLES:
+            return np.searchsorted(self.first, triangles, "right") - 1
+        return self._shapes.take(triangles)
+
+    @cached_property
+    def _shapes(self) -> Array:
+        return np.append(np.repeat(np.arange(len(self.first)), np.diff(self.first, append=self.total)), -1)
 
     def corners(self, triangles: Array, shape: Array) -> Array:
         """Shaped (3, N): where each triangle's corners are in `vertices`, `normals`, `colors` and `uvs`."""

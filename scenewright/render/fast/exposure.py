@@ -1,6 +1,7 @@
 """One camera's picture: find what each sample sees, light it once for each triangle in a pixel, and lay it together."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 from PIL import Image
@@ -35,7 +36,7 @@ _OUTLINE = 0.2
 
 def shoot(stage: Stage, camera: Camera) -> Shot:
     materials = Materials(stage.materials, vertex_colors=stage.coloring is None)
-    mipmaps = Mipmaps(texture for textures in materials.texture_sets for texture in textures)
+    mipmaps = Mipmaps(chain.from_iterable(materials.texture_sets), materials.generated)
     model = Model(stage.shapes, Meshes(stage.shapes, camera), materials, mipmaps)
     exposure = Exposure(model, camera, stage.cast(camera), stage.lighting(camera), stage.request.overlays)
     unread = f"{counted(mipmaps.unreadable, 'texture')} could not be read and went undrawn."

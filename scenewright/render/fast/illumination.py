@@ -64,7 +64,7 @@ class Illumination:
         self.outdoors = home < 0
         self._add_sky(lighting, albedo)
 
-        reflectance = np.clip(0.58 + 0.25 * (albedo - 0.45) + 0.1 * (albedo - albedo.mean()), 0.4, 0.7)
+        reflectance = np.clip(0.53 + 0.25 * (albedo - 0.45) + 0.1 * (albedo - albedo.mean()), 0.38, 0.65)
         members = {each: np.flatnonzero(home == each) for each in np.unique(lamp_home).tolist()}
         sampled = spots.position[:, :: max(1, len(home) // 500)]
         strength = [
@@ -88,13 +88,13 @@ class Illumination:
                 self._add_direct(lamp, own, None)  # Without shadows, only its room can keep its light in.
 
     def _find_cover(self, blockers: Blockers, furniture: Array, room: Room) -> None:
-        """The ceiling's light is taken as that of one broad lamp high above, which only furniture shades."""
+        """The ceiling's light is taken as that of one broad lamp above it, which only furniture shades."""
         spots, (x, _, z) = self._spots, centre(room.bounds)
-        above = max(3.0, 0.8 * max(extent(room.bounds)))
+        above = max(1.5, 0.25 * max(extent(room.bounds)))
         place = (np.array([x, room.ceiling_height + above, z]) - self._eye).astype(np.float32)[:, None]
         standing = furniture & (self._shapes.centres[1] < room.ceiling_height - 0.5)
         corners = blockers.corners.compress(standing[blockers.shape], axis=2) - place[:, None]
-        self.uncovered = lamplit(corners, spots.position - place, spots.face, 1.6 * above, spots.pattern)
+        self.uncovered = lamplit(corners, spots.position - place, spots.face, 2.2 * above, spots.pattern)
 
     def _squared(self, lamp: Lamp, position: Array) -> Array:
         rays = position - (lamp.position - self._eye).astype(np.float32)[:, None]

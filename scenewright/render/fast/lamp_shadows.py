@@ -52,7 +52,7 @@ def lamplit(corners: Array, rays: Array, faces: Array, size: float, pattern: Arr
     lit = np.ones(rays.shape[1], np.float32)
     lengths = np.abs(rays)
     reach = lengths.max(axis=0)
-    rays = rays + faces * (0.012 + reach * (1 / _ZOOM))  # Off the surface, so that its own texels do not shade it.
+    rays = rays + faces * (0.01 + reach * (0.6 / _ZOOM))  # Off the surface, so that its own texels do not shade it.
     for axis, sign in np.ndindex(3, 2):
         points = np.flatnonzero((lengths[axis] == reach) & ((rays[axis] < 0) == sign))
         if len(points):
@@ -89,7 +89,7 @@ def _read(closeness: Array, rays: Array, faces: Array, *, size: float, tap: Arra
 
     def gap(radius: Array | float) -> Array:
         x, y = np.clip(place + tap * radius, 0, _SIDE - 1).astype(np.int32)
-        nearer: Array = closeness.take(y * _SIDE + x) - np.maximum(own + slope * radius, own) * 1.01
+        nearer: Array = closeness.take(y * _SIDE + x) - np.maximum(own + slope * radius, own) * 1.006
         return nearer
 
     spread = 0.4 * size * _ZOOM

@@ -34,6 +34,7 @@ class Materials:
         self.blended: Array = modes == 2
         self.color = colors([each.color for each in distinct])
         self.mean_color = colors([each.color for each in stored]) if distinct != stored else self.color
+        self.generated = {texture.image for each in distinct if each.finish for texture in each.textures}
         self.projected = column([each.tile_size > 0 for each in distinct], np.bool_)
         self.emission = colors([each.emissive for each in distinct])
         self.emission *= column([min(each.emissive_strength, 1e6) for each in distinct])

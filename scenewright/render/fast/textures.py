@@ -2,7 +2,8 @@
 
 import io
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image as Pillow
@@ -74,7 +75,9 @@ def transformed(texture: Texture, uv: Array) -> Array:
 class Mipmaps:
     """Decodes each image when it is first seen. The more there are, the smaller they are kept."""
 
-    def __init__(self, textures: Iterable[Texture]) -> None:
+    def __init__(self, textures: Iterable[Texture], generated: Container[Image]) -> None:
+        """The `generated` images are small and come again, so they are kept for the next picture."""
+        self._generated = generated
         count = len({texture.image for texture in textures})
         self._side = min(_LONGEST_SIDE, max(1, math.isqrt(_TEXELS_IN_ALL // max(count, 1))))
         self._decoded: dict[Image, Mipmap | None] = {}
@@ -86,14 +89,20 @@ class Mipmaps:
     def get(self, image: Image) -> Mipmap | None:
         """None for a damaged image: the rest of the picture is still worth having."""
         if image not in self._decoded:
-            try:
-                with Pillow.open(io.BytesIO(image.data), formats=("PNG", "JPEG")) as opened:
-                    opened.draft(None, (self._side, self._side))
-                    # As RGBA, Pillow would blacken clear texels in resizing, and an opaque material shows those.
-                    pixels = Pillow.merge("CMYK", opened.convert("RGBA").split())
-            except (OSError, SyntaxError, ValueError, Pillow.DecompressionBombError):
-                self._decoded[image] = None
-            else:
-                pixels.thumbnail((self._side, self._side))
-                self._decoded[image] = Mipmap(pixels)
+            self._decoded[image] = (_kept if image in self._generated else _decoded)(image, self._side)
         return self._decoded[image]
+
+
+def _decoded(image: Image, side: int) -> Mipmap | None:
+    try:
+        with Pillow.open(io.BytesIO(image.data), formats=("PNG", "JPEG")) as opened:
+            opened.draft(None, (side, side))
+            # As RGBA, Pillow would blacken clear texels in resizing, and an opaque material shows those.
+            pixels = Pillow.merge("CMYK", opened.convert("RGBA").split())
+    except (OSError, SyntaxError, ValueError, Pillow.DecompressionBombError):
+        return None
+    pixels.thumbnail((side, side))
+    return Mipmap(pixels)
+
+
+_kept = lru_cache(maxsize=12)(_decoded)
