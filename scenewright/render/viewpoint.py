@@ -115,6 +115,9 @@ def _scores(room: Room, pieces: _Pieces, stands: Array, turns: Array, half_width
         pieces.worth.sum(), 1
     )
 
+    is_tall = (pieces.high[1] > stands[1, 0]) & (pieces.worth > 0.8)
+    slivers = ((shown > 0) & (whole < 0.7))[:, is_tall].sum(axis=1)
+
     crowding = np.maximum(1 - distance / _TOO_NEAR, 0).mean(axis=2) @ view
     # The far corner of a room, near the middle of the picture, is what gives it depth.
     depth = (walls @ view + walls) / 2 / walls.max()
@@ -123,7 +126,7 @@ def _scores(room: Room, pieces: _Pieces, stands: Array, turns: Array, half_width
         if opening.kind == "window":
             bearing = np.arctan2(opening.centre[1] - stands[2], opening.centre[0] - stands[0])[:, None]
             windows += (np.cos(turns - bearing) > math.cos(0.8 * half_width)) * opening.width * opening.height
-    scores: Array = 1.5 * furniture + depth + 0.25 * np.minimum(windows / 3, 1) - 4 * crowding
+    scores: Array = 1.5 * furniture + depth + 0.25 * np.minimum(windows / 3, 1) - 4 * crowding - 0.12 * slivers
     return scores
 
 
