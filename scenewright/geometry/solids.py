@@ -30,9 +30,9 @@ def to_solid(piece: Piece, segments: int = FINE_SEGMENTS) -> Manifold | None:
         return None
     vertices, faces = _placed(piece, segments)
     try:
-        solid = _manifold(vertices, faces)
+        solid = of_triangles(vertices, faces)
         if solid.volume() < 0:  # Inside out, which manifold3d accepts.
-            solid = _manifold(vertices, faces[:, ::-1])
+            solid = of_triangles(vertices, faces[:, ::-1])
     except ManifoldError:
         return None
     if solid.is_empty():
@@ -46,13 +46,13 @@ def side_by_side(pieces: Sequence[Piece], segments: int) -> Manifold:
     placed = [_placed(piece, segments) for piece in progress.each(pieces, "Making solids")]
     starts = np.cumsum([0, *(len(vertices) for vertices, _ in placed[:-1])])
     faces = np.vstack([faces + start for (_, faces), start in zip(placed, starts, strict=True)])
-    return _manifold(np.vstack([vertices for vertices, _ in placed]), faces)
+    return of_triangles(np.vstack([vertices for vertices, _ in placed]), faces)
 
 
 def subdivided(solid: Manifold, edge_length: float) -> Manifold:
     """The same shape in smaller triangles."""
     mesh = solid.refine_to_length(edge_length).to_mesh64()
-    return _manifold(np.asarray(mesh.vert_properties), np.asarray(mesh.tri_verts))
+    return of_triangles(np.asarray(mesh.vert_properties), np.asarray(mesh.tri_verts))
 
 
 def _placed(piece: Piece, segments: int) -> tuple[np.ndarray, np.ndarray]:
@@ -61,7 +61,7 @@ def _placed(piece: Piece, segments: int) -> tuple[np.ndarray, np.ndarray]:
     return mesh.vertices @ matrix[:3, :3].T + matrix[:3, 3], faces
 
 
-def _manifold(vertices: np.ndarray, faces: np.ndarray) -> Manifold:
+def of_triangles(vertices: np.ndarray, faces: np.ndarray) -> Manifold:
     snapped = np.ascontiguousarray(vertices.round(_SNAP_DECIMALS))
     return Manifold(Mesh64(snapped, np.array(faces, dtype=np.uint64, order="C")))
 
@@ -105,22 +105,32 @@ def to_mesh(solid: Manifold) -> Mesh | None:
     return Mesh(columns[:, :3], result.tri_verts, columns[:, 3:6])
 
 
+def bare_mesh(solid: Manifold) -> Mesh:
+    """Without normals, so that neighbouring triangles share their vertices."""
+    mesh = solid.to_mesh64()
+    return Mesh(np.asarray(mesh.vert_properties)[:, :3], mesh.tri_verts)
+
+
+def bodies_of(solid: Manifold) -> list[Manifold]:
+    """Its separate pieces. The surface of a cavity is not one."""
+    least = solid.surface_area() * 10.0**-_SNAP_DECIMALS
+    return [body for body in solid.decompose() if body.volume() > least]
+
+
 def slicer_warning(solid: Manifold) -> str | None:
     """What a closed solid can still have wrong for printing: it is in pieces, or hangs together by a mere edge."""
-    least = solid.surface_area() * 10.0**-_SNAP_DECIMALS
-    bodies = sum(body.volume() > least for body in solid.decompose())
-    has_bad_edge = _has_bad_edge(solid)
-    if bodies < 2 and not has_bad_edge:
+    bodies, is_pinched = len(bodies_of(solid)), has_bad_edge(solid)
+    if bodies < 2 and not is_pinched:
         return None
     apart = f"{'two' if bodies == 2 else f'{bodies:,}'} separate bodies"
-    if has_bad_edge:
+    if is_pinched:
         seen = f"{f'{apart} or ' if bodies > 1 else ''}a bad (non-manifold) edge, where it meets itself along a line"
     else:
         seen = f"{apart}, which are apart or touch only at a corner or an edge"
     return f"A slicer will see {seen}. To print it as one piece, let the parts overlap."
 
 
-def _has_bad_edge(solid: Manifold) -> bool:
+def has_bad_edge(solid: Manifold) -> bool:
     """manifold3d keeps touching vertices apart. A slicer merges them, and then finds four faces at one edge."""
     mesh = solid.to_mesh64()
     vertices = np.asarray(mesh.vert_properties)[:, :3].round(_SNAP_DECIMALS - 1)

@@ -25,6 +25,7 @@ _TYPES = {
     "string": "string",
     "color": "string",
     "file": "string",
+    "font": "string",  # A family's name, or a file.
     "points": "array",
     "place": "array",  # A point, or the name of an object.
     "array": "array",
@@ -33,6 +34,7 @@ _TYPES = {
 _TYPE_OF_DEFAULT = {bool: "boolean", int: "number", float: "number", str: "string", list: "array", dict: "object"}
 _LENGTH_WORDS = frozenset({*SIDES, "length", "radius", "diameter", "thickness"})
 _SPEC_KEYS = ("default", "min", "max", "description", "type", "choices")
+_FONT_ENDINGS = (".ttf", ".otf", ".ttc", ".woff")
 _LARGEST = 1e15
 
 
@@ -48,6 +50,10 @@ class Parameter:
     @property
     def is_length(self) -> bool:
         return self.type in ("length", "points", "place")
+
+    def names_file(self, value: Any) -> bool:
+        is_font_file = self.type == "font" and str(value).lower().endswith(_FONT_ENDINGS)
+        return bool(value) and (self.type == "file" or is_font_file)
 
     def checked(self, value: Any, label: str) -> Any:
         """The value in its stored form."""
@@ -92,7 +98,7 @@ class Parameter:
     def to_dict(self, units: str) -> dict[str, Any]:
         optional = {
             "unit": units if self.is_length else None,
-            "format": self.type if self.type in ("color", "file", "points", "place") else None,
+            "format": self.type if self.type in ("color", "file", "font", "points", "place") else None,
             "min": self.min,
             "max": self.max,
             "choices": list(self.choices) or None,

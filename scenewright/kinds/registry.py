@@ -102,7 +102,7 @@ class KindRegistry:
         files: dict[str, Any] = {
             key: self._read_file(parameters[key])
             for key, parameter in kind.parameters.items()
-            if parameter.type == "file" and parameters[key]
+            if parameter.names_file(parameters[key])
         }
         digests = [hashlib.sha256(data).digest() for data in files.values()]
         key = (kind, self.unit, orjson.dumps(parameters), *digests, *self.contained(store, kind))
