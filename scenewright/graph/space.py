@@ -19,6 +19,7 @@ from scenewright.query.select import Where
 from scenewright.spatial import measure
 from scenewright.spatial.combine import combine
 from scenewright.spatial.placement import place
+from scenewright.spatial.printing import check_print
 from scenewright.spatial.rooms import rooms_of
 from scenewright.spatial.survey import KINDS
 from scenewright.usage.request import ADVICE_KINDS, WALKWAY, WALKWAY_RANGE
@@ -115,6 +116,15 @@ class SpaceMethods(GraphBase):
         """An object's `volume` and `area`, and whether it is `watertight`. If it is not, its volume is None."""
         with self.ledger.reading() as store:
             return measure.solid(store, store.require(name).id)
+
+    def measure_print(self, name: str) -> dict[str, Any]:
+        """Whether an object is `printable` as it stands, and if not its `faults`. All in metres.
+
+        Also `watertight`, `bodies`, `volume`, `size`, `min_wall` with `min_wall_at`, and `overhang_area`, of which
+        `support_area` is too wide to bridge.
+        """
+        with self.ledger.reading() as store:
+            return check_print(store, store.require(name).id)
 
     def combine(
         self,

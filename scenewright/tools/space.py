@@ -11,6 +11,7 @@ from scenewright.graph.space import MAX_PROBLEMS
 from scenewright.spatial.lengths import length_text, size_text, solid_texts
 from scenewright.spatial.move import ALIGNMENTS
 from scenewright.spatial.placement import RELATIONS
+from scenewright.spatial.printing import verdict
 from scenewright.spatial.survey import Kind
 from scenewright.tools.arguments import Target, Triple, Where, doc
 from scenewright.tools.define import tool
@@ -115,7 +116,7 @@ def check_scene(
 @tool(Effect.READ)
 def measure_scene(
     call: Call,
-    kind: Annotated[Literal["distance", "ray", "solid"], doc("What to measure.")] = "distance",
+    kind: Annotated[Literal["distance", "ray", "solid", "print"], doc("What to measure.")] = "distance",
     name: Annotated[str | None, doc("The object; for a sight line, the one that looks.")] = None,
     target: Annotated[str | None, doc("The second object, for distance or a sight line.")] = None,
     origin: Annotated[Triple | None, doc("Where a ray starts: [x, y, z] in metres.")] = None,
@@ -123,7 +124,11 @@ def measure_scene(
 ) -> Reply:
     """Measure real shapes, in metres. distance (name, target): the gap between surfaces, a verdict (apart, touching,
     overlapping, contained) and the overlap's depth. ray (origin, direction; or name, target for a sight line between
-    their centres): the first object hit, or clear. solid (name): volume in m³, area in m², and watertight."""
+    their centres): the first object hit, or clear. solid (name): volume in m³, area in m², and watertight. print
+    (name): whether it will 3D print as it stands: bodies, min_wall, overhang_area."""
+    if kind == "print":
+        found = call.scene.measure_print(*_given("print", name=name))
+        return Reply(verdict(found), found)
     if kind == "solid":
         (name,) = _given("solid", name=name)
         found = call.scene.measure_solid(name)
