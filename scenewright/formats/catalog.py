@@ -19,6 +19,7 @@ from scenewright.formats.pivots import near_their_meshes
 from scenewright.formats.requests import ExportRequest
 from scenewright.formats.source import SourceFile, missing_extra
 from scenewright.formats.stl import layout as stl_layout
+from scenewright.formats.three_mf import schema as three_mf_schema
 
 Direction = Literal["read", "write"]
 
@@ -39,13 +40,16 @@ FORMATS = {
     ".json": Format("native:read_json", "native:write_json"),
     ".glb": Format("gltf.read:read", "gltf.write:write_glb"),
     ".gltf": Format("gltf.read:read", "gltf.write:write_gltf"),
-    ".usdz": Format("usd.isolation:read", "usd.package:write_usdz"),
-    ".usd": Format("usd.isolation:read", "usd.write:write"),
-    ".usdc": Format("usd.isolation:read", "usd.package:write_usdc"),
-    ".usda": Format("usd.isolation:read", "usd.write:write"),
+    ".usdz": Format("isolation:read_usd", "usd.package:write_usdz"),
+    ".usd": Format("isolation:read_usd", "usd.write:write"),
+    ".usdc": Format("isolation:read_usd", "usd.package:write_usdc"),
+    ".usda": Format("isolation:read_usd", "usd.write:write"),
     ".obj": Format("obj.read:read", "obj.write:write"),
     ".ply": Format("ply.read:read", "ply.write:write"),
     ".stl": Format("stl.read:read", "stl.write:write", stl_layout.USUAL),
+    ".3mf": Format("three_mf.read:read", "three_mf.write:write", three_mf_schema.USUAL),
+    ".step": Format("isolation:read_step"),
+    ".stp": Format("isolation:read_step"),
     ".csv": Format(write="tables.inventory:write", is_table=True),
     ".tsv": Format(is_table=True),
     ".xlsx": Format(is_table=True),
@@ -67,7 +71,8 @@ _SIGNATURES = {
     rb"\s*solid\b": (".stl",),
     rb"PXR-USDC": (".usdc", ".usd", ".usda"),
     rb"#usda": (".usda", ".usd", ".usdc"),
-    rb"PK\x03\x04": (".zip", ".usdz", ".xlsx"),
+    rb"PK\x03\x04": (".zip", ".usdz", ".xlsx", ".3mf"),
+    rb"\W{0,9}ISO-10303-21;(?!.*IFC)": (".step", ".stp"),
     rb"(?:[^\0]*\n)?v -?[0-9]": (".obj",),
     rb"\x89PNG": (".png",),
     rb"\xff\xd8\xff": (".jpg",),

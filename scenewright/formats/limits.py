@@ -16,6 +16,8 @@ MAX_ZIP_ENTRIES = 100_000
 MAX_LAYER_DEPTH = 32
 USD_PATIENCE_SECONDS = 10.0
 """How long usd-core may go without progress. Each megabyte of the files adds a fifth."""
+STEP_PATIENCE_SECONDS = 60.0
+"""The same for OpenCASCADE, which meshes a whole file without a word."""
 
 
 def check_limit(count: int, limit: int, noun: str, advice: str = "Simplify or split the model first.") -> None:

@@ -113,6 +113,7 @@ def verdict(found: dict[str, Any]) -> str:
         return f"It will not print. {' '.join(found['faults'])} It is {size} mm."
     needs_support = found["support_area"] > _NEGLIGIBLE_AREA
     outcome = f"It will print{', with support' if needs_support else ' without support'}."
+    place = ", ".join(map(_millimetres, found["min_wall_at"]))
     count = "one body" if found["bodies"] == 1 else f"{found['bodies']:,} separate bodies"
     overhang = f"{found['overhang_area'] * 1e6:,.1f} mm² overhangs by more than 45°"
     if needs_support:
@@ -122,7 +123,7 @@ def verdict(found: dict[str, Any]) -> str:
     return (
         f"{outcome if found['printable'] else ' '.join(['It will not print well.', *found['faults']])} "
         f"Watertight, {count}, {size} mm, {found['volume'] * 1e9:,.1f} mm³. The thinnest wall is "
-        f"{_millimetres(found['min_wall'])} mm, at ({', '.join(map(_millimetres, found['min_wall_at']))}) mm. {overhang}"
+        f"{_millimetres(found['min_wall'])} mm, at ({place}) mm. {overhang}"
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from scenewright import SceneGraph, progress
-from scenewright.formats.usd import isolation
+from scenewright.formats import isolation
 from tests.formats.checks import imported, refusal, triangles
 
 pytestmark = pytest.mark.usefixtures("usd")

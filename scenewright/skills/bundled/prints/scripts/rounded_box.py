@@ -46,7 +46,7 @@ def _block(width: float, height: float, depth: float, radius: float, edges: str)
         return Manifold.cube((width, height, depth)).translate((-width / 2, 0, -depth / 2))
     if edges == "all":
         mesh = rounded.rounded_box((width, height, depth), radius, _STEPS_A_QUARTER)
-        return solids.of_triangles(mesh.vertices + (0, height / 2, 0), mesh.faces)
+        return solids.of_triangles(mesh.vertices, mesh.faces).translate((0, height / 2, 0))
     corner = CrossSection.circle(radius, 4 * _STEPS_A_QUARTER)
     centres = [(x * (width / 2 - radius), z * (depth / 2 - radius)) for x in (-1, 1) for z in (-1, 1)]
     return CrossSection.batch_hull([corner.translate(centre) for centre in centres]).extrude(height).rotate((-90, 0, 0))

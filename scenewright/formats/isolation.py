@@ -1,4 +1,4 @@
-"""Reads USD in a process of its own, because usd-core aborts on some damaged files and cannot be interrupted."""
+"""Reads USD and STEP in a process of their own: their libraries abort on some damaged files, and cannot be stopped."""
 
 import atexit
 import os
@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
 
 from scenewright import progress
 from scenewright.core.errors import SceneError
@@ -26,26 +26,34 @@ _FEW_THREADS = {"PXR_WORK_THREAD_LIMIT": "4", "OPENBLAS_NUM_THREADS": "1"}
 _SECONDS_BETWEEN_CHECKS = 0.1
 
 
+class _Reader(NamedTuple):
+    function: str
+    """As the catalog names one."""
+    library: str
+    patience: float
+    """The seconds that it may go without progress. Each megabyte of the files adds a fifth."""
+
+
 class _Worker:
-    """Started at first use and then kept, since usd-core takes a second to load."""
+    """Started at first use and then kept, since the libraries take a second to load."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._running: tuple[subprocess.Popen[bytes], tempfile.TemporaryDirectory[str]] | None = None
         atexit.register(self.stop)
 
-    def read(self, source: SourceFile) -> Forest:
+    def read(self, source: SourceFile, reader: _Reader) -> Forest:
         while not self._lock.acquire(timeout=_SECONDS_BETWEEN_CHECKS):
             progress.stop_if_cancelled()
         try:
-            outcome = self._outcome(source)
+            outcome = self._outcome(source, reader)
         finally:
             self._lock.release()
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
 
-    def _outcome(self, source: SourceFile) -> Forest | Exception:
+    def _outcome(self, source: SourceFile, reader: _Reader) -> Forest | Exception:
         process = self._process()
         with ThreadPoolExecutor(1) as listener:  # Pipes cannot be read with a timeout on Windows.
 
@@ -56,18 +64,19 @@ class _Worker:
                 return message.result()
 
             try:
-                return _converse(source, cast(IO[bytes], process.stdin), receive)
+                return _converse(source, reader, cast(IO[bytes], process.stdin), receive)
             except BaseException as error:  # It is dead, or in the middle of this file.
                 self.stop()
                 if isinstance(error, EOFError | OSError | pickle.UnpicklingError):
-                    raise source.damaged("usd-core crashed or stalled on it, so it is damaged or too complex") from None
+                    cause = f"{reader.library} crashed or stalled on it, so it is damaged or too complex"
+                    raise source.damaged(cause) from None
                 raise
 
     def _process(self) -> subprocess.Popen[bytes]:
         if self._running is None or self._running[0].poll() is not None:
             self.stop()
             scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # For what a crash leaves behind.
-            search = os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)])
+            search = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
             process = subprocess.Popen(
                 [sys.executable, "-P", "-m", f"{__package__}.worker"],
                 stdin=subprocess.PIPE,
@@ -86,14 +95,16 @@ class _Worker:
                 process.kill()
 
 
-def _converse(source: SourceFile, requests: IO[bytes], receive: Callable[[], Any]) -> Forest | Exception:
+def _converse(
+    source: SourceFile, reader: _Reader, requests: IO[bytes], receive: Callable[[], Any]
+) -> Forest | Exception:
     """Sends the file, then serves the worker's needs until it answers."""
 
     def send(message: Any) -> None:
         pickle.dump(message, requests)
         requests.flush()
 
-    send((source.name, source.data, limits.USD_PATIENCE_SECONDS))
+    send((source.name, source.data, reader.function, reader.patience))
     while True:
         match receive():
             case ("fetch", path):
@@ -117,7 +128,13 @@ def _converse(source: SourceFile, requests: IO[bytes], receive: Callable[[], Any
 _WORKER = _Worker()
 
 
-def read(source: SourceFile) -> Forest:
+def read_usd(source: SourceFile) -> Forest:
     if find_spec("pxr") is None:
         raise missing_extra(source.name, "usd", "usd-core")
-    return _WORKER.read(source)
+    return _WORKER.read(source, _Reader("usd.read:read", "usd-core", limits.USD_PATIENCE_SECONDS))
+
+
+def read_step(source: SourceFile) -> Forest:
+    if find_spec("cascadio") is None:
+        raise missing_extra(source.name, "step", "cascadio")
+    return _WORKER.read(source, _Reader("step:read", "OpenCASCADE", limits.STEP_PATIENCE_SECONDS))

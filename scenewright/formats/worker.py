@@ -24,13 +24,13 @@ class _Reading:
 
     def __init__(self, requests: BinaryIO, replies: BinaryIO) -> None:
         self._requests, self._replies = requests, replies
-        self._name, self._data, self._patience = pickle.load(requests)
+        self._name, self._data, self._reader, self._patience = pickle.load(requests)
         self._bytes = len(self._data)
 
     def run(self) -> None:
         source = SourceFile(self._name, self._data, self._fetch, list_neighbours=self._list)
         try:
-            read = catalog.function(self._name, "usd.read:read")
+            read = catalog.function(self._name, self._reader)
             self._allow_more()
             with progress.watched(self._progress):
                 forest = read(source)
@@ -85,7 +85,7 @@ if __name__ == "__main__":
     copyreg.pickle(MappingProxyType, _as_dict)
     copyreg.pickle(Mesh, lambda mesh: (Mesh.from_bytes, (mesh.to_bytes(),)))
     channel = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Whatever usd-core prints must not reach the parent.
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Whatever a library prints must not reach the parent.
     with suppress(EOFError):  # The parent has closed the pipe.
         while True:
             _Reading(sys.stdin.buffer, channel).run()
