@@ -77,6 +77,7 @@ class KindMethods(GraphBase):
                 roles = []
             optional = {
                 "roles": roles,
+                "main": list(kind.main),
                 "synonyms": list(kind.synonyms),
                 "access": dict(kind.access),
                 "elevation": kind.elevation,

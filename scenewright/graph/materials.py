@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 from scenewright.components import Made
 from scenewright.components.recipe import MAIN_ROLE
@@ -15,6 +16,7 @@ from scenewright.finishes.catalog import MAX_TILE_SIZE, MIN_TILE_SIZE, finish_na
 from scenewright.formats.images import upright_image
 from scenewright.graph.base import GraphBase
 from scenewright.graph.results import Edited
+from scenewright.kinds.maker import Maker
 from scenewright.query.select import Where
 from scenewright.storage.sources import read_file
 from scenewright.storage.workspace import PathLike
@@ -59,7 +61,7 @@ class MaterialMethods(GraphBase):
         with self._editing("set_material", name, where, parts) as targets:
             store = targets.store
             nodes = [store.nodes[each] for each in update.reached_by_paint(store, targets.ids)]
-            nodes = nodes if role is None else _in_role(nodes, role)
+            nodes = nodes if role is None else _in_role(Maker(store, self.kinds), nodes, role)
             store.check_unlocked(node.id for node in nodes)
             may_fit = image is not None and tile_size is None
             shapes = Counter(store.owner(node.id) for node in nodes if node.has_shape and may_fit)
@@ -75,11 +77,13 @@ class MaterialMethods(GraphBase):
             return targets.result()
 
 
-def _in_role(nodes: list[Node], role: str) -> list[Node]:
-    """A shape that no kind made is `main`."""
+def _in_role(maker: Maker, nodes: list[Node], role: str) -> list[Node]:
+    """A shape that no kind made is `main`. A kind may have further words for its main parts."""
     roles = {node.id: made.role if (made := node.get(Made)) else MAIN_ROLE for node in nodes if node.has_shape}
-    wanted, known = "_".join(str(role).lower().split()), list(dict.fromkeys(roles.values()))
+    kind_of, owner = cache(maker.kind_of), maker.store.owner
+    words = {one: kind.main for one in roles if roles[one] == MAIN_ROLE and (kind := kind_of(owner(one)))}
+    wanted, known = "_".join(str(role).lower().split()), list(dict.fromkeys(chain(roles.values(), *words.values())))
     if wanted not in known:
         choice = f"Choose from {listed(known, 30)}" if known else "There is no shape to paint"
         raise SceneError(f"No part has the role {shown(role)}.{did_you_mean(wanted, known)} {choice}.")
-    return [node for node in nodes if roles.get(node.id) == wanted]
+    return [node for node in nodes if roles.get(node.id) == wanted or wanted in words.get(node.id, ())]

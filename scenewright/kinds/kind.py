@@ -85,6 +85,8 @@ class Kind:
     synonyms: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     """Given to each new object."""
+    main: tuple[str, ...] = ()
+    """What people call its main parts, such as `bedding`. set_material takes these words for the role `main`."""
     access: Mapping[str, float] = field(default_factory=dict)
     """Metres of free floor that it needs at its `front`, `back`, `left` and `right`."""
     elevation: float = 0.0

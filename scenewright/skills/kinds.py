@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 _T = TypeVar("_T")
 _KEYS = (
-    *("name", "description", "synonyms", "tags", "units", "size", "parameters", "access", "elevation"),
+    *("name", "description", "synonyms", "tags", "main", "units", "size", "parameters", "access", "elevation"),
     *("steps", "source_file", "function", "follow"),
 )
 _ACCESS_SIDES = ("front", "back", "left", "right")
@@ -74,6 +74,7 @@ def _kind(title: str, entry: Value, code: "_Code") -> Kind:
         contains=recipe.contains if recipe else (),
         synonyms=fields["synonyms"].texts("synonyms") if "synonyms" in fields else (),
         tags=values.tags(fields["tags"].texts("tags")) if "tags" in fields else (),
+        main=fields["main"].texts("main") if "main" in fields else (),
         access={side: values.number(access[side], f"access.{side}", 0, limits.MAX_SIZE) for side in access},
         elevation=values.number(given.get("elevation", 0), "elevation", 0, limits.MAX_SIZE),
     )

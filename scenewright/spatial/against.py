@@ -8,7 +8,7 @@ from scenewright.geometry.bounds import Bounds, centre, extent
 from scenewright.geometry.boxes import grown
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.tolerances import CONTACT, PENETRATION
-from scenewright.geometry.transform import Vec3, add
+from scenewright.geometry.transform import Vec3, add, dot
 from scenewright.spatial import bodies, roles, spots, walls
 from scenewright.spatial.beside import at_gap
 from scenewright.spatial.heading import Heading
@@ -37,7 +37,7 @@ def wall_behind(move: Move) -> int | None:
 def hung_above(move: Move, neighbour: Assembly) -> Vec3 | None:
     """A picture over something that stands at a wall belongs on that wall. None for anything else."""
     size = extent(move.heading.box(move.own))
-    is_for_a_wall = roles.is_panel(size) or bodies.HUNG in move.store.nodes[move.id].tags
+    is_for_a_wall = move.wish.usual_elevation or roles.is_panel(size) or bodies.HUNG in move.store.nodes[move.id].tags
     if not is_for_a_wall or move.wish.facing is not None or move.wish.align == "front":
         return None
     backing = move.once("wall at", lambda: walls.wall_at(move))
@@ -49,6 +49,8 @@ def hung_above(move: Move, neighbour: Assembly) -> Vec3 | None:
     width, _, depth = extent(move.box)
     x, _ = move.lined_up(move.axes.box(move.target_shape))
     z, bottom = backing.box[5] + depth / 2 + move.wish.offset[2], neighbour.bounds[4] + move.gap
+    if move.wish.gap is None:
+        bottom = max(bottom, backing.box[1] + _usual_elevation(move, backing.box[4] - backing.box[1]))
     asked = move.to(x, bottom, z)
     found = move.to(min(max(x, backing.box[0] + width / 2), backing.box[3] - width / 2), bottom, z)
     if bottom < backing.box[4] and move.fits(found):
@@ -58,6 +60,34 @@ def hung_above(move: Move, neighbour: Assembly) -> Vec3 | None:
     move.axes = axes
     move.turn(rotation)
     return None
+
+
+def hung_beside(move: Move, neighbour: Assembly, side: float) -> Vec3 | None:
+    """A wall piece goes on the wall behind its neighbour, and level with one that hangs. `side` is -1 or 1 along X."""
+    if (
+        not (move.wish.usual_elevation and side)
+        or move.wish.facing is not None
+        or move.wish.align not in (None, "back")
+    ):
+        return None
+    backing, floor = move.once("wall at", lambda: walls.wall_at(move)), move.standing_height(move.target)
+    if backing is None or floor > backing.box[1] + move.step or dot(backing.axes.front, move.axes.front) < 0.7:
+        return None
+    move.axes = backing.axes
+    move.face(backing.axes.front)
+    width, _, depth = extent(move.box)
+    left, bottom, _, right, _, _ = move.axes.box(neighbour)
+    if bottom <= floor + PENETRATION:
+        bottom = floor + _usual_elevation(move, backing.box[4] - floor)
+    x = (right if side > 0 else left) + side * (move.gap + width / 2) + move.wish.offset[0]
+    found = move.to(x, bottom, backing.box[5] + depth / 2 + move.wish.offset[2])
+    if not (backing.box[0] < x < backing.box[3] and move.fits(found)):
+        raise move.no_room("Make room on the wall, or change gap or offset.")
+    return found
+
+
+def _usual_elevation(move: Move, wall_height: float) -> float:
+    return max(0.0, min(move.wish.usual_elevation, wall_height - extent(move.box)[1]))
 
 
 def below(move: Move, wall: int) -> Vec3:
@@ -82,9 +112,7 @@ def _along(move: Move, backing: Backing, fixture: Assembly | None = None) -> Vec
     move.face(move.axes.front)
     width, height, depth = extent(move.box)
     floor = room.floor_height if room else move.standing_height(wall)
-    elevation = move.wish.elevation
-    if elevation is None:
-        elevation = max(0.0, min(move.wish.usual_elevation, face[4] - floor - height))
+    elevation = _usual_elevation(move, face[4] - floor) if move.wish.elevation is None else move.wish.elevation
     bottom = floor + elevation
     if elevation and bottom >= face[4]:
         raise move.refusal(f"elevation {elevation:g} is above its top, at y = {face[4]:.4g}", "Give a lower one.")

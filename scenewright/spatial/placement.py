@@ -14,7 +14,7 @@ from scenewright.geometry.bounds import centre
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.transform import ZERO, Vec3, add, dot, subtract, tidy, unit
 from scenewright.spatial import bodies, resting, roles
-from scenewright.spatial.against import against, hung_above
+from scenewright.spatial.against import against, hung_above, hung_beside
 from scenewright.spatial.beside import SIDES, above, around, beside
 from scenewright.spatial.ground import ground
 from scenewright.spatial.index import body_index
@@ -26,6 +26,7 @@ RELATIONS = ("on", "ground", *SIDES, "against", "above", "under", "inside", "aro
 MOST_PLACED = 1_000
 
 _ONLY_WITH = {"elevation": ("against",), "level": ("on", "inside")}
+_ON_A_WALL = ("against", "above", "under", "left_of", "right_of")
 _MOST_TURNS = 6
 _RING_TURNS = (0, 1 / 2, 1 / 4, -1 / 4, 1 / 8, -1 / 8, 3 / 8, -3 / 8)  # of the angle between neighbours
 
@@ -98,7 +99,7 @@ def place(
     if wish.align == "keep" and wish.relation == "around":
         raise SceneError("align keep cannot go with around, which chooses the places itself. Leave it out.")
     tops = _movers(store, ids, wish, facing)
-    usual = {top: usual_elevation(top) for top in tops if wish.relation in ("against", "under")}
+    usual = {top: usual_elevation(top) for top in tops if wish.relation in _ON_A_WALL}
     refusals = []
     for share in _RING_TURNS if wish.relation == "around" else (0,):
         try:
@@ -270,7 +271,7 @@ def _solve(move: Move, neighbour: Assembly | None, number: int, count: int) -> V
             if relation == "above":
                 found = hung_above(move, neighbour) or above(move, neighbour)
             else:
-                found = beside(move, neighbour)
+                found = hung_beside(move, neighbour, SIDES[relation][0]) or beside(move, neighbour)
     found = add(found, (0.0, move.wish.offset[1], 0.0))
     if move.wish.offset[1] and not move.fits(found):
         raise move.no_room("Change the offset's y.")

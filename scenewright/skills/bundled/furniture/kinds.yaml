@@ -3,12 +3,14 @@
   synonyms: [dining table, kitchen table, 桌子, 餐桌, 饭桌]
   size: [1.6, 0.75, 0.9]
   tags: [table]
+  main: [wood]
   source_file: scripts/tables.py
 - name: desk
   description: A desk with drawers on its right.
   synonyms: [writing table, office desk, workstation, 书桌, 办公桌, 写字台]
   size: [1.3, 0.75, 0.65]
   tags: [desk]
+  main: [wood]
   access: {front: 0.75}
   source_file: scripts/tables.py
 - name: chair
@@ -16,12 +18,14 @@
   synonyms: [seat, dining chair, 椅子, 餐椅]
   size: [0.45, 0.88, 0.5]
   tags: [chair]
+  main: [seat]
   source_file: scripts/seats.py
 - name: sofa
   description: An upholstered sofa. A wider one has more seats.
   synonyms: [couch, settee, loveseat, 沙发]
   size: [2.1, 0.85, 0.9]
   tags: [sofa]
+  main: [fabric, upholstery]
   access: {front: 0.35}
   source_file: scripts/seats.py
 - name: bed
@@ -29,6 +33,7 @@
   synonyms: [double bed, single bed, 床, 双人床, 单人床]
   size: [1.6, 1, 2.1]
   tags: [bed]
+  main: [bedding, duvet]
   access: {left: 0.6, right: 0.6}
   source_file: scripts/bedroom.py
 - name: nightstand
@@ -36,12 +41,14 @@
   synonyms: [bedside table, night table, 床头柜]
   size: [0.45, 0.55, 0.4]
   tags: [nightstand]
+  main: [case]
   source_file: scripts/bedroom.py
 - name: wardrobe
   description: A tall cupboard for clothes. A wider one has more doors.
   synonyms: [closet, armoire, 衣柜, 衣橱]
   size: [1.2, 2, 0.6]
   tags: [wardrobe]
+  main: [case]
   access: {front: 0.6}
   source_file: scripts/bedroom.py
 - name: shelf
@@ -49,6 +56,7 @@
   synonyms: [bookcase, bookshelf, shelving, 书架, 书柜, 架子]
   size: [0.8, 1.8, 0.3]
   tags: [shelf]
+  main: [wood]
   access: {front: 0.6}
   source_file: scripts/living.py
 - name: lamp
@@ -58,12 +66,14 @@
   parameters:
     lumens: {default: 600.0, min: 0, max: 100000, description: Its light. 0 switches it off.}
   tags: [lamp]
+  main: [shade]
   source_file: scripts/props.py
 - name: plant
   description: A house plant in a pot.
   synonyms: [potted plant, houseplant, 盆栽, 植物, 绿植]
   size: [0.6, 1.1, 0.6]
   tags: [plant]
+  main: [pot]
   source_file: scripts/props.py
 - name: cup
   description: A hollow mug with a handle.
@@ -76,6 +86,7 @@
   synonyms: [pallet rack, racking, storage rack, 货架]
   size: [2, 2.5, 1]
   tags: [rack]
+  main: [decks]
   access: {front: 0.9}
   source_file: scripts/works.py
 - name: pallet
@@ -83,18 +94,21 @@
   synonyms: [skid, 托盘, 栈板]
   size: [1.2, 0.144, 0.8]
   tags: [pallet]
+  main: [boards]
   source_file: scripts/works.py
 - name: stairs
   description: A straight flight that rises toward -Z, in steps of about 18 cm.
   synonyms: [staircase, steps, stair, 楼梯, 台阶]
   size: [1, 3, 4.5]
   tags: [stairs]
+  main: [steps]
   source_file: scripts/works.py
 - name: armchair
   description: An upholstered armchair.
   synonyms: [easy chair, lounge chair, club chair, 扶手椅, 单人沙发, 休闲椅]
   size: [0.85, 0.85, 0.85]
   tags: [armchair]
+  main: [fabric, upholstery]
   access: {front: 0.35}
   source_file: scripts/seats.py
 - name: stool
@@ -102,12 +116,14 @@
   synonyms: [bar stool, 凳子, 圆凳, 吧台凳]
   size: [0.36, 0.45, 0.36]
   tags: [stool]
+  main: [seat]
   source_file: scripts/seats.py
 - name: office_chair
   description: A swivel chair with arms, on castors.
   synonyms: [desk chair, swivel chair, task chair, 办公椅, 转椅, 电脑椅]
   size: [0.62, 1.02, 0.62]
   tags: [office_chair]
+  main: [fabric, upholstery]
   source_file: scripts/seats.py
 - name: coffee_table
   description: A low table to stand before a sofa. A small one is a side table.
@@ -116,12 +132,14 @@
   parameters:
     round: {default: false, description: Round or oval.}
   tags: [coffee_table]
+  main: [top]
   source_file: scripts/tables.py
 - name: dresser
   description: A chest of drawers. A larger one has more.
   synonyms: [chest of drawers, bureau, commode, 斗柜, 五斗柜, 抽屉柜]
   size: [1.2, 0.8, 0.45]
   tags: [dresser]
+  main: [case]
   access: {front: 0.6}
   source_file: scripts/bedroom.py
 - name: cabinet
@@ -129,6 +147,7 @@
   synonyms: [sideboard, cupboard, credenza, tv stand, tv unit, 柜子, 餐边柜, 电视柜, 储物柜]
   size: [0.9, 0.8, 0.42]
   tags: [cabinet]
+  main: [case]
   access: {front: 0.6}
   source_file: scripts/living.py
 - name: tv
@@ -150,16 +169,20 @@
   description: A framed picture for a wall.
   synonyms: [painting, artwork, wall art, poster, photo, 画, 挂画, 装饰画, 相框]
   size: [0.8, 0.6, 0.03]
+  parameters:
+    image: {type: file, default: "", description: "Your own image, cropped to fit the frame."}
   tags: [picture]
+  main: [frame]
   elevation: 1.25
   source_file: scripts/hangings.py
 - name: mirror
-  description: A wall mirror.
+  description: A wall mirror. Place a full-length one with an elevation of 0.2.
   synonyms: [looking glass, 镜子, 浴室镜, 穿衣镜]
   size: [0.6, 0.8, 0.025]
   parameters:
     round: {default: false, description: Round or oval.}
   tags: [mirror]
+  main: [frame]
   elevation: 1.1
   source_file: scripts/hangings.py
 - name: curtain
@@ -169,6 +192,7 @@
   parameters:
     open: {default: 0.65, min: 0, max: 1, description: The share of its width that is uncovered. 0 closes it.}
   tags: [curtain]
+  main: [fabric]
   elevation: 0.02
   source_file: scripts/hangings.py
 - name: radiator
@@ -185,6 +209,7 @@
   parameters:
     drawers: {default: false, description: Drawers in place of doors.}
   tags: [counter]
+  main: [fronts, doors]
   access: {front: 0.9}
   source_file: scripts/kitchen.py
 - name: wall_cabinet
@@ -192,6 +217,7 @@
   synonyms: [upper cabinet, wall cupboard, wall unit, 吊柜, 壁柜]
   size: [0.6, 0.7, 0.35]
   tags: [wall_cabinet]
+  main: [fronts, doors]
   elevation: 1.45
   source_file: scripts/kitchen.py
 - name: fridge
@@ -206,6 +232,7 @@
   synonyms: [cooker, oven, hob, cooktop, range, 灶台, 炉灶, 烤箱, 燃气灶]
   size: [0.6, 0.9, 0.6]
   tags: [stove]
+  main: [fronts]
   access: {front: 0.9}
   source_file: scripts/kitchen.py
 - name: sink
@@ -215,6 +242,7 @@
   parameters:
     tap: {default: true, description: "Whether it has a tap, which stands above its height."}
   tags: [sink]
+  main: [fronts, doors]
   access: {front: 0.9}
   source_file: scripts/kitchen.py
 - name: dishwasher
@@ -222,6 +250,7 @@
   synonyms: [dish washer, 洗碗机]
   size: [0.6, 0.9, 0.6]
   tags: [dishwasher]
+  main: [door]
   access: {front: 0.9}
   source_file: scripts/kitchen.py
 - name: washing_machine
@@ -236,7 +265,7 @@
   synonyms: [wc, lavatory, loo, water closet, 马桶, 坐便器]
   size: [0.38, 0.8, 0.66]
   tags: [toilet]
-  access: {front: 0.6, left: 0.15, right: 0.15}
+  access: {front: 0.53}
   source_file: scripts/bath.py
 - name: basin
   description: A bathroom washbasin on a cabinet. Its height is the rim's.
@@ -245,6 +274,7 @@
   parameters:
     tap: {default: true, description: "Whether it has a tap, which stands above its height."}
   tags: [basin]
+  main: [bowl]
   access: {front: 0.6}
   source_file: scripts/bath.py
 - name: shower
@@ -257,6 +287,7 @@
       choices: [both, left, right, front, none]
       description: The sides that have glass, as seen from the front. All but none have the door.
   tags: [shower]
+  main: [tray]
   access: {front: 0.6}
   source_file: scripts/bath.py
 - name: bathtub
@@ -273,6 +304,7 @@
   synonyms: [work bench, work table, assembly bench, 工作台, 钳工台]
   size: [1.8, 0.9, 0.75]
   tags: [workbench]
+  main: [top]
   access: {front: 0.9}
   source_file: scripts/works.py
 - name: machine
@@ -280,6 +312,7 @@
   synonyms: [cnc, mill, lathe, machine tool, equipment, 机床, 机器, 设备, 加工中心]
   size: [2, 2, 1.5]
   tags: [machine]
+  main: [housing]
   access: {front: 1}
   source_file: scripts/works.py
 - name: column

@@ -21,7 +21,7 @@ APPLIANCE = Look(finished("steel", "#cfd2d5", metallic=0.6), "main", 0.004)
 CONTROLS = BLACK_GLASS.of("controls")
 MARKINGS = Look(Material("#9a9da2", 0.4), "hob")
 
-_PLINTH, _WORKTOP, _GAP = 0.1, 0.035, 0.004
+_PLINTH, _WORKTOP, _GAP, _REVEAL = 0.1, 0.035, 0.006, 0.002
 _LEAST = (0.25, 0.5, 0.3)
 
 
@@ -29,13 +29,20 @@ def _base(kit: Kit, hollow: float = 0.0) -> tuple[Range, float]:
     """The plinth and the case, which is open for `hollow` below the worktop. Gives the fronts' heights and plane."""
     back, face, under = -kit.depth / 2, kit.depth / 2 - FRONT_DEPTH, kit.height - _WORKTOP
     kit.add("plinth", PLINTH, kit.across, (0, _PLINTH), (back, face - 0.04))
-    kit.add("case", CASE, kit.across, (_PLINTH, under - hollow), (back, face))
+    _reveal(kit, (_PLINTH, under), face)
+    inner = face - _REVEAL
+    kit.add("case", CASE, kit.across, (_PLINTH, under - hollow), (back, inner))
     if hollow:
         for x in ends(kit.width, 0.016):
-            kit.add("side", CASE, x, (under - hollow, under), (back, face))
-        for z in (back, back + 0.016), (face - 0.016, face):
+            kit.add("side", CASE, x, (under - hollow, under), (back, inner))
+        for z in (back, back + 0.016), (inner - 0.016, inner):
             kit.add("rail", CASE, within(kit.across, 0.016), (under - hollow, under), z)
     return (_PLINTH, under - _GAP), face
+
+
+def _reveal(kit: Kit, y: Range, face: float) -> None:
+    """A dark sheet behind the fronts, so that the gaps between them show in any light."""
+    kit.add("reveal", PLINTH.of("reveal"), within(kit.across, 0.0005), y, (face - _REVEAL, face))
 
 
 def _worktop(kit: Kit, hole: Ring | None = None) -> None:
@@ -127,7 +134,8 @@ def dishwasher(kit: Kit) -> None:
 @piece(0.2, 0.25, 0.12)
 def wall_cabinet(kit: Kit) -> None:
     face = kit.depth / 2 - FRONT_DEPTH
-    kit.add("case", CASE, kit.across, (0, kit.height), (-kit.depth / 2, face))
+    kit.add("case", CASE, kit.across, (0, kit.height), (-kit.depth / 2, face - _REVEAL))
+    _reveal(kit, (0, kit.height), face)
     doors(kit, FRONTS, _bays(kit), (0, kit.height), face, (0.04, 0.18), STEEL)
 
 
