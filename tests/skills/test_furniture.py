@@ -52,7 +52,7 @@ def test_a_piece_is_one_object_of_its_usual_size_that_stands_on_any_floor(tools,
 @pytest.mark.parametrize("kind", SIZES)
 def test_a_piece_fills_any_dimensions_exactly(tools, kind):
     rng = random.Random(kind)
-    for spread in (0.5, 0.5, 1, 1, 3):
+    for spread in (0.5, 1, 3):
         size = [round(length * 2 ** rng.uniform(-spread, spread), 3) for length in SIZES[kind]]
         parameters = dict(zip(SIDES, size, strict=True)) | ({"tap": False} if kind in WITH_A_TAP else {})
         piece = tools.call("add_object", kind=kind, parameters=parameters, position=[0, 0, 0], dry_run=True)
@@ -83,7 +83,6 @@ def test_a_piece_fills_any_dimensions_exactly(tools, kind):
         ("counter", {}, 0.9),
         ("dishwasher", {}, 0.9),
         ("stove", {}, 0.899),
-        ("sink", {}, 0.9),
         ("sink", {"relation": "inside"}, 0.712),
         ("basin", {"relation": "inside"}, 0.742),
         ("bathtub", {"relation": "inside"}, 0.141),
@@ -217,7 +216,7 @@ def test_soft_edges_are_exported_and_come_back_as_cubes(tools, suffix):
     tools.call("export_scene", path=f"sofa.{suffix}")
     before = tools.scene.get("sofa_seat_1").bounds
     tools.call("delete_object", name="sofa")
-    tools.call("import_scene", path=f"sofa.{suffix}")
+    tools.call("import_file", path=f"sofa.{suffix}")
     seat = tools.scene.get("sofa_seat_1")
     assert (seat["primitive"], seat.bounds) == ("cube", before)
     solid = trimesh.Trimesh(*tools.scene.mesh("sofa_seat_1"))

@@ -8,7 +8,7 @@ from scenewright.finishes import finished
 
 from .fittings import FRONT_DEPTH, doors, drain, mixer_tap
 from .fittings import drawers as drawer_stack
-from .kit import Kit, about, ends, middle, piece, span, split, within
+from .kit import Kit, about, middle, piece, span, split, within
 from .looks import BLACK_GLASS, CHROME, ENAMEL, IRON, STEEL, Look
 from .shells import Range, Ring, bowl
 
@@ -25,18 +25,16 @@ _PLINTH, _WORKTOP, _GAP, _REVEAL = 0.1, 0.035, 0.006, 0.002
 _LEAST = (0.25, 0.5, 0.3)
 
 
-def _base(kit: Kit, hollow: float = 0.0) -> tuple[Range, float]:
-    """The plinth and the case, which is open for `hollow` below the worktop. Gives the fronts' heights and plane."""
+def _base(kit: Kit, pit: Ring | None = None) -> tuple[Range, float]:
+    """The plinth and the case, which is hollow down to `pit`. Gives the fronts' heights and plane."""
     back, face, under = -kit.depth / 2, kit.depth / 2 - FRONT_DEPTH, kit.height - _WORKTOP
     kit.add("plinth", PLINTH, kit.across, (0, _PLINTH), (back, face - 0.04))
     _reveal(kit, (_PLINTH, under), face)
-    inner = face - _REVEAL
-    kit.add("case", CASE, kit.across, (_PLINTH, under - hollow), (back, inner))
-    if hollow:
-        for x in ends(kit.width, 0.016):
-            kit.add("side", CASE, x, (under - hollow, under), (back, inner))
-        for z in (back, back + 0.016), (inner - 0.016, inner):
-            kit.add("rail", CASE, within(kit.across, 0.016), (under - hollow, under), z)
+    case = Ring(kit.across, _PLINTH, (back, face - _REVEAL))
+    if pit is None:
+        kit.add("case", CASE, case.x, (_PLINTH, under), case.z)
+    else:
+        kit.shell("case", CASE, case, case.at(under), pit.at(under), pit)
     return (_PLINTH, under - _GAP), face
 
 
@@ -71,12 +69,12 @@ def counter(kit: Kit, drawers: bool) -> None:
 
 @piece(0.4, 0.5, 0.45)
 def sink(kit: Kit, tap: bool) -> None:
-    (bottom, top), face = _base(kit, hollow=0.18)
     floor, back = kit.height - 0.19, -kit.depth / 2
-    z = (back + 0.11, min(face - 0.04, back + 0.55))
+    z = (back + 0.11, min(kit.depth / 2 - 0.075, back + 0.55))
     mouth = Ring(about(0, min(kit.width - 0.12, 0.7)), kit.height - _WORKTOP, z, 0.06)
     _worktop(kit, mouth)
     outside = mouth.at(floor - 0.01, -0.008)
+    (bottom, top), face = _base(kit, outside)
     inside = bowl(mouth, floor, 0.004, 0.03)
     kit.shell("bowl", APPLIANCE.of("bowl"), outside, outside.at(mouth.y), mouth, *inside)
     drain(kit, 0, floor, middle(z), 0.08)
