@@ -1,0 +1,58 @@
+import csv
+from pathlib import Path
+
+
+def schedule(tools, **arguments):
+    envelope = tools.envelope("export_scene", path="pieces.csv", schedule=True, **arguments)
+    with Path(envelope["data"]["path"]).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file)), envelope
+
+
+def test_equal_pieces_are_counted_by_room_and_priced(room):
+    room.call("add_room", name="hall", position=[8, 0, 0])
+    for x, turn in ((-1, 0), (0, 37), (1, 90), (8, 0), (20, 0)):
+        room.call("add_object", kind="chair", position=[x, 0, 0], rotation=[0, turn, 0], properties={"price": 49.9})
+    room.call("add_object", kind="chair", position=[0, 0, -1], parameters={"width": 0.6}, properties={"price": "ask"})
+    rows, envelope = schedule(room)
+    assert list(rows[0]) == ["room", "kind", "count", "width", "height", "depth", "price", "total_price"]
+    assert [(row["room"], row["kind"], row["count"], row["width"], row["total_price"]) for row in rows] == [
+        ("study", "chair", "3", "0.45", "149.7"),
+        ("study", "chair", "1", "0.6", ""),
+        ("study", "door", "1", "0.9", ""),
+        ("study", "window", "1", "1.2", ""),
+        ("hall", "chair", "1", "0.45", "49.9"),
+        ("", "chair", "1", "0.45", "49.9"),
+    ]
+    assert "249.50" in envelope["message"]
+    assert "not a number" in envelope["data"]["warnings"][0]
+    assert schedule(room, units="mm")[0][0]["width"] == "450"
+
+
+def test_plain_shapes_go_by_their_names_and_colours_tell_goods_apart(tools):
+    for number, (name, color) in enumerate([("press", "red"), ("press", "red"), ("press", "blue"), ("saw", "red")]):
+        tools.call("add_primitive", name=name, primitive="cube", x=2 * number, color=color)
+    rows, _ = schedule(tools)
+    assert [(row["kind"], row["count"]) for row in rows] == [("press", "2"), ("press", "1"), ("saw", "1")]
+    assert rows[0]["color"] != rows[1]["color"]
+
+
+def test_a_level_has_its_own_pieces(room):
+    room.call("add_room", name="attic", position=[0, 2.8, 0])
+    room.call("add_object", kind="bed", position=[0, 2.8, 0])
+    room.call("add_object", kind="stairs", position=[1.5, 0, 0], parameters={"height": 2.8, "depth": 3})
+    assert [row["kind"] for row in schedule(room, level=1)[0]] == ["bed"]
+
+
+def test_users_text_is_never_a_formula(room):
+    room.call("update_object", name="study", label="=1+1")
+    room.call("add_object", kind="bed", properties={"@note": "=cmd|x", "count": "+2 spare", "code": "007"})
+    room.call("update_object", name="bed", label="-bed")
+    row = schedule(room)[0][0]
+    assert (row["room"], row["count"], row["label"]) == ("'=1+1", "1", "'-bed")
+    assert (row["'@note"], row["count (property)"]) == ("'=cmd|x", "'+2 spare")
+
+
+def test_refusals(tools):
+    assert tools.fails("export_scene", path="pieces.csv", schedule=True)["data"]["error"] == "empty_scene"
+    assert ".csv" in tools.fails("export_scene", path="pieces.pdf", schedule=True)["message"]
+    assert ".csv" in tools.fails("export_scene", schedule=True)["message"]
