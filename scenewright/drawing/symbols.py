@@ -81,6 +81,7 @@ def _worked_out(meshes: tuple[Mesh, ...], matrices: bytes, cut: float, is_bare: 
 
 _kept = lru_cache(maxsize=128)(_worked_out)
 """From one plan to the next."""
+forget = _kept.cache_clear
 
 
 def _bare(surface: Surface, cut: float) -> Symbol:

@@ -148,10 +148,6 @@ def write(store: Store, name: str, request: ExportRequest) -> Exported:
     """The file called `name`, and those that go beside it."""
     entry = format_of(name, "write")
     if request.schedule:
-        if not entry.is_table:
-            raise SceneError(
-                f"A schedule is a table, so path must end in .csv, not {shown(name)}.", "unsupported_format"
-            )
         entry = entry._replace(write="schedule:write")
     if str(entry.write).startswith(_SINGLE_PRECISION):
         store = near_their_meshes(store)

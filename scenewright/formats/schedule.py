@@ -91,7 +91,7 @@ def _columns(job: Job, rows: list[_Row]) -> dict[str, list[str]]:
         return spell_column(None if value is None else _plain(value / job.convention.unit, 4) for value in values)
 
     def texts(values: list[str]) -> list[str]:
-        return [spell_text(value, typed_on_import=False) for value in values]
+        return [value and spell_text(value, typed_on_import=False) for value in values]
 
     firsts, nodes = [row[0] for row in rows], job.store.nodes
     columns = {

@@ -78,8 +78,10 @@ class FileMethods(GraphBase):
             scale=scale,
             schedule=schedule,
         )
+        if schedule and Path(path).suffix.lower() != ".csv":
+            raise SceneError(f"A schedule's path must end in .csv, not {shown(Path(path).name)}.", "unsupported_format")
         snapshot = self.ledger.snapshot
-        if snapshot and self.workspace.is_scene_file(path) and not schedule:
+        if snapshot and self.workspace.is_scene_file(path):
             if pattern != "*" or NATIVE.overridden(units, up) != NATIVE:
                 message = f"{snapshot.path.name} is the live scene, whole and in metres."
                 raise SceneError(f"{message} Send another path with pattern, units or up.", "protected")

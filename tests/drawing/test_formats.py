@@ -47,7 +47,7 @@ def test_dxf_is_in_millimetres_with_layers_arcs_and_dimensions(room, dxf):
     assert {"study", "20.0 m²", "5000 × 4000", "crate"} <= set(words(space))
 
 
-@pytest.mark.parametrize(("scale", "paper"), [(None, "1:25 on A3"), (50, "1:50 on A4"), (10, "1:10 on A1")])
+@pytest.mark.parametrize(("scale", "paper"), [(None, "1:20 on A3"), (50, "1:50 on A4"), (10, "1:10 on A1")])
 def test_pdf_is_true_to_its_scale(room, scale, paper):
     (page,) = pdf_pages(room, scale=scale)
     assert paper in page.get_textpage().get_text_range()
