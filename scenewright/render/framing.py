@@ -11,7 +11,7 @@ from scenewright.core.store import Store
 from scenewright.geometry import transform
 from scenewright.geometry.transform import Vec3
 from scenewright.render.camera import Camera, looking
-from scenewright.render.shapes import Shapes
+from scenewright.render.shapes import Boxes
 from scenewright.render.vectors import Array
 
 DIRECTIONS: dict[str, Vec3] = {
@@ -35,7 +35,7 @@ _EMPTY_REACH = 2.0
 class Framing:
     """Makes cameras for a picture of this size that is about the `subject` shapes."""
 
-    shapes: Shapes
+    shapes: Boxes
     subject: Array
     width: int
     height: int

@@ -20,7 +20,28 @@ _UNIT_BOX: Bounds = (-0.5, -0.5, -0.5, 0.5, 0.5, 0.5)
 _UNIT_SQUARE: Bounds = (-0.5, 0.0, -0.5, 0.5, 0.0, 0.5)
 
 
-class Shapes:
+class Boxes:
+    """Turned boxes. The last axis of each array runs over them."""
+
+    def __init__(self, centres: Array, half_axes: Array) -> None:
+        self.centres, self.half_axes = centres, half_axes
+        """`half_axes` is shaped (3, 3, N): from the centre of each box to its faces."""
+
+    def joined(self, other: "Boxes") -> "Boxes":
+        return Boxes(np.hstack([self.centres, other.centres]), np.dstack([self.half_axes, other.half_axes]))
+
+    def span(self, direction: Array) -> tuple[Array, Array]:
+        """The least and greatest product of `direction` with a point of each shape's box."""
+        middle, reach = dots(direction, self.centres), np.abs(dots(direction, self.half_axes)).sum(axis=0)
+        return middle - reach, middle + reach
+
+    def extent(self, axes: Array, chosen: Array) -> tuple[Array, Array]:
+        """The lowest and highest coordinates of the `chosen` shapes, of which there must be some, along `axes`."""
+        spans = [self.span(axis) for axis in axes]
+        return np.array([low[chosen].min() for low, _ in spans]), np.array([high[chosen].max() for _, high in spans])
+
+
+class Shapes(Boxes):
     """Every shape that is drawn. The last axis of each array runs over them, in order of id.
 
     `added` are drawn too, though they are not in the scene.
@@ -56,9 +77,7 @@ class Shapes:
         self.matrices[:, :3] *= np.divide(dimensions, extents, np.ones_like(extents), where=dimensions * extents > 0)
         linear = self.matrices[:, :3]
         self.mirrored = dots(linear[0], crosses(linear[1], linear[2])) < 0
-        self.centres: Array = (linear * (boxes[:3] + extents / 2)).sum(axis=1) + self.matrices[:, 3]
-        self.half_axes: Array = linear * (extents / 2)
-        """Shaped (3, 3, N): from the centre of each shape's own box to its faces."""
+        super().__init__((linear * (boxes[:3] + extents / 2)).sum(axis=1) + self.matrices[:, 3], linear * (extents / 2))
         self.radii: Array = np.sqrt((self.half_axes**2).sum(axis=(0, 1)))
 
     def __len__(self) -> int:
@@ -77,16 +96,6 @@ class Shapes:
     def among(self, ids: Iterable[int]) -> Array:
         """For each shape, whether it is one of these nodes."""
         return np.isin(self.ids, np.fromiter(ids, np.int64))
-
-    def span(self, direction: Array) -> tuple[Array, Array]:
-        """The least and greatest product of `direction` with a point of each shape's box."""
-        middle, reach = dots(direction, self.centres), np.abs(dots(direction, self.half_axes)).sum(axis=0)
-        return middle - reach, middle + reach
-
-    def extent(self, axes: Array, chosen: Array) -> tuple[Array, Array]:
-        """The lowest and highest coordinates of the `chosen` shapes, of which there must be some, along `axes`."""
-        spans = [self.span(axis) for axis in axes]
-        return np.array([low[chosen].min() for low, _ in spans]), np.array([high[chosen].max() for _, high in spans])
 
 
 def _form(node: Node) -> Hashable:

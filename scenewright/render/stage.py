@@ -133,7 +133,11 @@ class Stage:
         return self.shapes.among([*ids, *(shape for whole in wholes for shape in covered(whole))])
 
     def framing(self, width: int, height: int) -> Framing:
-        return Framing(self.shapes, self.subject, width, height)
+        """What is compared is framed too, unless there is a focus."""
+        if self.past is None:
+            return Framing(self.shapes, self.subject, width, height)
+        subject = np.append(self.subject, self.past.subject & (not self.focus))
+        return Framing(self.shapes.joined(self.past.shapes), subject, width, height)
 
     def eye_level(self, width: int, height: int, look_at: Vec3 | None) -> Camera:
         """A good view of the room that the request names."""

@@ -62,7 +62,9 @@ def _pieces(room: Room, shapes: Shapes, furniture: Array, focus: Array | None) -
     low, high = np.full((len(firsts), 3), np.inf), np.full((len(firsts), 3), -np.inf)
     np.minimum.at(low, piece, starts.T[members])
     np.maximum.at(high, piece, ends.T[members])
-    worth = np.minimum(np.sort(high - low)[:, 1:].prod(axis=1), 2.5) ** 0.5
+    wide, tall, deep = (high - low).T
+    # A room is known by what takes most of its floor, such as the bed.
+    worth = np.minimum(wide * deep, 4) ** 0.9 * (tall > 0.2) + 0.3 * np.minimum(np.maximum(wide, deep) * tall, 2.5)
     if focus is not None:
         worth *= np.where(np.bincount(piece, focus[members], len(firsts)) > 0, 10 / np.maximum(worth, 0.1), 1)
     front = shapes.fronts(members[firsts])
@@ -110,13 +112,13 @@ def _scores(room: Room, pieces: _Pieces, stands: Array, turns: Array, half_width
     away = np.maximum(np.hypot(*toward), 1e-6)
     facing = (toward * pieces.front[::2, None]).sum(axis=0) / away
     # What is right below the eye falls out of the bottom of the picture.
-    value = pieces.worth * (1 + 0.6 * np.minimum(facing, 0.6)) * np.minimum(away / 2.2, 1)
-    furniture = (np.minimum(shown / 0.04, 1) ** 0.5 * whole**2 * value[..., None]).sum(axis=1) / max(
+    value = pieces.worth * (1 + 0.8 * np.minimum(facing, 0.6)) * np.minimum(away / 2.2, 1)
+    furniture = (np.minimum(shown / 0.04, 1) ** 0.5 * whole**1.5 * value[..., None]).sum(axis=1) / max(
         pieces.worth.sum(), 1
     )
 
-    is_tall = (pieces.high[1] > stands[1, 0]) & (pieces.worth > 0.8)
-    slivers = ((shown > 0) & (whole < 0.7))[:, is_tall].sum(axis=1)
+    is_tall = (pieces.high[1] > stands[1, 0]) & (pieces.worth > 0.5)
+    slivers = ((rays @ (apart < half_width + turns[1]) > 0) & (whole < 0.7))[:, is_tall].sum(axis=1)
 
     crowding = np.maximum(1 - distance / _TOO_NEAR, 0).mean(axis=2) @ view
     # The far corner of a room, near the middle of the picture, is what gives it depth.
@@ -126,7 +128,7 @@ def _scores(room: Room, pieces: _Pieces, stands: Array, turns: Array, half_width
         if opening.kind == "window":
             bearing = np.arctan2(opening.centre[1] - stands[2], opening.centre[0] - stands[0])[:, None]
             windows += (np.cos(turns - bearing) > math.cos(0.8 * half_width)) * opening.width * opening.height
-    scores: Array = 1.5 * furniture + depth + 0.25 * np.minimum(windows / 3, 1) - 4 * crowding - 0.12 * slivers
+    scores: Array = 2 * furniture + depth + 0.25 * np.minimum(windows / 3, 1) - 4 * crowding - 0.12 * slivers
     return scores
 
 

@@ -151,6 +151,9 @@ def test_compare_shows_the_checkpoint_on_the_left_from_the_same_camera(tools):
     picture = tools.scene.render(compare="before", width=290, height=112)
     x, y = picture.visible[0].pixel
     assert (hue(color_of(picture, "crate")), hue(np.array(picture.image.getpixel((x - 146, y))))) == ("blue", "red")
+    tools.call("transform_object", name="crate", position=[6, 0.5, 9])
+    left = pixels(tools.scene, view="front", compare="before", width=290)[:, :144]
+    assert any(hue(color) == "red" for color in left[56])
     assert "before" in tools.fails("render_scene", compare="earlier")["message"]
 
 

@@ -59,7 +59,7 @@ class Illumination:
         self.reaching = np.zeros(spots.position.shape[1], np.float32)
         """The part of the sum of `direct` that is not in shadow. It is noisy until pooled over the pattern."""
         lamps = [*lighting.windows, *lighting.lamps]
-        places = np.array([lamp.position for lamp in lamps]).reshape(-1, 3).T
+        places = np.array([lamp.position for lamp in lamps], float).reshape(-1, 3).T
         home, lamp_home = _homes(lighting.spaces, spots, eye), _space_of(lighting.spaces, places)
         self.outdoors = home < 0
         self._add_sky(lighting, albedo)
