@@ -82,7 +82,7 @@ def test_a_piece_fills_any_dimensions_exactly(tools, kind):
         ("cabinet", {}, 0.8),
         ("counter", {}, 0.9),
         ("dishwasher", {}, 0.9),
-        ("stove", {}, 0.899),
+        ("stove", {}, 0.9),
         ("sink", {"relation": "inside"}, 0.712),
         ("basin", {"relation": "inside"}, 0.742),
         ("bathtub", {"relation": "inside"}, 0.141),

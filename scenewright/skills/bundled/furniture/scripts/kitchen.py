@@ -15,11 +15,12 @@ from .shells import Range, Ring, bowl
 FRONTS = Look(Material("#dfe2dc", 0.45), "main", 0.002)
 CASE = FRONTS.soft(0)
 # Its grain is too fine to show where one unit ends and the next begins.
-WORKTOP = Look(finished("granite"), "worktop")
+WORKTOP = Look(finished("granite", "#a9a49b"), "worktop")
 PLINTH = Look(Material("#45484b", 0.6), "plinth")
 APPLIANCE = Look(finished("steel", "#cfd2d5", metallic=0.6), "main", 0.004)
 CONTROLS = BLACK_GLASS.of("controls")
 MARKINGS = Look(Material("#9a9da2", 0.4), "hob")
+PLATES = Look(Material("#202226", 0.3), "hob")
 
 _PLINTH, _WORKTOP, _GAP, _REVEAL = 0.1, 0.035, 0.006, 0.002
 _LEAST = (0.25, 0.5, 0.3)
@@ -102,9 +103,9 @@ def stove(kit: Kit) -> None:
     for column, across in enumerate(split(hob.x, kit.count(kit.width, 0.3, least=2, most=4))):
         for row, along in enumerate(split(hob.z, 2)):
             size = min(span(across), span(along), 0.26) * (0.8 if (row + column) % 2 else 0.6)
-            ring = Ring(about(middle(across), size), glass, about(middle(along), size), size / 2)
-            high = kit.height
-            kit.shell("ring", MARKINGS, ring, ring.at(high), ring.at(high, 0.006), ring.at(glass, 0.006), ring)
+            ring = about(middle(across), size), about(middle(along), size)
+            kit.add("ring", MARKINGS, ring[0], (glass, glass + 0.001), ring[1], "cylinder")
+            kit.add("plate", PLATES, within(ring[0], 0.006), (glass, kit.height), within(ring[1], 0.006), "cylinder")
     oven, panel = (max(top - 0.59, bottom + 0.1), top - 0.11 - _GAP), (top - 0.11, top)
     kit.add("panel", APPLIANCE.of("oven"), x, panel, front)
     kit.add("clock", CONTROLS, about(0, 0.1), about(middle(panel), 0.035), (front[1], front[1] + 0.002))
