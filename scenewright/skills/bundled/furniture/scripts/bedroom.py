@@ -21,8 +21,8 @@ def bed(kit: Kit) -> None:
         kit.add("rail", WALNUT, x, (rail - 0.16, rail), (head, foot - 0.04))
     fold, low = head + 0.55, rail - 0.1
     kit.add("mattress", SHEETS, about(0, kit.width - 0.06), (low, top - 0.04), (head, fold + 0.1))
-    kit.add("duvet", DUVET, about(0, kit.width - 0.02), (low, top), (fold + 0.05, foot - 0.035))
-    kit.add("fold", SHEETS.soft(0.06), about(0, kit.width - 0.01), (low, top + 0.0004), (fold, fold + 0.3))
+    kit.add("duvet", DUVET, about(0, kit.width - 0.02), (low, top), (fold + 0.18, foot - 0.035))
+    kit.add("fold", SHEETS.soft(0.06), about(0, kit.width - 0.01), (low, top), (fold, fold + 0.28))
     for x in split(about(0, kit.width - 0.16), 1 if kit.width * kit.scale < 1.2 else 2, 0.04):
         kit.add("pillow", PILLOWS, x, (top - 0.06, top + 0.1), (head + 0.02, head + 0.48))
 
