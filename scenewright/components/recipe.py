@@ -59,5 +59,9 @@ class Made(Component, key="made"):
     def describe(self, store: Store, node_id: int) -> Mapping[str, Any]:
         return {"role": self.role}
 
+    @property
+    def marks_main_part(self) -> bool:
+        return self.role == MAIN_ROLE
+
     def name_within(self, owner: str) -> str | None:
         return None if self.named else f"{owner}_{self.part}"

@@ -46,6 +46,11 @@ class Component:
         """A mesh in the unit box that is drawn and exported in place of a primitive's own."""
         return None
 
+    @property
+    def marks_main_part(self) -> bool:
+        """Whether its node is one of the parts that give their object its colour."""
+        return False
+
     def to_json(self) -> Any:
         return {spec.name: value for spec in fields(self) if (value := getattr(self, spec.name)) != spec.default}
 

@@ -48,7 +48,7 @@ def copied(value: Any) -> Any:
 
 
 def main_material(store: Store, node_id: int) -> Material:
-    """The material of an object's largest part, by the surface of its box."""
+    """The material of an object's largest part, by the surface of its box. Parts marked as main come first."""
     if node_id not in store.parts:
         return store.nodes[node_id].material
 
@@ -56,7 +56,9 @@ def main_material(store: Store, node_id: int) -> Material:
         width, height, depth = store.world.own_dimensions(shape)
         return width * height + height * depth + depth * width
 
-    return store.nodes[max(store.shapes(node_id), key=surface, default=node_id)].material
+    shapes = store.shapes(node_id)
+    main = [shape for shape in shapes if any(one.marks_main_part for one in store.nodes[shape].components)]
+    return store.nodes[max(main or shapes, key=surface, default=node_id)].material
 
 
 def bounds_record(bounds: Bounds | None) -> dict[str, list[float]] | None:

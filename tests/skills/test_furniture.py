@@ -113,7 +113,7 @@ def test_mistakes_are_named(tools):
 
 @pytest.mark.parametrize("kind", SIZES)
 def test_every_part_is_a_closed_solid_and_color_paints_only_the_main_ones(tools, kind):
-    tools.call("add_object", kind=kind, color="#123456")
+    assert tools.call("add_object", kind=kind, color="#123456")["color"] == "#123456"
     parts = [part for part in tools.scene.query(f"{kind}_*", parts=True) if part["primitive"] != "light"]
     assert all(trimesh.Trimesh(*tools.scene.mesh(part.name)).is_volume for part in parts)
     assert all((part["color"] == "#123456") == (part["role"] == "main") for part in parts)

@@ -44,7 +44,7 @@ def _upholstered(kit: Kit, fabric: Look, arm: float, seats: int) -> None:
 
 @piece(0.8, 0.6, 0.55)
 def sofa(kit: Kit) -> None:
-    _upholstered(kit, SOFA_FABRIC, 0.18, kit.count(kit.width - 0.36, 0.62))
+    _upholstered(kit, SOFA_FABRIC, 0.18, kit.count(kit.width - 0.36, 0.62, least=1 + (kit.width >= 1.2)))
 
 
 @piece(0.6, 0.6, 0.55)
