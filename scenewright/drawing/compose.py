@@ -91,6 +91,8 @@ def compose(plan: Plan, notes: Notes, mm: float, frame: Box) -> Drawing:
     lettering = Lettering(frame, mm, plan.walls)
     dimensions = list(dimension_marks(notes.sides, mm, lettering))
     drawing.marks += dimensions
+    for dimension in dimensions:
+        lettering.reserve(dimension.flattened(mm)[0].shape)
     drawing.marks += (mark for ends, _ in plan.flights for mark in ground.arrow(STAIRS, ends, 2.2 * mm))
     if len(route := list(dict.fromkeys(notes.route))) > 1:
         drawing.marks += ground.arrow(ROUTES, [*map(on_plan, route)], 3.5 * mm)

@@ -121,7 +121,11 @@ class Lettering:
             clutter = self._clutter(middles, half)
             costs = clutter + 0.4 * self._clutter(middles, spacious) + 0.22 * rank
             costs += 0.4 * np.linalg.norm(middles - centre, axis=1) / reach
-            best = [index for index in np.argsort(costs)[:150] if clutter[index] <= _MOST_CLUTTER or not is_tight]
+            best = [
+                index
+                for index in np.argsort(costs)[: 8 if is_tight else 150]
+                if clutter[index] <= _MOST_CLUTTER or not is_tight
+            ]
             options += [(costs[index], block, middles[index], half) for index in best]
         for _, block, middle, half in sorted(options, key=lambda option: option[0]):
             if texts := self._put(block, middle, half, area):

@@ -177,7 +177,9 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
             hint = node.name
         elif symbol.is_plain and kind not in _PLAIN_BY_CUSTOM:
             hint = _SHORT.get(kind, kind.replace("_", " ")) or node.name
+        is_hidden = shown.is_empty and symbol.overhead.is_empty and not symbol.lines.is_empty
         if not area.is_empty:
+            hint = "" if is_hidden else hint
             plan.figures.append(Figure(member.id, Sort.STAIRS if member.id in stairs else Sort.THING, area, hint))
     _add_zones(plan, symbols, colors)  # Over what lies flat, and under what stands.
     plan.marks += [*fills, *lines]
@@ -205,12 +207,14 @@ def _unhidden(members: list[Member], symbols: list[Symbol]) -> list[BaseGeometry
     areas = np.array([symbol.footprint for symbol in symbols])
     tree, compared = shapely.STRtree(areas), 0
     for under in progress.each(range(len(symbols)), "Drawing"):
-        low, hiding = members[under].bounds, []
+        low = members[under].bounds
         # Of a heap, a few of the highest hide nearly all that the rest would.
-        for over in sorted(tree.query(lines[under], "intersects").tolist(), reverse=True)[:200]:
+        for over in sorted(tree.query(lines[under]).tolist(), reverse=True)[:200]:
             high = members[over].bounds
             apart = min(high[3] - low[0], low[3] - high[0], high[5] - low[2], low[5] - high[2]) < 1e-4
             if over == under or apart or high[4] <= low[1]:
+                continue
+            if not lines[under].intersects(areas[over]):
                 continue
             is_higher = over > under
             is_prism = len(members[over].shapes) == len(members[under].shapes) == 1
@@ -222,7 +226,7 @@ def _unhidden(members: list[Member], symbols: list[Symbol]) -> list[BaseGeometry
                 place = shapely.get_coordinates(shared.point_on_surface())[0]
                 is_higher = (symbols[over].height_at(place), over) > (symbols[under].height_at(place), under)
             if is_higher:
-                hiding.append(areas[over])
-        if hiding:
-            lines[under] = lines[under].difference(shapely.union_all(hiding))
+                lines[under] = lines[under].difference(areas[over])
+                if lines[under].is_empty:
+                    break
     return lines

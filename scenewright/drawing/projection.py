@@ -16,7 +16,8 @@ from scenewright.geometry.transform import Matrix
 
 _CREASE = np.cos(np.radians(35))
 _FLUSH = 2e-4  # of the whole size: an edge this far under a surface still shows
-_MOST_EDGES = 6000
+_MOST_EDGES, _MOST_PAIRS = 6000, 1_500_000
+_MOST_FOLDS, _MOST_TANGLE, _CELLS = 30_000, 600, 300
 _TO_PLAN = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 
@@ -87,6 +88,9 @@ class Surface:
 
     def footprint(self) -> BaseGeometry:
         """The folds wind around just what the triangles cover, and are far fewer to unite."""
+        starts, ends = self.points[self._folds.T, :2]
+        if len(starts) > _MOST_FOLDS or np.hypot(*(ends - starts).T).sum() > _MOST_TANGLE * self.size:
+            return self._rough_footprint()
         onward = defaultdict(list)
         for start, end in self._folds.tolist():
             onward[start].append(end)
@@ -104,6 +108,21 @@ class Surface:
             polygons.append(shapely.Polygon(outer, holes))
         return shapely.make_valid(shapely.MultiPolygon(polygons), method="structure", keep_collapsed=False)
 
+    def _rough_footprint(self) -> BaseGeometry:
+        """The cells of a grid around which the folds wind, for foliage and noisy scans."""
+        origin, cell = self.points[:, :2].min(axis=0), np.ptp(self.points[:, :2], axis=0).max() / _CELLS
+        (x0, y0), (x1, y1) = ((self.points[ends, :2] - origin).T / cell for ends in self._folds.T)
+        runs = []
+        for row in range(_CELLS):
+            crossing = np.flatnonzero((y0 > row + 0.5) != (y1 > row + 0.5))
+            left, rise = x0[crossing], y1[crossing] - y0[crossing]
+            columns = np.rint(left + (x1[crossing] - left) * (row + 0.5 - y0[crossing]) / rise).astype(int)
+            inside = np.bincount(columns.clip(0), -np.sign(rise), _CELLS + 2).cumsum() > 0
+            changes = np.flatnonzero(np.diff(inside, prepend=False)).reshape(-1, 2)
+            runs += [shapely.box(start, row, end, row + 1) for start, end in changes.tolist()]
+        area = shapely.union_all(runs).buffer(1.5, quad_segs=2).buffer(-1.5, quad_segs=2).simplify(0.8)
+        return shapely.transform(area, lambda points: points * cell + origin)
+
     def _creases(self) -> Array:
         keys = self._keys(self.faces.ravel(), np.roll(self.faces, -1, axis=1).ravel())
         order = np.argsort(keys, kind="stable")
@@ -120,8 +139,12 @@ class Surface:
         edges = edges[np.abs(edges[:, 1, :2] - edges[:, 0, :2]).max(axis=1) > 1e-6 * self.size]
         if not 0 < len(edges) <= _MOST_EDGES:
             return None
-        pieces = _split_at_crossings(edges)
-        shown = pieces[~self.top().covers(pieces.mean(axis=1) + np.array([0, 0, _FLUSH * self.size])), :, :2]
+        try:
+            pieces = _split_at_crossings(edges)
+            hidden = self.top().covers(pieces.mean(axis=1) + np.array([0, 0, _FLUSH * self.size]))
+        except _TangledError:
+            return None
+        shown = pieces[~hidden, :, :2]
         merged = shapely.line_merge(strokes(shown.round(7)))
         return shapely.simplify(merged, 1e-5 * self.size, preserve_topology=False)
 
@@ -151,7 +174,7 @@ class Top:
     def covers(self, points: Array) -> Array:
         """Which points have a triangle above them."""
         boxes = _segments(np.stack([self._low[:, :2], self._high[:, :2]], axis=1))
-        triangle, point = shapely.STRtree(np.asarray(shapely.points(points[:, :2]))).query(boxes)
+        triangle, point = _neighbours(boxes, np.asarray(shapely.points(points[:, :2])))
         higher = self._high[triangle, 2] > points[point, 2]
         triangle, point = triangle[higher], point[higher]
         covered = np.zeros(len(points), bool)
@@ -166,6 +189,20 @@ class Top:
         return np.where(weights.min(axis=0) >= -1e-4, (weights * corners[:, :, 2].T).sum(axis=0), -np.inf)
 
 
+class _TangledError(Exception):
+    """So much overlaps that the work would grow with the square of the mesh."""
+
+
+def _neighbours(these: Array, those: Array) -> Array:
+    """The pairs of indices whose boxes meet."""
+    tree, pairs, count = shapely.STRtree(those), [], 0
+    for start in range(0, len(these), 256):
+        pairs.append(tree.query(these[start : start + 256]) + np.array([[start], [0]]))
+        if (count := count + pairs[-1].shape[1]) > _MOST_PAIRS:
+            raise _TangledError
+    return np.concatenate(pairs, axis=1)
+
+
 def _segments(ends: Array) -> Array:
     return np.asarray(shapely.linestrings(ends))
 
@@ -178,7 +215,7 @@ def _cross(a: Array, b: Array) -> Array:
 def _split_at_crossings(edges: Array) -> Array:
     """An edge can only pass out of sight where another crosses it."""
     lines = _segments(edges[:, :, :2])
-    one, other = shapely.STRtree(lines).query(lines)
+    one, other = _neighbours(lines, lines)
     start, run = edges[:, 0], edges[:, 1] - edges[:, 0]
     apart, turn = start[other] - start[one], _cross(run[one], run[other])
     with np.errstate(all="ignore"):

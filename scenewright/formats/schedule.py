@@ -23,7 +23,7 @@ from scenewright.spatial.bodies import MARKER
 from scenewright.spatial.rooms import rooms_of
 
 _PRICES = re.compile(r"(unit[_ ]?)?(price|cost)([_ ]\(?\w{3}\)?)?|单价|价格", re.IGNORECASE)
-_PRICES_BY_LENGTH = re.compile(r"(price|cost)[_ ]per[_ ](m|metre|meter)", re.IGNORECASE)
+_PER_METRE = re.compile(r"[_ ]per[_ ](m|metre|meter)$", re.IGNORECASE)
 _NUMBERING = re.compile(r"(_\d+)+$")
 _UNCOUNTED = (Sort.WALL, Sort.FLOOR, Sort.ROOF, Sort.ZONE, Sort.TERRAIN)
 _MOST_PROPERTIES = 200
@@ -67,7 +67,7 @@ def _pieces(job: Job) -> Iterator[_Piece]:
     for node in job.each(nodes):
         recipe, opening = node.get(Recipe), rooms.openings.get(node.id)
         is_fabric = stated_sort(node) in _UNCOUNTED and not (recipe and recipe.kind == "column")
-        is_priced = any(map(_PRICES.fullmatch, node.properties))
+        is_priced = any(map(_price_in, node.properties))
         if not store.shapes(node.id) or ((is_fabric or MARKER in node.tags) and not is_priced):
             continue
         fields: dict[str, Any] = {}
@@ -113,7 +113,8 @@ def _columns(job: Job, rows: list[_Row]) -> dict[str, list[str]]:
     if any(labels):
         more["label"] = texts([", ".join(each) for each in labels])
     job.summary = f"{counted(sum(map(len, rows)), 'piece')} in {counted(len(rows), 'row')}."
-    more |= {f"total_{key}": totals for key in keys if (totals := _totals(job, rows, key))}
+    for price in dict.fromkeys(filter(None, map(_price_in, keys))):
+        more[f"total_{price}"] = _totals(job, rows, price)
     for key in keys:
         title = f"{key} (property)" if key in columns or key in more else spell_text(key, typed_on_import=False)
         columns[title] = spell_column(first.node.properties.get(key) for first in firsts)
@@ -124,23 +125,28 @@ def _length(row: _Row) -> float:
     return sum(piece.length or 0 for piece in row)
 
 
-def _totals(job: Job, rows: list[_Row], key: str) -> list[str]:
-    """Of a property that is a price. Their sum is told in the reply, so that every row of the table is one of goods."""
-    by_length = _PRICES_BY_LENGTH.fullmatch(key)
-    if not (by_length or _PRICES.fullmatch(key)):
-        return []
-    prices = [row[0].node.properties.get(key) for row in rows]
-    totals = [
-        _plain(price * (_length(row) if by_length else len(row)), 2)
-        if type(price) is int or type(price) is float
-        else None
-        for row, price in zip(rows, prices, strict=True)
-    ]
-    job.summary += f" total_{key} adds up to {sum(filter(None, totals)):,.2f}."
-    if odd := [
-        row[0].node.name for row, price, total in zip(rows, prices, totals, strict=True) if price and total is None
-    ]:
-        job.warn(f"The total leaves out {listed(odd)}, whose {key} is not a number.")
+def _price_in(key: str) -> str | None:
+    """`price` for the properties `price` and `price_per_m`, and None for one that is no price."""
+    return stem if _PRICES.fullmatch(stem := _PER_METRE.sub("", key)) else None
+
+
+def _totals(job: Job, rows: list[_Row], price: str) -> list[str]:
+    """Their sum is told in the reply, so that every row of the table is one of goods."""
+    totals, odd = [], []
+    for row in rows:
+        amounts = []
+        for key, value in row[0].node.properties.items():
+            if _price_in(key) != price:
+                continue
+            quantity = len(row) if key == price else _length(row)
+            if type(value) in (int, float) and quantity:
+                amounts.append(value * quantity)
+            else:
+                odd.append(row[0].node.name)
+        totals.append(_plain(sum(amounts), 2) if amounts else None)
+    job.summary += f" total_{price} adds up to {sum(filter(None, totals)):,.2f}."
+    if odd:
+        job.warn(f"The total leaves out {listed(odd)}: the {price} is not a number, or is per metre of no length.")
     return spell_column(totals)
 
 

@@ -143,3 +143,10 @@ def test_a_house_in_one_mesh_is_drawn_without_its_roof(scene):
     faces = np.vstack([shells[0].faces, shells[1].faces[:, ::-1] + len(cube.vertices)])
     add_mesh(scene, "house", Mesh(np.vstack([shell.vertices for shell in shells]), faces))
     assert lines(drawn(scene), "FURNITURE").distance(shapely.Point(3.8, 0)) < 1e-3
+
+
+def test_a_tangle_of_triangles_is_only_outlined(scene):
+    angles = np.random.default_rng(0).uniform(0, 2 * np.pi, 3000)
+    points = np.c_[np.cos(angles), angles / 10, np.sin(angles)]
+    add_mesh(scene, "foliage", Mesh(points, np.arange(3000).reshape(-1, 3)))
+    assert lines(drawn(scene), "FURNITURE").hausdorff_distance(shapely.Point(0, 0).buffer(1).boundary) < 0.03

@@ -56,3 +56,13 @@ def test_refusals(tools):
     assert tools.fails("export_scene", path="pieces.csv", schedule=True)["data"]["error"] == "empty_scene"
     assert ".csv" in tools.fails("export_scene", path="pieces.pdf", schedule=True)["message"]
     assert ".csv" in tools.fails("export_scene", schedule=True)["message"]
+
+
+def test_runs_of_one_cross_section_are_summed_by_length(tools):
+    for z, (length, diameter) in enumerate([(4, 0.1), (6.5, 0.1), (2, 0.2)]):
+        parameters = {"path": [[0, 1, z], [length, 1, z]], "diameter": diameter}
+        tools.call("add_object", kind="pipe", parameters=parameters, properties={"price_per_m": 10})
+    assert [(row["count"], row["width"], row["length"], row["total_price"]) for row in schedule(tools)[0]] == [
+        ("2", "0.1", "10.5", "105"),
+        ("1", "0.2", "2", "20"),
+    ]
