@@ -8,7 +8,7 @@ import shapely
 
 from scenewright.spatial.rooms import Opening, Point, Room
 from scenewright.spatial.surroundings import Surroundings
-from scenewright.usage.needs import COMPANIONS, DRAPES
+from scenewright.usage.needs import COMPANIONS, DRAPES, Needs
 from scenewright.usage.projection import areas_of
 from scenewright.usage.site import Item, Site, around
 
@@ -151,12 +151,16 @@ def longest_free(strip: Strip, found: Iterable[Intrusion]) -> float:
     return max(longest, strip.length - reached)
 
 
+def slack_for(needs: Needs) -> float:
+    return _STATED_SLACK if needs.stated else _SLACK
+
+
 def obstructed(site: Site, item: Item) -> list[tuple[Strip, list[Intrusion]]]:
     """The sides at which it lacks the floor that it needs, with what is in the way."""
     needs, found = item.needs, []
     for strip in strips_of(site, item):
         others = [other for other in items_in(site, strip) if not belongs_with(site, item, other)]
-        within = intrusions(strip, others, _STATED_SLACK if needs.stated else _SLACK)
+        within = intrusions(strip, others, slack_for(needs))
         if within and longest_free(strip, within) < needs.share * strip.length - 1e-9:
             found.append((strip, within))
     flanks = [one for one in found if one[0].side in ("left", "right")]

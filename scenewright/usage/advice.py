@@ -20,7 +20,7 @@ WINDOW_DEPTH = 0.5
 
 _MOST_WINDOW_HIDDEN = 1 / 3
 _LOWEST_TALL_PIECE = 1.15
-_AT_HOME_BY_WINDOWS = SEATS | {
+AT_HOME_BY_WINDOWS = SEATS | {
     "plant",
     "tree",
     "lamp",
@@ -85,7 +85,7 @@ def covered_window(site: Site, window: Opening) -> list[Advice]:
         loose = [
             item
             for item in access.items_in(site, strip)
-            if item.role == "loose" and item.sorts.isdisjoint(_AT_HOME_BY_WINDOWS)
+            if item.role == "loose" and item.sorts.isdisjoint(AT_HOME_BY_WINDOWS)
         ]
         for item, first, last, _ in access.intrusions(strip, loose):
             hidden = (min(item.bounds[4], strip.high) - max(item.bounds[1], sill)) / window.height

@@ -66,7 +66,7 @@ class Catalog:
     """Tells the kinds of objects in one state of a scene."""
 
     def __init__(self, store: Store, kinds: KindRegistry) -> None:
-        self._store, self._kinds = store, kinds
+        self._store, self.kinds = store, kinds
         self._known: dict[str, Kind | None] = {}
 
     def kind_of(self, node: Node) -> Kind | None:
@@ -80,7 +80,7 @@ class Catalog:
     def _named(self, name: str) -> Kind | None:
         if name not in self._known:
             try:
-                self._known[name] = self._kinds.get(self._store, name)
+                self._known[name] = self.kinds.get(self._store, name)
             except SceneError:  # A definition that a hand edit has broken.
                 self._known[name] = None
         return self._known[name]
@@ -99,13 +99,17 @@ class Catalog:
         name = kind.name if kind else ""
         if stated and any(stated.sides.values()):
             return Needs(sides, _FREE_SHARE.get(name, 1.0), stated=True)
-        return Needs(sides, _FREE_SHARE.get(name, _USUAL_SHARE), name == "bed" and width < _WIDEST_SINGLE_BED)
+        return kind_needs(name, sides, width)
 
     def sorts_of(self, node: Node) -> frozenset[str]:
         """Its kind. For what no kind made, its tags and the words of its name, which only ever excuse it."""
         if kind := self.kind_of(node):
             return frozenset({kind.name})
         return words_of(node)
+
+
+def kind_needs(kind: str, sides: Mapping[str, float], width: float) -> Needs:
+    return Needs(sides, _FREE_SHARE.get(kind, _USUAL_SHARE), kind == "bed" and width < _WIDEST_SINGLE_BED)
 
 
 def words_of(node: Node) -> frozenset[str]:

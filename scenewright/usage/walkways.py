@@ -42,13 +42,7 @@ def goals_of(floor: FreeFloor) -> Iterator[Goal]:
         room = site.room_of(item)
         if room is None or room.id not in suite.outlines or (item.kind in SEATS and item not in floor.barriers):
             continue
-        if strips := strips_of(site, item):
-            loosely = item.needs.share <= 0.5
-            shape = shapely.multipolygons(
-                [shapely.polygons(one.corners(0 if loosely else one.length / 4)) for one in strips]
-            )
-            yield Goal(item.id, shape, room, 0.35 if loosely else 0.1)
-        elif item.kind == "stairs":
+        if item.kind == "stairs" and not item.needs.sides:
             yield Goal(
                 item.id,
                 item.outline(suite.level, suite.level + STEP / 2).intersection(
@@ -58,7 +52,17 @@ def goals_of(floor: FreeFloor) -> Iterator[Goal]:
                 0.15,
             )
         else:
-            yield Goal(item.id, item.hull, room, 0.6)
+            shape, arm = where_used(site, item)
+            yield Goal(item.id, shape, room, arm)
+
+
+def where_used(site: Site, item: Item) -> tuple[Any, float]:
+    """The shape that its user must get to, and how far from that they may stay."""
+    strips, loosely = strips_of(site, item), item.needs.share <= 0.5
+    if not strips:
+        return item.hull, 0.6
+    parts = [shapely.polygons(one.corners(0 if loosely else one.length / 4)) for one in strips]
+    return shapely.multipolygons(parts), 0.35 if loosely else 0.1
 
 
 class Walkways:
