@@ -8,10 +8,19 @@ from scenewright.graph.objects import ObjectMethods
 from scenewright.graph.pictures import PictureMethods
 from scenewright.graph.space import SpaceMethods
 from scenewright.graph.tables import TableMethods
+from scenewright.graph.usage import UsageMethods
 
 
 class SceneGraph(
-    ObjectMethods, MaterialMethods, KindMethods, HistoryMethods, SpaceMethods, FileMethods, TableMethods, PictureMethods
+    ObjectMethods,
+    MaterialMethods,
+    KindMethods,
+    HistoryMethods,
+    SpaceMethods,
+    UsageMethods,
+    FileMethods,
+    TableMethods,
+    PictureMethods,
 ):
     """A 3D scene. X is right, Y up and Z toward the viewer, in metres and degrees.
 

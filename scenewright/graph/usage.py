@@ -8,14 +8,58 @@ import orjson
 from scenewright import progress
 from scenewright.core.change import Change
 from scenewright.core.store import Store
+from scenewright.graph.base import GraphBase
 from scenewright.graph.problems import worded
 from scenewright.kinds.registry import KindRegistry
-from scenewright.usage.request import WALKWAY
+from scenewright.usage.request import WALKWAY, Route, Walker
 from scenewright.usage.review import Review, review_edit, review_scene, with_fixes
 
+_MOST_POINTS = 300
 _MOST_IN_A_REPLY = 5
 _MOST_BEYOND = 5
 _REPLY_BYTES = 4_000
+
+
+class UsageMethods(GraphBase):
+    def measure_route(
+        self,
+        name: str,
+        target: str,
+        width: float = Walker.width,
+        height: float = Walker.height,
+        step: float = Walker.step,
+        slope: float = Walker.slope,
+    ) -> dict[str, Any]:
+        """The shortest way between two objects, rooms or doors, for a body that clears `step` and climbs `slope`°.
+
+        Gives `reachable`, `length`, `points`, the `narrowest` gap with `narrowest_at` and `narrowest_between`, and
+        where there is no way `blocked_by` and a `reason`.
+        """
+        from scenewright.usage.routes import find_route  # It brings in shapely, which would slow the start.
+
+        walker = Walker(width, height, step, slope)
+        with self.ledger.reading() as store:
+            route = find_route(store, self.kinds, store.require(name).id, store.require(target, "target").id, walker)
+            return _described(store, route)
+
+
+def _described(store: Store, route: Route) -> dict[str, Any]:
+    def rounded(point: Iterable[float]) -> list[float]:
+        return [round(value, 3) + 0.0 for value in point]
+
+    points = route.points
+    if len(points) > _MOST_POINTS:
+        points = tuple(points[round(n * (len(points) - 1) / (_MOST_POINTS - 1))] for n in range(_MOST_POINTS))
+    return {
+        "reachable": route.reachable,
+        "length": None if route.length is None else round(route.length, 3),
+        "narrowest": None if route.narrowest is None else round(route.narrowest, 3),
+        "narrowest_at": rounded((a + b) / 2 for a, b in zip(*route.gap, strict=True)) if route.gap else None,
+        "narrowest_between": [store.nodes[body].name for body in route.between],
+        "points": [rounded(point) for point in points] if route.reachable else [],
+        "blocked_by": [store.nodes[body].name for body in route.blocked_by],
+        **({"reason": route.reason} if route.reason else {}),
+    }
 
 
 def advice_page(

@@ -18,7 +18,7 @@ from scenewright.tools.define import tool
 from scenewright.tools.objects import name_note, numbers
 from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Call, Effect, Tool
-from scenewright.usage.request import WALKWAY, AdviceKind
+from scenewright.usage.request import REASONS, WALKWAY, AdviceKind, Walker
 
 _LENGTH = {"ge": 0, "le": limits.MAX_SIZE}
 _NOTES_SHOWN = 3
@@ -116,16 +116,25 @@ def check_scene(
 @tool(Effect.READ)
 def measure_scene(
     call: Call,
-    kind: Annotated[Literal["distance", "ray", "solid", "print"], doc("What to measure.")] = "distance",
+    kind: Annotated[Literal["distance", "ray", "solid", "print", "route"], doc("What to measure.")] = "distance",
     name: Annotated[str | None, doc("The object; for a sight line, the one that looks.")] = None,
-    target: Annotated[str | None, doc("The second object, for distance or a sight line.")] = None,
+    target: Annotated[str | None, doc("The second object.")] = None,
     origin: Annotated[Triple | None, doc("Where a ray starts: [x, y, z] in metres.")] = None,
     direction: Annotated[Triple | None, doc("The ray's direction; [0,-1,0] is down.")] = None,
+    width: Annotated[float, doc("Of who takes a route.")] = Walker.width,
+    height: float = Walker.height,
+    step: Annotated[float, doc("Highest step; 0.02 for wheels.")] = Walker.step,
+    slope: Annotated[float, doc("Steepest, in degrees.")] = Walker.slope,
 ) -> Reply:
     """Measure real shapes, in metres. distance (name, target): the gap between surfaces, a verdict (apart, touching,
     overlapping, contained) and the overlap's depth. ray (origin, direction; or name, target for a sight line between
     their centres): the first object hit, or clear. solid (name): volume in m³, area in m², and watertight. print
-    (name): whether it will 3D print as it stands: bodies, min_wall, overhang_area."""
+    (name): whether it will 3D print as it stands: bodies, min_wall, overhang_area. route (name, target: objects, rooms
+    or doors): the shortest way on foot or wheels and its narrowest gap, or what blocks it."""
+    if kind == "route":
+        name, target = _given("route", name=name, target=target)
+        found = call.scene.measure_route(name, target, width, height, step, slope)
+        return Reply(_route_text(found), found)
     if kind == "print":
         found = call.scene.measure_print(*_given("print", name=name))
         return Reply(verdict(found), found)
@@ -149,6 +158,17 @@ def measure_scene(
         raise SceneError("A ray takes origin and direction, or name and target for a sight line. Send one pair.")
     hit = "" if found["clear"] else f"Hits {found['name']!r} after {length_text(found['distance'])}."
     return Reply(hit or "Clear: nothing is in the way.", found)
+
+
+def _route_text(found: dict[str, Any]) -> str:
+    gap = ""
+    if found["narrowest"] is not None:
+        sides = " and ".join(map(repr, found["narrowest_between"]))
+        gap = f" The narrowest gap is {found['narrowest']:g} m, at ({numbers(found['narrowest_at'])}), by {sides}."
+    if found["reachable"]:
+        return f"Reachable, in {found['length']:.2f} m.{gap}"
+    names = ", ".join(map(repr, found["blocked_by"])) or "nothing that has a name"
+    return f"No way through: blocked by {names} ({REASONS[found['reason']]}).{gap}"
 
 
 def _given(kind: str, **arguments: Any) -> list[Any]:

@@ -168,9 +168,9 @@ class Solid(NamedTuple):
             shape if shape is NOTHING else shapely.transform(shape, lambda points: points @ [[a, d], [b, e]] + (c, f))
         )
 
-    def triangles(self) -> Floats:
+    def triangles(self, which: Indices | slice = slice(None)) -> Floats:
         a, b, c, d, e, f = self.plan
-        return np.asarray(self.form.triangles @ [[a, 0, d], [0, self.rise, 0], [b, 0, e]] + (c, self.base, f))
+        return np.asarray(self.form.triangles[which] @ [[a, 0, d], [0, self.rise, 0], [b, 0, e]] + (c, self.base, f))
 
 
 def place_all(pairs: Sequence[tuple[Solid, Any]]) -> Geometries:

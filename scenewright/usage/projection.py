@@ -159,3 +159,24 @@ def subdivided(triangles: Floats, shells: Indices, longest: float) -> tuple[Floa
         triangles = np.concatenate([triangles[~long], *halves])
         shells = np.concatenate([shells[~long], shells[long], shells[long]])
     return triangles, shells
+
+
+def split(edges: Floats, which: Indices, shares: Floats) -> tuple[Floats, Indices]:
+    """Edges cut at these shares of their length, and for each piece the edge that it is from."""
+    inner = (shares > 0) & (shares < 1)
+    every = np.arange(len(edges))
+    which = np.concatenate([every, every, which[inner]])
+    shares = np.concatenate([np.zeros(len(edges)), np.ones(len(edges)), shares[inner]])
+    order = np.lexsort((shares, which))
+    which, shares = which[order], shares[order]
+    points = edges[which, 0] + (edges[which, 1] - edges[which, 0]) * shares[:, None]
+    pieces = np.stack([points[:-1], points[1:]], axis=1)
+    real = (which[:-1] == which[1:]) & (lengths_of(pieces) > 1e-7)
+    return pieces[real], which[:-1][real]
+
+
+def even_shares(edges: Floats, longest: Floats | float) -> tuple[Indices, Floats]:
+    """What `split` needs to leave no piece longer than `longest`."""
+    counts = np.maximum(np.ceil(lengths_of(edges) / longest), 1).astype(np.intp)
+    which = np.repeat(np.arange(len(edges)), counts)
+    return which, (np.arange(len(which)) - (np.cumsum(counts) - counts)[which]) / counts[which]

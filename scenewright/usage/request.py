@@ -12,6 +12,15 @@ ADVICE_KINDS: tuple[AdviceKind, ...] = ("unreachable", "narrow", "no_access", "c
 WALKWAY = 0.6
 WALKWAY_RANGE = (0.1, 10.0)
 
+REASONS = {
+    "narrow": "too narrow",
+    "low": "too low",
+    "step": "too high a step",
+    "in_the_way": "standing in the way",
+    "no_footing": "no room to stand at one end",
+    "no_way": "no opening, or too steep",
+}
+
 
 @dataclass(frozen=True, order=True)
 class Advice:
@@ -57,3 +66,4 @@ class Route:
     between: tuple[int, ...] = ()
     blocked_by: tuple[int, ...] = ()
     reason: str = ""
+    """One of `REASONS`, where there is no way."""
