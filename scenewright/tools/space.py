@@ -122,7 +122,7 @@ def measure_scene(
     origin: Annotated[Triple | None, doc("Where a ray starts: [x, y, z] in metres.")] = None,
     direction: Annotated[Triple | None, doc("The ray's direction; [0,-1,0] is down.")] = None,
     width: Annotated[float, doc("Of who takes a route.")] = Walker.width,
-    height: float = Walker.height,
+    height: Annotated[float, doc("Likewise.")] = Walker.height,
     step: Annotated[float, doc("Highest step; 0.02 for wheels.")] = Walker.step,
     slope: Annotated[float, doc("Steepest, in degrees.")] = Walker.slope,
 ) -> Reply:
