@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.drawing.projection import Surface
 from scenewright.geometry.bounds import Bounds, centre, extent, union
+from scenewright.geometry.transform import Vec3
 from scenewright.spatial.rooms import rooms_of
 
 CUT = 1.2
@@ -83,6 +85,12 @@ class Level:
         whole = union(member.bounds for _, member in here)
         for sort, member in here:
             self.members[_slab_sort(member, whole) if sort is Sort.THING and whole else sort].append(member)
+
+    def stretch_of(self, way: Sequence[Vec3]) -> list[tuple[float, float]]:
+        """The [x, z] of a way, from the leg that comes to this level to the one that leaves it."""
+        lowest = -math.inf if self.number == self.levels[0] else self.floor - _SLAB
+        here = [place for place, (_, y, _) in enumerate(way) if lowest <= y < self._next_floor - _SLAB]
+        return [(x, z) for x, _, z in way[max(here[0] - 1, 0) : here[-1] + 2]] if here else []
 
     def arrives(self, member: Member) -> bool:
         """Whether it comes up from the level below, as stairs do."""

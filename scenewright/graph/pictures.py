@@ -45,7 +45,7 @@ class PictureMethods(GraphBase):
             if request.compare is not None:
                 past = store.copy()
                 past.apply(invert(travel.change_since(self.ledger, request.compare)))
-        picture = render(present, request, past)
+        picture = render(present, request, past, self.kinds)
         if target:
             self.workspace.write({target: encoding.encode(picture.image, kind)}, overwrite)
         return replace(picture, path=target)

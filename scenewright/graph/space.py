@@ -23,6 +23,7 @@ from scenewright.spatial.printing import check_print
 from scenewright.spatial.rooms import rooms_of
 from scenewright.spatial.survey import KINDS
 from scenewright.usage.request import ADVICE_KINDS, WALKWAY, WALKWAY_RANGE
+from scenewright.usage.review import prefer_usable_spots
 
 MAX_PROBLEMS = 1000
 _CHECK_BYTES = 22_000
@@ -67,6 +68,10 @@ class SpaceMethods(GraphBase):
                 room=side[0].id if target and (side := rooms_of(store).named_side(names.lookup_key(target))) else None,
                 usual_elevation=lambda one: kind.elevation if (kind := maker.kind_of(one)) else 0.0,
             )
+            if target and align is None and offset is None and facing is None:
+                placed.notes.extend(
+                    prefer_usable_spots(store, self.kinds, placed.ids, relation, store.require(target).id)
+                )
             if notes is not None:
                 notes += placed.notes
             return targets._replace(ids=placed.ids).result()

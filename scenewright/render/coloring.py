@@ -13,13 +13,26 @@ from scenewright.core.color import from_srgb, to_srgb
 from scenewright.core.material import Material
 from scenewright.core.record import property_reader
 from scenewright.core.store import Store
+from scenewright.kinds.registry import KindRegistry
 from scenewright.query.labels import missing_property
 from scenewright.render.shapes import Shapes
 from scenewright.spatial.check import find_problems
+from scenewright.spatial.rooms import rooms_of
+from scenewright.usage.review import review_scene
 
 NEUTRAL = "#d4d6da"
-PROBLEM_COLORS = {"overlap": "#e02d2d", "blocked": "#a346d1", "floating": "#f5a50a", "unstable": "#2585e0"}
-"""An object with several problems takes the colour of the first."""
+PROBLEM_COLORS = {
+    "overlap": "#e02d2d",
+    "blocked": "#a346d1",
+    "floating": "#f5a50a",
+    "unstable": "#2585e0",
+    "unreachable": "#7a4a2b",
+    "narrow": "#17b8c4",
+    "no_access": "#e86fb5",
+    "covers_window": "#3aa655",
+    "outside": "#a8a81e",
+}
+"""An object with several problems, or pieces of advice, takes the colour of the first."""
 
 _CATEGORIES = ("#2f7ed8", "#f28e2b", "#3aa655", "#e03b3b", "#9a5fd0", "#17b8c4", "#e8cb2a", "#e86fb5", "#8a5a3c")
 _OTHER = "#5d6470"
@@ -65,16 +78,25 @@ class Coloring:
         return chosen
 
 
-def coloring_by(store: Store, objects: Sequence[int], key: str) -> Coloring:
+def coloring_by(store: Store, kinds: KindRegistry, objects: Sequence[int], key: str) -> Coloring:
     """`objects` are those that are drawn."""
-    return _by_problems(store, objects) if key == "problems" else _by_property(store, objects, key)
+    return _by_problems(store, kinds, objects) if key == "problems" else _by_property(store, objects, key)
 
 
-def _by_problems(store: Store, objects: Sequence[int]) -> Coloring:
+def _by_problems(store: Store, registry: KindRegistry, objects: Sequence[int]) -> Coloring:
     drawn = set(objects)
     kinds: dict[str, set[int]] = {kind: set() for kind in PROBLEM_COLORS}
     for problem in find_problems(store).problems:
         kinds[problem.kind].update(drawn.intersection(problem.ids))
+    rooms = rooms_of(store).by_id
+    for advice in review_scene(store, registry).advice:
+        # A room that is cut off shows in its floor. A wall that something faces has done no wrong.
+        shown_by = [
+            rooms[each].floor if each in rooms and advice.kind == "unreachable" else each for each in advice.ids
+        ]
+        kinds[advice.kind].update(
+            each for each in shown_by if each and each in drawn and "wall" not in store.nodes[each].tags
+        )
     colors = {each: color for kind, color in reversed(PROBLEM_COLORS.items()) for each in kinds[kind]}
     swatches = [Swatch(kind, color, len(kinds[kind])) for kind, color in PROBLEM_COLORS.items() if kinds[kind]]
     return Coloring(colors, Legend("problems", swatches + _rest("no problem", objects, colors)))

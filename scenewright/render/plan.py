@@ -21,6 +21,7 @@ from scenewright.render.request import PictureRequest
 from scenewright.render.stage import Stage
 from scenewright.render.views import MOST_LISTED
 from scenewright.spatial.rooms import rooms_of
+from scenewright.usage.request import Route
 
 _FOOT_MM = 8
 _ROOMY_PIXELS = 560  # A smaller picture has no space for the dimensions of doors and windows.
@@ -39,7 +40,7 @@ def draw_plan(stage: Stage, request: PictureRequest) -> Picture:
         number = level_of(stage.store, stage.focus[0])
     plan = plan_of(Level(stage.store, number), stage.coloring.colors if stage.coloring else None)
     focus = _focus_box(stage)
-    drawing = _fitted(plan, request, side, height, focus, "now" if stage.past else None)
+    drawing = _fitted(plan, request, side, height, focus, "now" if stage.past else None, route=stage.route)
     image.paste(plot(drawing, side, height, captions), (width - side, 0))
     if stage.past:
         levels = levels_of(stage.past.store)
@@ -76,11 +77,14 @@ def _fitted(
     focus: Box | None,
     when: str | None,
     like: Drawing | None = None,
+    route: Route | None = None,
 ) -> Drawing:
     """A drawing whose bounds are the picture's edges, or those of the drawing `like`."""
     least = min(width, height)
     pixels_in_a_mm = min(max(4.0, least / 230), least / 70)
     notes = notes_for(plan, request.labels, request.label_by, least >= _ROOMY_PIXELS)
+    if route:
+        notes = replace(notes, route=plan.level.stretch_of(route.points))
     if focus or not request.overlays:
         notes = replace(notes, sides=())
     foot = _FOOT_MM * request.overlays

@@ -1,21 +1,29 @@
 """`render`: a scene and a request in, a picture and what it shows out."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from scenewright.core.store import Store
+from scenewright.kinds.registry import KindRegistry
 from scenewright.render.fast.exposure import shoot
 from scenewright.render.picture import Picture
 from scenewright.render.request import PictureRequest
+from scenewright.render.routes import route_sentence
 from scenewright.render.stage import Stage
 from scenewright.render.views import through_cameras
 
 Renderer = Callable[[Stage, PictureRequest], Picture]
 
 
-def render(store: Store, request: PictureRequest, past: Store | None = None) -> Picture:
+def render(
+    store: Store, request: PictureRequest, past: Store | None = None, kinds: KindRegistry | None = None
+) -> Picture:
     """Only reads the stores, which nothing may change meanwhile. `past` is the scene that `request.compare` names."""
-    return _renderer_for(request)(Stage(store, request, past), request)
+    stage = Stage(store, request, past, kinds)
+    route = stage.route
+    picture = _renderer_for(request)(stage, request)
+    return picture if route is None else replace(picture, warnings=[route_sentence(store, route), *picture.warnings])
 
 
 def _renderer_for(request: PictureRequest) -> Renderer:

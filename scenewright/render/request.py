@@ -36,6 +36,8 @@ class PictureRequest:
     overlays: bool = True
     compare: str | int | None = None
     """A checkpoint or a revision."""
+    route: Mapping[str, Any] | None = None
+    """The arguments of `measure_route`."""
 
     def __post_init__(self) -> None:
         _check_choice("view", self.view, get_args(View))

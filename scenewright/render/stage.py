@@ -13,6 +13,7 @@ from scenewright.core.errors import SceneError, shown
 from scenewright.core.material import Material
 from scenewright.core.store import Store
 from scenewright.geometry.transform import Vec3
+from scenewright.kinds.registry import KindRegistry
 from scenewright.query.select import matching
 from scenewright.render.camera import Camera
 from scenewright.render.coloring import Coloring, coloring_by
@@ -27,6 +28,7 @@ from scenewright.render.vectors import Array
 from scenewright.render.viewpoint import eye_level
 from scenewright.spatial.room import Room
 from scenewright.spatial.rooms import rooms_of
+from scenewright.usage.request import Route, route_request
 
 
 class Cast(NamedTuple):
@@ -54,8 +56,11 @@ class Shot(NamedTuple):
 class Stage:
     """Everything is worked out when first asked for, so a renderer pays only for what it uses."""
 
-    def __init__(self, store: Store, request: PictureRequest, past: Store | None = None) -> None:
+    def __init__(
+        self, store: Store, request: PictureRequest, past: Store | None = None, kinds: KindRegistry | None = None
+    ) -> None:
         self.store, self.request = store, request
+        self._kinds = kinds or KindRegistry(lambda path: b"")
         self.focus = [] if request.focus is None else _targets(store, request.focus)
         self.room = self._room_of_eye()
         """The room that the eye is in."""
@@ -64,7 +69,11 @@ class Stage:
         self.past = None
         """The stage of the scene that the request compares this one with."""
         if past is not None:
-            self.past = Stage(past, replace(request, focus=None, room=None, camera=None, level=None, compare=None))
+            self.past = Stage(
+                past,
+                replace(request, focus=None, room=None, camera=None, level=None, compare=None, route=None),
+                kinds=kinds,
+            )
             self.past.room, self.past.hour, self.past._top = self.room, self.hour, self._top
         self.cut_away: dict[int, None] = {}
         """The objects that some view has left out so far."""
@@ -85,7 +94,17 @@ class Stage:
     @cached_property
     def coloring(self) -> Coloring | None:
         key = self.request.color_by
-        return None if key is None else coloring_by(self.store, self.shapes.objects.tolist(), key)
+        return None if key is None else coloring_by(self.store, self._kinds, self.shapes.objects.tolist(), key)
+
+    @cached_property
+    def route(self) -> Route | None:
+        if self.request.route is None:
+            return None
+        from scenewright.usage.routes import find_route  # It brings in shapely, which would slow the start.
+
+        name, target, walker = route_request(self.request.route)
+        start, goal = self.store.require(name, "route.name").id, self.store.require(target, "route.target").id
+        return find_route(self.store, self._kinds, start, goal, walker)
 
     @cached_property
     def materials(self) -> list[Material]:

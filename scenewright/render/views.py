@@ -18,6 +18,7 @@ from scenewright.render.labels import write_labels
 from scenewright.render.legend import draw_legend
 from scenewright.render.picture import Picture, Sighting
 from scenewright.render.request import PictureRequest
+from scenewright.render.routes import draw_route
 from scenewright.render.scales import draw_scales
 from scenewright.render.sightings import Sightings
 from scenewright.render.stage import Shot, Stage
@@ -104,6 +105,8 @@ def _panes(stage: Stage, width: int, height: int) -> tuple[str, list[_Pane]]:
 def _panel(shoot: Shoot, stage: Stage, pane: _Pane, left: int, when: str | None, em: int) -> _Panel:
     shot = shoot(stage, pane.camera)
     canvas = Canvas(shot.image, em)
+    if stage.route:
+        draw_route(canvas, pane.camera, stage.route)
     if stage.request.overlays:
         draw_scales(canvas, pane.camera, ",  ".join(filter(None, [when, pane.title])), shot.shows_grid)
     sightings = Sightings(shot.owners, len(stage.shapes.objects))

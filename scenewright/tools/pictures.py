@@ -1,6 +1,6 @@
 """The tools that make pictures."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from scenewright.render.encoding import for_reply
 from scenewright.render.request import MAX_SIDE, MIN_SIDE, LightingName, PictureRequest, View
@@ -39,6 +39,7 @@ def render_scene(
     ] = None,
     level: Annotated[int | None, doc("Leave out the storeys above this one (0 is the lowest).")] = None,
     compare: Annotated[str | None, doc("A checkpoint to show on the left.")] = None,
+    route: Annotated[dict[str, Any] | None, doc("Draw this route: name, target, width etc. of measure_scene.")] = None,
     color_by: Annotated[str | None, doc("Paint by a property or live state key, or 'problems', with a legend.")] = None,
     cutaway: Annotated[bool, doc("Leave out what is tagged wall or ceiling where it hides a room's inside.")] = True,
     path: Annotated[str | None, doc("Also save a .png or .jpg in the workspace.")] = None,

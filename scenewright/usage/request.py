@@ -1,10 +1,11 @@
 """What is asked of this layer and what it answers, in terms that need no geometry library."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from scenewright.core import limits, values
+from scenewright.core.errors import SceneError, shown
 from scenewright.geometry.transform import Vec3
 
 AdviceKind = Literal["unreachable", "narrow", "no_access", "covers_window", "outside"]
@@ -38,6 +39,15 @@ class Advice:
         return (ADVICE_KINDS.index(self.kind), *self.ids)
 
 
+def not_among(found: Iterable[Advice], older: Sequence[Advice]) -> list[Advice]:
+    """Advice is old if it was given before, for the same causes or for more."""
+    return [
+        one
+        for one in found
+        if not any((old.kind, old.ids[0]) == (one.kind, one.ids[0]) and set(one.ids) <= set(old.ids) for old in older)
+    ]
+
+
 @dataclass(frozen=True)
 class Walker:
     """Who a route is for: an upright cylinder that clears `step` metres and climbs `slope` degrees."""
@@ -67,3 +77,11 @@ class Route:
     blocked_by: tuple[int, ...] = ()
     reason: str = ""
     """One of `REASONS`, where there is no way."""
+
+
+def route_request(given: object) -> tuple[str, str, Walker]:
+    """From a map with the arguments of a route's measure."""
+    keys = ("name", "target", "width", "height", "step", "slope")
+    if not isinstance(given, Mapping) or not {"name", "target"} <= given.keys() <= set(keys):
+        raise SceneError(f"route takes name and target, and if need be {', '.join(keys[2:])}, unlike {shown(given)}.")
+    return given["name"], given["target"], Walker(**{key: given[key] for key in keys[2:] if key in given})

@@ -17,7 +17,7 @@ from scenewright.spatial.fixes import Finding
 from scenewright.spatial.index import body_index
 from scenewright.spatial.rooms import rooms_of
 from scenewright.usage.needs import Catalog, rooms_near
-from scenewright.usage.request import WALKWAY, Advice
+from scenewright.usage.request import WALKWAY, Advice, not_among
 
 if TYPE_CHECKING:
     from scenewright.usage.site import Site
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 MOST_EDITED = 200
 MOST_WALKED_IN_AN_EDIT = 300
 _MOST_NEIGHBOURS = 400
+_MOST_PREFERRED = 20
 _MOST_ADVICE = 1_000
 
 
@@ -154,13 +155,7 @@ def review_edit(store: Store, kinds: KindRegistry, whole: Change) -> Review:
             older = _around(_site(store, kinds), boxes, [room.id for room in near], reach, None)
         finally:
             store.apply(change)
-        found = [
-            one
-            for one in found
-            if not any(
-                old.kind == one.kind and old.ids[0] == one.ids[0] and set(one.ids) <= set(old.ids) for old in older
-            )
-        ]
+        found = not_among(found, older)
     return Review(found, edited=edited)
 
 
@@ -198,3 +193,23 @@ def with_fixes(
     site = _site(store, kinds)
     adviser = Adviser(site, walkway, deepest_need(store, site.catalog), review.edited)
     return ((one, adviser.finding(one)) for one in advice)
+
+
+def prefer_usable_spots(
+    store: Store, kinds: KindRegistry, ids: Sequence[int], relation: str | None, target: int
+) -> list[str]:
+    """Shifts objects that were just placed at a wall or on a floor, if they cause advice there and need not."""
+    rooms, relation = rooms_of(store), str(relation).strip().lower()
+    is_free = relation in ("against", "inside", "on") and (target in rooms.by_id or rooms.bounded_by(target))
+    if not is_free or target in rooms.openings or len(ids) > _MOST_PREFERRED:
+        return []
+    if any(islice(body_index(store).meeting(rooms.about(target)[0].bounds), MOST_WALKED_IN_AN_EDIT, None)):
+        return []
+    from scenewright.usage.preference import move_to_a_better_spot
+
+    reach = deepest_need(store, Catalog(store, kinds))
+    notes = (
+        move_to_a_better_spot(store, kinds, body, relation, target, reach, ids[place + 1 :])
+        for place, body in enumerate(ids)
+    )
+    return list(filter(None, notes))

@@ -1,0 +1,62 @@
+"""A route drawn over a picture. It lies on top of everything, so that it can be followed behind walls."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from scenewright.core.store import Store
+from scenewright.geometry.transform import Vec3
+from scenewright.render.camera import Camera
+from scenewright.render.canvas import Canvas
+from scenewright.render.vectors import Array
+from scenewright.usage.request import REASONS, Route
+
+_WAY, _GAP, _RIM = "#d23c2a", "#1f6fd6", "white"
+_FINE = 2
+
+
+def route_sentence(store: Store, route: Route) -> str:
+    if not route.reachable:
+        names = ", ".join(repr(store.nodes[body].name) for body in route.blocked_by) or "nothing that has a name"
+        return f"No way through: blocked by {names} ({REASONS[route.reason]}). The red line goes as far as one gets."
+    gap = "" if route.narrowest is None else f", and its narrowest gap {route.narrowest:.2f} m"
+    return f"The red route is {route.length:.2f} m long{gap}."
+
+
+def draw_route(canvas: Canvas, camera: Camera, route: Route) -> None:
+    layer = Image.new("RGBA", (camera.width * _FINE, camera.height * _FINE))
+    draw, width = ImageDraw.Draw(layer), canvas.em * _FINE / 4
+    for extra, colors in ((width * 0.7, (_RIM, _RIM)), (0.0, (_GAP, _WAY))):
+        for points, color, thickness in zip((route.gap or (), route.points), colors, (0.7 * width, width), strict=True):
+            legs = _legs(camera, points) * _FINE
+            for leg in legs.tolist():
+                draw.line(leg, color, round(thickness + extra))
+            for number, (x, y) in enumerate(legs.reshape(-1, 2).tolist()):
+                radius = (thickness * (2.6 if number in (0, 2 * len(legs) - 1) else 1) + extra) / 2
+                draw.ellipse((x - radius, y - radius, x + radius, y + radius), color)
+    layer = layer.reduce(_FINE)
+    canvas.image.paste(layer, (0, 0), layer)
+
+
+def _legs(camera: Camera, points: Sequence[Vec3]) -> Array:
+    """In pixels, four numbers each, and cut to what is before the camera and not far off the picture."""
+    legs = []
+    for start, end in pairwise(camera.projection @ np.append(np.subtract(point, camera.eye), 1.0) for point in points):
+        size = 2 * max(camera.width, camera.height)
+        sides = np.array([[1, 0, 0, size], [-1, 0, 0, size], [0, 1, 0, size], [0, -1, 0, size], [0, 0, 0, 1]])
+        first, last = 0.0, 1.0
+        for a, b in zip(sides @ start - 1e-6, sides @ end - 1e-6, strict=True):
+            if min(a, b) < 0:
+                share = a / (a - b) if max(a, b) >= 0 else 2.0 if a < 0 else -1.0
+                first, last = (max(first, share), last) if a < 0 else (first, min(last, share))
+        if first < last:
+            legs.append(
+                [
+                    value / one[3]
+                    for one in (start + (end - start) * share for share in (first, last))
+                    for value in one[:2]
+                ]
+            )
+    return np.array(legs).reshape(-1, 4)
