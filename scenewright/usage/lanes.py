@@ -110,7 +110,7 @@ class Lanes:
             area = self.area(patch)
             if area.covers(shapely.linestrings([here, goal])):
                 rise = 0.0 if patch is end.patch else patch.heights(goal[None])[0] - end.patch.heights(goal[None])[0]
-                return [*stops[1:], end._replace(patch=patch)] if abs(rise) <= self.step else None
+                return [*stops[1:], end._replace(patch=patch), end] if abs(rise) <= self.step else None
             edges, strides, onto = self.thresholds(patch)
             line = np.array([[here, goal]])
             along, across = crossing_shares(line, edges), crossing_shares(edges, line)

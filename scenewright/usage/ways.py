@@ -119,7 +119,10 @@ def gaps_on(lanes: Lanes, points: Floats, window: Window, widest: float, most: i
     # Across the corner of a room there is no gap: something is nearer to the line's middle than its ends are.
     which_span, nearer = tree.query(shapely.centroid(spans[span]), "dwithin", widths / 2 * 0.995 - 0.002)
     widths[which_span[np.abs(heights[nearer] - floor[which_span]) <= lanes.step + 0.1]] = np.inf
-    for place in np.argsort(widths, kind="stable")[: min(most, np.isfinite(widths).sum())].tolist():
+    # Along a passage of one width, its middle says best what it is.
+    tied = widths <= widths.min(initial=np.inf) + 1e-3
+    off_middle = np.abs(leg[level] - np.median(leg[level][tied])) if tied.any() else widths
+    for place in np.lexsort((off_middle, np.where(tied, 0, widths)))[: min(most, np.isfinite(widths).sum())].tolist():
         (ax, az), (bx, bz) = ends = shapely.get_coordinates(spans[span[place]]).tolist()
         patches = [barriers.patches[barriers.patch_of[which[side[span[place]]]]] for side in (one, other)]
         owners = dict.fromkeys(patch.owner_at(end) for patch, end in zip(patches, ends, strict=True))
