@@ -19,7 +19,8 @@ _PIECES = (
     ("sofa", -1.3, -1.55, 0), ("coffee_table", -1.3, -0.4, 0), ("shelf", -2.35, 1.2, 90), ("table", 1.2, -1.1, 0),
     ("chair", 0.8, -1.7, 0), ("chair", 1.6, -1.7, 0), ("chair", 0.8, -0.5, 180), ("plant", 2.1, 1.6, 0),
     ("bed", 4.74, -0.95, 0), ("nightstand", 3.7, -1.8, 0), ("nightstand", 5.8, -1.8, 0), ("wardrobe", 4.7, 1.7, 180),
-    ("desk", 8.4, -1.675, 0), ("office_chair", 8.3, -0.95, 180), ("dresser", 9.7, 0.4, -90), ("armchair", 8.5, 1.5, 180),
+    ("desk", 8.4, -1.675, 0), ("office_chair", 8.3, -0.95, 180), ("dresser", 9.7, 0.4, -90),
+    ("armchair", 8.5, 1.5, 180),
 )  # fmt: skip
 
 
@@ -31,7 +32,12 @@ def flat(service: Service) -> None:
 
     rooms = (
         ("living", 5, 0.0, [opening("door", "front"), opening("door", "right", 0.7), opening("window", "back")]),
-        ("bedroom", 4, 4.74, [opening("doorway", "left", 0.7), opening("door", "right", 0.7), opening("window", "back")]),
+        (
+            "bedroom",
+            4,
+            4.74,
+            [opening("doorway", "left", 0.7), opening("door", "right", 0.7), opening("window", "back")],
+        ),
         ("study", 3, 8.48, [opening("doorway", "left", 0.7), opening("window", "back")]),
     )
     for name, width, x, openings in rooms:
@@ -45,7 +51,9 @@ def flat(service: Service) -> None:
 def hall(count: int) -> SceneGraph:
     """Rows of racks with cross aisles, and crates turned any way at one end."""
     scene, chance, rows = SceneGraph(), random.Random(1), math.isqrt(count // 2)
-    scene.add_primitive("floor", dimensions=(6 * rows + 10, 0.2, 3.5 * rows + 10), position=(3 * rows, -0.1, 1.75 * rows))
+    scene.add_primitive(
+        "floor", dimensions=(6 * rows + 10, 0.2, 3.5 * rows + 10), position=(3 * rows, -0.1, 1.75 * rows)
+    )
     with scene.transaction():
         for number in range(count):
             column, row = divmod(number, rows)
@@ -107,7 +115,12 @@ def edit_costs(service: Service) -> list[Row]:
         "a wardrobe": moving("wardrobe", (4.9, 0, 1.7), (4.7, 0, 1.7)),
     }
     seconds = interleaved(jobs | {f"{name} plain": unadvised(job) for name, job in jobs.items()})
-    return [at_most(f"moving {name} in a flat, with advice over without", seconds[name] / seconds[f"{name} plain"], "×", 1.5) for name in jobs]
+    return [
+        at_most(
+            f"moving {name} in a flat, with advice over without", seconds[name] / seconds[f"{name} plain"], "×", 1.5
+        )
+        for name in jobs
+    ]
 
 
 def run(quick: bool) -> list[Row]:
@@ -123,7 +136,9 @@ def run(quick: bool) -> list[Row]:
     return [
         *rows,
         at_most(f"a forklift's route across a hall of {count:,}", crossing(hall(count), "start", "goal", 1.2), "s", 2),
-        Row(f"a route over {size} m of terrain with {trees} trees", crossing(village(size, trees), "start", "goal"), "s"),
+        Row(
+            f"a route over {size} m of terrain with {trees} trees", crossing(village(size, trees), "start", "goal"), "s"
+        ),
     ]
 
 

@@ -1,11 +1,14 @@
 """The strips of floor that things need before them, and what stands in those."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
+from scenewright.geometry.bounds import Bounds
 from scenewright.spatial.rooms import Opening, Point, Room
 from scenewright.spatial.surroundings import Surroundings
 from scenewright.usage.needs import COMPANIONS, DRAPES, Needs
@@ -21,7 +24,8 @@ _HIGHEST_LOW_TABLE = 0.56
 _DOORSTEP = 0.45
 
 
-class Strip(NamedTuple):
+@dataclass(frozen=True)
+class Strip:
     """A rectangle in plan, `length` along something's side and `depth` out from it, between two heights."""
 
     side: str
@@ -41,6 +45,10 @@ class Strip(NamedTuple):
             for s, t in ((inset, near), (end, near), (end, far), (inset, far))
         ]
 
+    @cached_property
+    def bounds(self) -> Bounds:
+        return around(self.corners(min(0.01, self.length / 4)), self.low, self.high)
+
     @property
     def polygon(self) -> Any:
         return shapely.polygons(self.corners())
@@ -59,6 +67,14 @@ def strips_of(site: Site, item: Item) -> list[Strip]:
     """One for each side at which it needs free floor."""
     if not item.needs.sides:
         return []
+    if item.needs.stated:  # These reach down to a floor, which may change without it.
+        return _lay_out(site, item)
+    if not item.strips:
+        item.strips.extend(_lay_out(site, item))
+    return item.strips
+
+
+def _lay_out(site: Site, item: Item) -> list[Strip]:
     left, back, right, front = item.box
     low, high = item.bounds[1], min(item.bounds[4], item.bounds[1] + HEAD_HEIGHT)
     if item.needs.stated:
@@ -140,7 +156,7 @@ def intrusions(strip: Strip, items: Iterable[Item], slack: float = _SLACK) -> li
 
 def items_in(site: Site, strip: Strip) -> list[Item]:
     """Those that may be in it, by their bounds. Curtains and the ground are in nobody's way."""
-    nearby = site.near(around(strip.corners(min(0.01, strip.length / 4)), strip.low, strip.high))
+    nearby = site.near(strip.bounds)
     return [item for item in nearby if item.role != "ground" and item.sorts.isdisjoint(DRAPES)]
 
 

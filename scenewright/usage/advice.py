@@ -9,11 +9,11 @@ from scenewright.geometry.bounds import Bounds
 from scenewright.geometry.boxes import grown, separation
 from scenewright.spatial.rooms import Opening, Room
 from scenewright.usage import access
-from scenewright.usage.free_floor import Suite, suites_of
+from scenewright.usage.free_floor import FreeFloor, Suite, suites_of
 from scenewright.usage.needs import SEATS
 from scenewright.usage.request import WALKWAY, Advice
 from scenewright.usage.site import Item, Site
-from scenewright.usage.walkways import walk_advice
+from scenewright.usage.walkways import Walkways, walk_advice
 
 WINDOW_DEPTH = 0.5
 """What stands farther from a window than this leaves it its light."""
@@ -119,21 +119,27 @@ def advice_near(site: Site, boxes: Sequence[Bounds], rooms: Iterable[Room], reac
 
     `reach` is the deepest free floor that anything needs.
     """
+
+    def meets(strips: Iterable[access.Strip]) -> bool:
+        return any(separation(strip.bounds, box) < 0 for strip in strips for box in boxes)
+
     found: list[Advice] = []
+    within = {item.id: item for box in boxes for item in site.near(grown(box, -0.001))}
     for body in sorted({body for box in boxes for body in site.ids_near(grown(box, reach))}):
         node = site.store.nodes.get(body)
-        if (node is None or site.catalog.sides_of(node)) and (item := site.item(body)):
-            own = grown(item.bounds, 1.42 * max(item.needs.sides.values(), default=0.0))
-            if any(separation(own, box) <= 0 for box in boxes):
-                found += lack_of_access(site, item)
+        item = site.item(body) if node is None or site.catalog.sides_of(node) else None
+        if item and (body in within or meets(access.strips_of(site, item))):
+            found += lack_of_access(site, item)
     rooms = list(rooms)
+    suites = suites_of(site, rooms)
     for opening in {opening.id: opening for room in rooms for opening in room.openings}.values():
-        (x, z), far = opening.centre, opening.width / 2 + 1.0
-        if any(box[0] - far <= x <= box[3] + far and box[2] - far <= z <= box[5] + far for box in boxes):
-            found += covered_window(site, opening) if opening.kind == "window" else sealed_door(site, opening)
-    if suites := suites_of(site, rooms):
-        for item in {item.id: item for box in boxes for item in site.near(box) if item.role == "loose"}.values():
-            found += [one for suite in suites for one in sticking_out(site, suite, item)][:1]
+        is_window, known = opening.kind == "window", suites[0].strips
+        if opening.id not in known:
+            known[opening.id] = window_strips(site, opening) if is_window else access.doorsteps_of(site, opening)
+        if opening.id in within or meets(known[opening.id]):
+            found += covered_window(site, opening) if is_window else sealed_door(site, opening)
+    for item in within.values():
+        found += [one for suite in suites for one in sticking_out(site, suite, item)][:1]
     return found
 
 
@@ -142,7 +148,7 @@ def advice_in(site: Site, rooms: Iterable[Room], walkway: float = WALKWAY) -> li
     found: list[Advice] = []
     for suite in progress.each(suites_of(site, rooms), "Walking through rooms"):
         found += advice_near(site, [room.bounds for room in suite.rooms], suite.rooms, 0.0)
-        found += walk_advice(site, suite, walkway)
+        found += walk_advice(Walkways(FreeFloor(site, suite)), walkway)
     return distinct(site, found)
 
 

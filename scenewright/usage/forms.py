@@ -18,6 +18,7 @@ from scenewright.geometry.piece import Piece
 from scenewright.geometry.transform import Matrix
 from scenewright.spatial import bodies
 from scenewright.spatial.heading import Heading
+from scenewright.spatial.room import Point
 from scenewright.usage.projection import NOTHING, Geometries, connected, covered_by, normals_of, shadow
 
 _MOST_KEPT = 1024
@@ -71,6 +72,11 @@ class Form:
     def hull(self) -> Any:
         points = self.triangles[:, :, ::2].reshape(-1, 2)
         return shapely.convex_hull(shapely.linestrings(points)) if len(points) else NOTHING
+
+    @cached_property
+    def corners(self) -> list[list[float]]:
+        """Of its hull."""
+        return list(shapely.get_coordinates(self.hull).tolist())
 
     def outline(self, low: float, high: float) -> Any:
         """The plan of what lies between two heights."""
@@ -163,10 +169,17 @@ class Solid(NamedTuple):
         return self.place(self.own_outline(low, high))
 
     def place(self, shape: Any) -> Any:
+        if shape is NOTHING:
+            return shape
         a, b, c, d, e, f = self.plan
-        return (
-            shape if shape is NOTHING else shapely.transform(shape, lambda points: points @ [[a, d], [b, e]] + (c, f))
-        )
+        return shapely.set_coordinates(shape, shapely.get_coordinates(shape) @ np.array(((a, d), (b, e))) + (c, f))
+
+    def box_along(self, heading: Heading, about: Point) -> tuple[float, float, float, float]:
+        """Its left, back, right and front along a heading's axes, from a point."""
+        (a, b, c, d, e, f), (sin, cos) = self.plan, heading
+        points = [(a * u + b * v + c - about[0], d * u + e * v + f - about[1]) for u, v in self.form.corners]
+        xs, zs = [x * cos - z * sin for x, z in points], [x * sin + z * cos for x, z in points]
+        return min(xs), min(zs), max(xs), max(zs)
 
     def triangles(self, which: Indices | slice = slice(None)) -> Floats:
         a, b, c, d, e, f = self.plan

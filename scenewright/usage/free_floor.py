@@ -1,6 +1,7 @@
 """The free floor of rooms that are joined on one level: their area less what stands in the way."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,7 @@ import shapely
 from scenewright.geometry.bounds import Bounds
 from scenewright.geometry.boxes import grown, separation
 from scenewright.spatial.rooms import Opening, Room, Rooms
-from scenewright.usage.access import strip_at
+from scenewright.usage.access import Strip, strip_at
 from scenewright.usage.needs import DRAPES, SEATS, STAIRS, TABLES
 from scenewright.usage.projection import Geometries, areas_of, merged
 from scenewright.usage.site import Item, Site
@@ -34,6 +35,8 @@ class Suite:
     def __init__(self, site: Site, first: Room) -> None:
         self.rooms = [first]
         self.outlines: dict[int, Any] = {}
+        self.strips: dict[int, list[Strip]] = {}
+        """By opening, filled by whoever first needs them."""
         self.doors: dict[int, Opening] = {}
         passages, porches, approaches = [], [], []
         for room in self.rooms:
@@ -52,7 +55,7 @@ class Suite:
                 ]
                 joined += behind
                 if len(door.rooms) == 1 and not behind:
-                    porch = beyond._replace(depth=_PORCH).corners(-_PORCH / 2)
+                    porch = replace(beyond, depth=_PORCH).corners(-_PORCH / 2)
                     porches.append(shapely.polygons(porch))
                     approaches.append(porches[-1].difference(shapely.polygons(beyond.corners(-_PORCH))))
             joined += [other for other in nearby if any(room.id in door.rooms for door in doors_of(other))]
@@ -112,14 +115,7 @@ class FreeFloor:
         self.site, self.suite = site, suite
         self.items = site.near(suite.bounds)
         tables = [item for item in self.items if not item.sorts.isdisjoint(TABLES)]
-        self.barriers = [
-            item
-            for item in self.items
-            if item.bounds[4] > suite.low
-            and item.role != "ground"
-            and item.sorts.isdisjoint(DRAPES)
-            and not is_pulled_up(item, tables)
-        ]
+        self.barriers = [item for item in self.items if is_barrier(item, suite, tables)]
         self._walkable: dict[float, Geometries] = {}
 
     def footprint(self, item: Item) -> Any:
@@ -160,6 +156,11 @@ class FreeFloor:
         if not entrances and len(walkable):
             return walkable[[int(shapely.area(walkable).argmax())]]
         return walkable[shapely.intersects(walkable[:, None], [entrances]).any(axis=1)] if len(walkable) else walkable
+
+
+def is_barrier(item: Item, suite: Suite, tables: Sequence[Item]) -> bool:
+    is_solid = item.bounds[4] > suite.low and item.role != "ground" and item.sorts.isdisjoint(DRAPES)
+    return is_solid and not is_pulled_up(item, tables)
 
 
 def is_pulled_up(item: Item, tables: Sequence[Item]) -> bool:

@@ -17,7 +17,7 @@ from scenewright.spatial.fixes import Finding
 from scenewright.spatial.index import body_index
 from scenewright.spatial.rooms import rooms_of
 from scenewright.usage.needs import Catalog, rooms_near
-from scenewright.usage.request import WALKWAY, Advice, not_among
+from scenewright.usage.request import WALKWAY, Advice, AdviceKind, not_among
 
 if TYPE_CHECKING:
     from scenewright.usage.site import Site
@@ -145,14 +145,13 @@ def review_edit(store: Store, kinds: KindRegistry, whole: Change) -> Review:
     nearby = (body for box in boxes for body, _ in islice(index.meeting(grown(box, reach)), _MOST_NEIGHBOURS))
     if not near and not any(catalog.sides_of(store.nodes[body]) for body in nearby):
         return Review()
-    found = _around(_site(store, kinds), boxes, [room.id for room in near], reach, edited)
-    if found and not (
-        edited.issuperset(one for advice in found for one in advice.ids[:1])
-        and all(change.get(one, (1,))[0] is None for one in edited)
-    ):
+    room_ids = [room.id for room in near]
+    found = _around(_site(store, kinds), boxes, room_ids, reach, None)
+    added = {one for one in edited if one in change and change[one][0] is None}
+    if doubtful := {one.kind for one in found if one.ids[0] not in added}:
         store.apply(invert(change))
         try:
-            older = _around(_site(store, kinds), boxes, [room.id for room in near], reach, None)
+            older = _around(_site(store, kinds), boxes, room_ids, reach, doubtful)
         finally:
             store.apply(change)
         found = not_among(found, older)
@@ -169,18 +168,22 @@ def _matters(before: Node | None, after: Node) -> bool:
 
 
 def _around(
-    site: "Site", boxes: Sequence[Bounds], room_ids: Iterable[int], reach: float, edited: Collection[int] | None
+    site: "Site", boxes: Sequence[Bounds], room_ids: Iterable[int], reach: float, recalled: set[AdviceKind] | None
 ) -> list[Advice]:
-    from scenewright.usage.advice import advice_near, distinct
-    from scenewright.usage.free_floor import suites_of
-    from scenewright.usage.walkways import walk_advice
+    """After an edit, what may be new. Before it, all of the kinds that are `recalled`."""
+    from scenewright.usage import advice, free_floor, walkways, witness
 
     rooms = [site.rooms.by_id[one] for one in room_ids if one in site.rooms.by_id]
-    found = advice_near(site, boxes, rooms, reach)
-    for suite in suites_of(site, rooms):
-        if not any(islice(site.index.meeting(suite.bounds), MOST_WALKED_IN_AN_EDIT, None)):
-            found += walk_advice(site, suite, WALKWAY)
-    return distinct(site, found)
+    found = advice.advice_near(site, boxes, rooms, reach)
+    for suite in free_floor.suites_of(site, rooms):
+        present = dict(islice(site.index.meeting(suite.bounds), MOST_WALKED_IN_AN_EDIT))
+        if len(present) == MOST_WALKED_IN_AN_EDIT:
+            continue
+        if recalled is None:
+            found += witness.new_walk_advice(site, suite, present)
+        elif recalled & {"unreachable", "narrow"}:
+            found += walkways.walk_advice(walkways.Walkways(free_floor.FreeFloor(site, suite)), WALKWAY)
+    return advice.distinct(site, found) if found and recalled is None else found
 
 
 def with_fixes(

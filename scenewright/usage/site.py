@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-import shapely
 
 from scenewright.core.node import Node
 from scenewright.core.store import Store
@@ -38,6 +37,8 @@ class Item:
     sorts: frozenset[str] = frozenset()
     kind: str | None = None
     needs: Needs = NO_NEEDS
+    strips: list[Any] = field(default_factory=list, init=False, repr=False)
+    """Kept here by `access.strips_of`."""
     _outlines: dict[tuple[float, float], Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -55,9 +56,7 @@ class Item:
     @cached_property
     def box(self) -> tuple[float, float, float, float]:
         """Its left, back, right and front, along its own axes from its position."""
-        own = self.to_own(shapely.get_coordinates(self.hull))
-        (left, back), (right, front) = own.min(axis=0).tolist(), own.max(axis=0).tolist()
-        return left, back, right, front
+        return self.solid.box_along(self.heading, self.position)
 
     def outline(self, low: float, high: float) -> Any:
         """The plan of what lies between two world heights."""
@@ -138,9 +137,11 @@ class Site:
         role: Role = (
             "loose" if kind and kind.access and sorts.isdisjoint(_BUILT_IN) else role_of(self.index, body, sorts)
         )
-        item = Item(solid, Heading.of(self.store, body), (x, z), role, sorts, kind.name if kind else None)
-        if self.catalog.sides_of(node):
-            item = replace(item, needs=self.catalog.needs_of(node, item.box[2] - item.box[0]))
+        heading = Heading.of(self.store, body)
+        left, _, right, _ = own = solid.box_along(heading, (x, z))
+        needs = self.catalog.needs_of(node, right - left)
+        item = Item(solid, heading, (x, z), role, sorts, kind.name if kind else None, needs)
+        vars(item)["box"] = own
         if len(self._kept) >= _MOST_KEPT:
             self._kept.clear()
         self._kept[body] = (node, box, kind, item)

@@ -1,5 +1,6 @@
 """Which rooms and pieces nobody can walk to, or only by squeezing through."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ SQUEEZE = 0.3
 """Through a narrower gap nobody gets at all."""
 
 _LEAST_SHARE_OF_A_ROOM = 0.25
-_USED_WITHOUT_NEEDS = SEATS | {"table", "armchair", "sofa", "bed", "machine"}
+_USED_WITHOUT_NEEDS = SEATS | {"table", "armchair", "sofa", "bed", "machine", "stairs"}
 _MOST_SUSPECTS = 8
 _MOST_EXPLAINED = 20
 _HALVINGS = 6
@@ -34,35 +35,27 @@ class Goal(NamedTuple):
 
 
 def goals_of(floor: FreeFloor) -> Iterator[Goal]:
-    site, suite = floor.site, floor.suite
-    for item in floor.items:
-        is_used = item.needs.sides or item.kind in _USED_WITHOUT_NEEDS or item.kind == "stairs"
-        if not is_used or not -STEP <= item.bounds[1] - suite.level <= STEP:
-            continue
-        room = site.room_of(item)
-        if room is None or room.id not in suite.outlines or (item.kind in SEATS and item not in floor.barriers):
-            continue
-        if item.kind == "stairs" and not item.needs.sides:
-            yield Goal(
-                item.id,
-                item.outline(suite.level, suite.level + STEP / 2).intersection(
-                    item.hull.difference(floor.footprint(item).buffer(0.01))
-                ),
-                room,
-                0.15,
-            )
-        else:
-            shape, arm = where_used(site, item)
-            yield Goal(item.id, shape, room, arm)
+    barring = set(floor.barriers)
+    return filter(None, (goal_of(floor.site, floor.suite, item, item in barring) for item in floor.items))
 
 
-def where_used(site: Site, item: Item) -> tuple[Any, float]:
-    """The shape that its user must get to, and how far from that they may stay."""
-    strips, loosely = strips_of(site, item), item.needs.share <= 0.5
-    if not strips:
-        return item.hull, 0.6
-    parts = [shapely.polygons(one.corners(0 if loosely else one.length / 4)) for one in strips]
-    return shapely.multipolygons(parts), 0.35 if loosely else 0.1
+def goal_of(site: Site, suite: Suite, item: Item, is_barrier: bool) -> Goal | None:
+    """For a piece that people walk up to. A chair at a table is reached if the table is."""
+    is_used = item.needs.sides or item.kind in _USED_WITHOUT_NEEDS
+    if not is_used or abs(item.bounds[1] - suite.level) > STEP or (item.kind in SEATS and not is_barrier):
+        return None
+    room = site.room_of(item)
+    if room is None or room.id not in suite.outlines:
+        return None
+    if strips := strips_of(site, item):
+        loosely = item.needs.share <= 0.5
+        shapes: Any = shapely.polygons(np.array([one.corners(0 if loosely else one.length / 4) for one in strips]))
+        return Goal(
+            item.id, shapes[0] if len(strips) == 1 else shapely.multipolygons(shapes), room, 0.35 if loosely else 0.1
+        )
+    if item.kind == "stairs":
+        return Goal(item.id, item.hull.difference(item.outline(suite.low, math.inf).convex_hull), room, 0.15)
+    return Goal(item.id, item.hull, room, 0.6)
 
 
 class Walkways:
@@ -183,11 +176,11 @@ def unmet_goals(walkways: Walkways, walkway: float) -> list[Goal]:
     return unmet + [goal for goal in pieces if (item := floor.site.item(goal.id)) and not obstructed(floor.site, item)]
 
 
-def walk_advice(site: Site, suite: Suite, walkway: float) -> list[Advice]:
-    floor = FreeFloor(site, suite)
+def walk_advice(walkways: Walkways, walkway: float) -> list[Advice]:
+    floor, suite = walkways.floor, walkways.floor.suite
     if _has_no_way_in(floor):
         return [Advice("unreachable", (room.id,)) for room in suite.rooms]
-    walkways, squeeze = Walkways(floor), min(SQUEEZE, walkway)
+    squeeze = min(SQUEEZE, walkway)
     found: list[Advice] = []
     gaps: dict[tuple[int, ...], Advice] = {}
     for goal in unmet_goals(walkways, walkway):
