@@ -31,20 +31,24 @@ class Course(Component, key="course"):
     """x, y and z of each point of its centre line, bends included."""
     length: float
     width: float
-    ground: str = ""
-    """If it is draped over terrain, a hash of that and of its own place on it."""
+    draped: bool = False
+    """Whether it was laid over the terrain under it."""
 
     def __post_init__(self) -> None:
         if len(self.coordinates) < 6 or len(self.coordinates) % 3:
             raise ValueError("a course needs two or more points of three coordinates")
 
     @classmethod
-    def of(cls, line: CentreLine, width: float, ground: str = "") -> Self:
-        return cls(tuple((line.points.round(7) + 0.0).ravel().tolist()), line.length, width, ground)
+    def of(cls, line: CentreLine, width: float, draped: bool = False) -> Self:
+        return cls(tuple((line.points.round(7) + 0.0).ravel().tolist()), float(line.length), width, draped)
 
     def points(self, store: Store, node_id: int) -> Floats:
         """In the world, shaped (N, 3)."""
         return _in_the_world(store, node_id, np.reshape(self.coordinates, (-1, 3)))
+
+    def width_in(self, store: Store, node_id: int) -> float:
+        """In the world. If it is stretched unevenly, at its widest."""
+        return self.width * max(transform.axis_lengths(store.world.shape_matrix(node_id))[::2])
 
     def describe(self, store: Store, node_id: int) -> Mapping[str, Any]:
         length = self.length

@@ -14,7 +14,7 @@ from scenewright.formats.limits import MAX_IMAGE_PIXELS, check_limit
 from scenewright.formats.source import SourceFile
 
 # Named, so that no file reaches one of Pillow's plug-ins that start other programs.
-_READABLE = ("PNG", "JPEG", "WEBP", "BMP", "TGA", "TIFF", "GIF")
+READABLE = ("PNG", "JPEG", "WEBP", "BMP", "TGA", "TIFF", "GIF")
 
 
 def load_image(source: SourceFile, label: str, read: Callable[[], bytes]) -> Image | None:
@@ -53,7 +53,7 @@ def upright_image(data: bytes, label: str) -> Image:
 def _checked(data: bytes) -> Image:
     advice = "Scale the texture down first."
     try:
-        with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(data), formats=_READABLE) as picture:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(data), formats=READABLE) as picture:
             check_limit(picture.width * picture.height, MAX_IMAGE_PIXELS, "pixels in one image", advice)
             if picture.format == "PNG":
                 picture.verify()  # Checksums find damage without the cost of decoding.
@@ -71,5 +71,5 @@ def _checked(data: bytes) -> Image:
     except PIL.Image.DecompressionBombError:
         raise SceneError(f"An image has over {MAX_IMAGE_PIXELS:,} pixels. {advice}", "limit_exceeded") from None
     except (OSError, ValueError, SyntaxError, EOFError, IndexError):
-        raise SceneError(f"It is damaged, or none of {', '.join(_READABLE)}.", "bad_file") from None
+        raise SceneError(f"It is damaged, or none of {', '.join(READABLE)}.", "bad_file") from None
     return Image(data)

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from scenewright.geometry import boxtree, contact, faceted
-from scenewright.geometry.bounds import Bounds, union
+from scenewright.geometry.bounds import Bounds, centre, union
 from scenewright.geometry.boxes import Floats, as_table, box_distance, box_distances, encloses, ray_entries, separation
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.tolerances import CONTACT, NOISE, PENETRATION, fineness
-from scenewright.geometry.transform import Matrix, Vec3, origin
+from scenewright.geometry.transform import Matrix, Vec3, origin, subtract, unit
 
 _FEW_PAIRS = 48
 _FAR = 1e9
@@ -113,6 +113,16 @@ class Assembly:
         if len(self.pieces) == len(other.pieces) == 1:
             return contact.overlaps(self.pieces[0], other.pieces[0], tolerance)
         return any(contact.overlaps(a, b, tolerance) for a, b in self._meeting(other))
+
+    def is_plainly_beside(self, other: "Assembly") -> bool:
+        """A quick test for two round meshes whose boxes meet at a corner: whether an upright plane parts them."""
+        if self.pieces[0].is_convex or other.pieces[0].is_convex:
+            return False
+        x, _, z = subtract(centre(other.bounds), centre(self.bounds))
+        if not x or not z:
+            return False
+        way = unit((x, 0.0, z))
+        return self.span(way)[1] <= other.span(way)[0]
 
     def contains(self, other: "Assembly") -> bool:
         return all(

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from scenewright.geometry import boxtree, transform, triangles
+from scenewright.geometry.bounds import Bounds
 from scenewright.geometry.boxes import Floats, Indices, axis_gaps, box_distances, ray_entries, separation, separations
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.tolerances import NOISE, PENETRATION
@@ -22,13 +23,23 @@ _SIGHTS = ((1.0, 0.0137, 0.0291), (0.0219, 1.0, 0.0113), (0.0173, 0.0257, 1.0))
 def distance(a: Piece, b: Piece, limit: float, enough: float) -> float:
     """The gap, 0 if they cross or one is buried in the other, or `limit` if it is more. The search ends at `enough`."""
 
+    (from_a, boxes_a), (from_b, boxes_b) = _within_reach(a, b.bounds, limit), _within_reach(b, a.bounds, limit)
+
     def exact(i: Indices, j: Indices) -> Floats:
-        first, second = a.facets(i), b.facets(j)
+        first, second = a.facets(from_a[i]), b.facets(from_b[j])
         gaps = triangles.nearest_points(first, second)[0]
         return np.zeros(1) if gaps.min() > enough and triangles.any_crossing(first, second, 0.0) else gaps
 
-    gap = boxtree.least(a.facet_boxes(), b.facet_boxes(), box_distances, exact, limit, enough)
+    gap = boxtree.least(boxes_a, boxes_b, box_distances, exact, limit, enough)
     return 0.0 if gap > enough and (_reaches_into(a, b, 0.0, 0.0) or _reaches_into(b, a, 0.0, 0.0)) else gap
+
+
+def _within_reach(piece: Piece, box: Bounds, reach: float) -> tuple[Indices, Floats]:
+    """Its triangles and their boxes. Of a large mesh, only those near a box: one pass is cheaper than a search."""
+    if piece.is_large and reach < math.inf:
+        return piece.facets_near(box, reach + NOISE)
+    boxes = piece.facet_boxes()
+    return np.arange(boxes.shape[1]), boxes
 
 
 def points_near(a: Piece, b: Piece, reach: float, most: int | None = None) -> Floats:
@@ -38,10 +49,10 @@ def points_near(a: Piece, b: Piece, reach: float, most: int | None = None) -> Fl
     """
 
     def nearby(piece: Piece, other: Piece) -> tuple[Indices, Floats]:
-        boxes = piece.facet_boxes()
+        near, boxes = _within_reach(piece, other.bounds, reach)
         chosen = np.flatnonzero(box_distances(boxes, np.array(other.bounds)[:, None]) <= reach)
         chosen = chosen[:: len(chosen) // most + 1] if most else chosen
-        return chosen, boxes[:, chosen]
+        return near[chosen], boxes[:, chosen]
 
     (from_a, boxes_a), (from_b, boxes_b) = nearby(a, b), nearby(b, a)
     found = [np.empty((3, 0))]
@@ -162,19 +173,30 @@ def travel(a: Piece, b: Piece, direction: Vec3, limit: float, slack: float) -> f
         in_line = (axis_gaps(moving, fixed)[others].max(axis=0) < -_GRAZE / 2) & (last >= -NOISE)
         return np.where(in_line, np.maximum(first, -slack), np.inf)
 
+    def in_line_with(piece: Piece, box: Bounds) -> tuple[Indices, Floats]:
+        ends = list(box)
+        ends[axis::3] = (-math.inf, math.inf)
+        x0, y0, z0, x1, y1, z1 = ends
+        return _within_reach(piece, (x0, y0, z0, x1, y1, z1), 0.0)
+
+    (from_a, boxes_a), (from_b, boxes_b) = in_line_with(a, b.bounds), in_line_with(b, a.bounds)
+
     def exact(i: Indices, j: Indices) -> Floats:
-        fixed = b.facets(j)
-        enter, leave = triangles.meeting_times(a.facets(i), fixed, heading, _GRAZE)
+        fixed = b.facets(from_b[j])
+        enter, leave = triangles.meeting_times(a.facets(from_a[i]), fixed, heading, _GRAZE)
         # A face that is touched for just an instant stops the move only if it is turned against it.
         opposed = triangles.dots(triangles.area_normals(fixed), heading) < 0
         return np.where((enter >= -slack) & (leave > np.where(opposed, -NOISE, _GRAZE)), enter, np.inf)
 
-    return boxtree.least(a.facet_boxes(), b.facet_boxes(), earliest, exact, limit, -math.inf)
+    return boxtree.least(boxes_a, boxes_b, earliest, exact, limit, -math.inf)
 
 
 def ray_hit(piece: Piece, origin: Vec3, direction: Vec3) -> tuple[float, Vec3] | None:
     """The distance to the first triangle on a ray, and its normal on the ray's side."""
-    facets = piece.facets(np.flatnonzero(np.isfinite(ray_entries(piece.facet_boxes(), origin, direction))))
+    x0, y0, z0 = (start if way >= 0 else -math.inf for start, way in zip(origin, direction, strict=True))
+    x1, y1, z1 = (start if way <= 0 else math.inf for start, way in zip(origin, direction, strict=True))
+    ahead, boxes = _within_reach(piece, (x0, y0, z0, x1, y1, z1), _HAIR)
+    facets = piece.facets(ahead[np.isfinite(ray_entries(boxes, origin, direction))])
     along, side = triangles.line_hits(np.array(origin)[:, None], np.array(direction), facets)
     along[along < np.where(side > 0, NOISE, -NOISE)] = np.inf  # A ray may start on a surface and leave it.
     if not np.isfinite(along).any():

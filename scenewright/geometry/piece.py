@@ -42,6 +42,10 @@ class Piece(NamedTuple):
         return self.kind in CONVEX
 
     @property
+    def is_large(self) -> bool:
+        return self.mesh is not None and len(self.mesh.faces) > _LARGE_MESH
+
+    @property
     def is_box(self) -> bool:
         return self.kind in ("cube", "plane")
 
@@ -88,17 +92,18 @@ class Piece(NamedTuple):
         return transform.transform_point(self.matrix, point)
 
     def facet_boxes(self) -> Floats:
-        return _large_boxes(self) if self.mesh and len(self.mesh.faces) > _LARGE_MESH else _placed_boxes(self)
+        return _large_boxes(self) if self.is_large else _placed_boxes(self)
 
     def facets_near(self, box: Bounds, reach: float) -> tuple[Indices, Floats]:
         """The triangles whose boxes come within `reach` of a box along every axis, and those boxes."""
-        boxes = self.facet_boxes()
+        x, y, z = transform.origin(self.matrix)
+        boxes, box = self._facets().boxes, shifted(box, (-x, -y, -z))  # Cheaper than moving every triangle's box.
         chosen = np.flatnonzero((boxes[0] <= box[3] + reach) & (boxes[3] >= box[0] - reach))
         for axis in (2, 1):
             chosen = chosen[
                 (boxes[axis][chosen] <= box[axis + 3] + reach) & (boxes[axis + 3][chosen] >= box[axis] - reach)
             ]
-        return chosen, boxes.take(chosen, axis=1)
+        return chosen, boxes.take(chosen, axis=1) + np.array((x, y, z) * 2)[:, None]
 
     def facets(self, which: Indices | None = None) -> Floats:
         """Its triangles in the world, or some of them."""

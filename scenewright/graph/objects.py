@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scenewright.components import Label
 from scenewright.components.access import with_access
 from scenewright.core import create, names, pose, update, values
+from scenewright.core.errors import shown
 from scenewright.core.material import DEFAULT_MATERIAL
 from scenewright.core.node import EMPTY, Node
 from scenewright.core.record import bounds_record
@@ -17,7 +18,7 @@ from scenewright.core.values import Triple
 from scenewright.geometry.transform import ZERO
 from scenewright.graph.base import GraphBase
 from scenewright.graph.results import Edited, SceneObject, Selection
-from scenewright.query import listing
+from scenewright.query import listing, select
 from scenewright.query.select import Where
 from scenewright.spatial.duplicate import duplicate
 from scenewright.spatial.placement import place
@@ -221,13 +222,39 @@ class ObjectMethods(GraphBase):
         grid: Sequence[int] | None = None,
         spacing: Triple | None = None,
         mirror: str | None = None,
+        on: str | None = None,
+        along: str | None = None,
+        avoid: str | Iterable[str] | None = None,
+        gap: float | None = None,
+        seed: int | None = None,
         where: Where | None = None,
         parts: bool = False,
     ) -> Selection:
-        """Copy objects with all below them, in a row, a ring about `center`, a `grid` or a `mirror`."""
+        """Copy objects with all below them, in a row, a ring about `center`, a `grid` or a `mirror`.
+
+        `on` scatters them over an object, `gap` clear of all else, and `along` spreads them along an object's path.
+        """
         with self._editing("duplicate", name, where, parts) as (store, ids, _, edit):
+            avoided: list[int] = []
+            for pattern in [avoid] if isinstance(avoid, str) else avoid or ():
+                if names.is_pattern(pattern) and not select.matching(store, pattern, parts=True):
+                    edit.maker.note(f"Nothing matches {shown(pattern)} in avoid.")
+                else:
+                    avoided += select.targets_named(store, pattern, "avoid")
             copies = duplicate(
-                store, ids, count=count, offset=offset, center=center, grid=grid, spacing=spacing, mirror=mirror
+                store,
+                ids,
+                count=count,
+                offset=offset,
+                center=center,
+                grid=grid,
+                spacing=spacing,
+                mirror=mirror,
+                on=None if on is None else store.require(on, "on").id,
+                along=None if along is None else store.require(along, "along").id,
+                avoid=avoided or None,
+                gap=gap,
+                seed=seed,
             )
             return edit.selection(copies)
 

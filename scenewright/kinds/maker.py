@@ -1,7 +1,7 @@
 """Making objects from kinds, and making them again in place."""
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,11 +19,11 @@ from scenewright.geometry.units import METRES, SIDES
 from scenewright.kinds import parameters
 from scenewright.kinds.census import objects_by_kind
 from scenewright.kinds.fitting import fit, made_parts, successor
-from scenewright.kinds.kind import Kind
+from scenewright.kinds.kind import Kind, Part
 from scenewright.kinds.parameters import Values
 from scenewright.kinds.registry import KindRegistry, of_kind
 from scenewright.kinds.riders import Riders
-from scenewright.kinds.template import Template, look_hash
+from scenewright.kinds.template import Template, look_hash, nodes_of_parts
 
 _SIZE_TOLERANCE = 1e-6
 
@@ -99,6 +99,8 @@ class Maker:
         if kind is None or recipe is None:
             return False
         axes = {side: axis for axis, side in enumerate(SIDES) if _is_length(kind, side)}
+        if "path" in kind.parameters:  # Its width is across the path, and no side of its bounds.
+            axes.pop("width", None)
         if not axes:
             return False
         scale = transform.axis_lengths(self.store.world.matrix(object_id))
@@ -161,7 +163,17 @@ class Maker:
         old = was.get(Recipe)
         assert old is not None
         store.check_unlocked([object_id])
-        recipe, template = self.build(kind, given, old.own_parameters)
+        return self._replace(was, old, *self.build(kind, given, old.own_parameters))
+
+    def refit(self, object_id: int, parts: Iterable[Part]) -> None:
+        """For a `follow` function: give an object parts that depend on the scene as well as on its parameters."""
+        was = self.store.nodes[object_id]
+        old, template = was.get(Recipe), Template.of(nodes_of_parts(parts))
+        assert old is not None
+        self._replace(was, old, replace(old, parts=len(template.parts), flipped=False), template)
+
+    def _replace(self, was: Node, old: Recipe, recipe: Recipe, template: Template) -> Template:
+        store, object_id = self.store, was.id
         if old.flipped:
             recipe, template = recipe.mirrored(), template.flipped
         riders = Riders(store, object_id)

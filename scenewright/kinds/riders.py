@@ -12,7 +12,7 @@ from scenewright.geometry.bounds import Bounds, centre, extent
 from scenewright.geometry.boxes import grown, shifted
 from scenewright.geometry.tolerances import NOISE, TOUCHING
 from scenewright.geometry.transform import ZERO, Vec3
-from scenewright.spatial import balance, bodies
+from scenewright.spatial import balance, bodies, terrain
 from scenewright.spatial.index import body_index
 
 _DOWN = (0.0, -1.0, 0.0)
@@ -40,13 +40,15 @@ class _Rider(NamedTuple):
 
 
 class Riders:
-    """Made before the object changes. `follow` is called after."""
+    """Made before the object changes. `follow` is called after. Terrain has `ground_riders` instead."""
 
     def __init__(self, store: Store, object_id: int) -> None:
         self._store, self._object = store, object_id
         self._riders: list[_Rider] = []
         seen = {object_id}
-        resting = list(self._resting_on(object_id, seen))
+        node = store.nodes[object_id]
+        is_ground = terrain.is_draped(node) or (terrain.is_terrain(node) and node.mesh is not None)
+        resting = [] if is_ground else list(self._resting_on(object_id, seen))
         if resting:
             self._frame, self._box = store.world.frame(object_id), store.world.bounds(object_id)
         for body in progress.each(resting, "Finding what rests on it"):

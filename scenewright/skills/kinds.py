@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, TypeVar
 
@@ -81,6 +81,17 @@ def _kind(title: str, entry: Value, code: "_Code") -> Kind:
     return replace(kind, follow=code.follower(str(given["follow"]))) if "follow" in given else kind
 
 
+@dataclass(frozen=True)
+class _Follower:
+    """Equal for all the kinds that name one function, which is then called once."""
+
+    identity: tuple[str, str, str]
+    call: Callable[..., object] = field(compare=False)
+
+    def __call__(self, *arguments: object) -> object:
+        return self.call(*arguments)
+
+
 class _Code:
     """The functions of one kind, imported at first use."""
 
@@ -108,7 +119,9 @@ class _Code:
         return build
 
     def follower(self, name: str) -> Callable[..., object]:
-        return lambda *arguments: self._guarded(name, lambda function: function(*arguments))
+        source = self._entry.fields("Each kind").get("source_file")
+        identity = (self.skill.name, source.text("source_file") if source else "", name)
+        return _Follower(identity, lambda *arguments: self._guarded(name, lambda function: function(*arguments)))
 
     def _guarded(self, name: str, use: Callable[[Any], _T]) -> _T:
         try:

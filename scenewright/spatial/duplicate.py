@@ -1,7 +1,8 @@
-"""Copies of objects, with all below them, in a row, a grid, a ring or a mirror. Meshes are shared."""
+"""Copies of objects, with all below them, in a row, a grid, a ring, a mirror, or scattered. Meshes are shared."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import cycle
 
 from scenewright import progress
 from scenewright.core import limits, names, values
@@ -14,8 +15,11 @@ from scenewright.core.values import Triple
 from scenewright.geometry import transform
 from scenewright.geometry.bounds import extent
 from scenewright.geometry.transform import ONE, ZERO, Matrix, Vec3
+from scenewright.spatial.along import spread_along
+from scenewright.spatial.scatter import scatter
 
 _FLIPS: dict[str, Vec3] = {"x": (-1.0, 1.0, 1.0), "y": (1.0, -1.0, 1.0), "z": (1.0, 1.0, -1.0)}
+_LARGEST_SEED = 2**53
 _DEFAULT_STEP = 1.25  # Times the original's size, so that copies stand clear of it.
 
 
@@ -29,16 +33,30 @@ def duplicate(
     grid: Sequence[int] | None = None,
     spacing: Triple | None = None,
     mirror: str | None = None,
+    on: int | None = None,
+    along: int | None = None,
+    avoid: Sequence[int] | None = None,
+    gap: float | None = None,
+    seed: int | None = None,
 ) -> list[int]:
     """Make the copies and return the ids of their tops."""
     tops = store.outermost(ids)
     store.check_unlocked(top for top in tops if store.nodes[top].part)
-    given = {"count": count, "offset": offset, "center": center, "grid": grid, "spacing": spacing, "mirror": mirror}
+    given: dict[str, object] = {
+        "count": count,
+        "offset": offset,
+        "center": center,
+        "grid": grid,
+        "spacing": spacing,
+        "mirror": mirror,
+    }
+    given |= {"on": on, "along": along, "avoid": avoid, "gap": gap, "seed": seed}
     pivot = ZERO if center is None else values.point(center, "center")
 
     def allow(layout: str, *arguments: str) -> None:
         if stray := [label for label, value in given.items() if value is not None and label not in arguments]:
-            raise SceneError(f"{stray[0]} does not go with {layout}, which takes only {' and '.join(arguments)}.")
+            taken = f"{', '.join(arguments[:-1])} and {arguments[-1]}"
+            raise SceneError(f"{stray[0]} does not go with {layout}, which takes only {taken}.")
 
     def default_step() -> Vec3:
         box = store.world.bounds_of(tops)
@@ -69,6 +87,17 @@ def duplicate(
     if spacing is not None:
         raise SceneError("spacing goes with grid. For a row, send count and offset.")
     copies = 1 if count is None else values.whole(count, "count", 1, limits.MAX_NODES)
+    space = 0.0 if gap is None else values.number(gap, "gap", 0, limits.MAX_SIZE)
+    if on is not None:
+        allow("on", "on", "count", "avoid", "gap", "seed")
+        moves = scatter(store, tops, copies, on, avoid or (), space, values.whole(seed or 0, "seed", 0, _LARGEST_SEED))
+        return _add_copies(store, tops, copies, _moved(store, cycle(families), moves))
+    if along is not None:
+        allow("along", "along", "count", "offset", "gap")
+        moves = spread_along(store, tops, copies, along, values.point(offset or ZERO, "offset"), space)
+        return _add_copies(store, tops, copies, _moved(store, cycle(families), moves))
+    if stray := [label for label in ("avoid", "gap", "seed") if given[label] is not None]:
+        raise SceneError(f"{stray[0]} goes with on, the object to scatter the copies over.")
     if center is None:
         step = (default_step()[0], 0.0, 0.0) if offset is None else values.point(offset, "offset")
         _check_reach(store, families, [transform.compose(transform.times((copies, copies, copies), step))])
@@ -83,12 +112,8 @@ def duplicate(
         return transform.multiply(transform.compose(transform.times(climb, (number, number, number))), turn)
 
     _check_reach(store, families, map(move, range(copies, 0, -1 - copies // 16)))
-    turned = (
-        [posed(store, top, transform.multiply(matrix, store.world.matrix(top.id))), *below]
-        for matrix in map(move, range(1, copies + 1))
-        for top, *below in families
-    )
-    return _add_copies(store, tops, copies, _in_place(turned))
+    turns = (matrix for matrix in map(move, range(1, copies + 1)) for _ in families)
+    return _add_copies(store, tops, copies, _moved(store, cycle(families), turns))
 
 
 _Copy = tuple[list[Node], Vec3]
@@ -114,6 +139,13 @@ def _shifted(store: Store, families: list[list[Node]], cells: Iterable[Vec3], st
         offset = transform.times(cell, step)
         for family in families:
             yield family, position_after(store, family[0], offset)
+
+
+def _moved(store: Store, families: Iterable[list[Node]], moves: Iterable[Matrix]) -> Iterator[_Copy]:
+    return _in_place(
+        [posed(store, top, transform.multiply(move, store.world.matrix(top.id))), *below]
+        for (top, *below), move in zip(families, moves, strict=False)
+    )
 
 
 def _in_place(families: Iterable[list[Node]]) -> Iterator[_Copy]:

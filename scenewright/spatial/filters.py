@@ -17,7 +17,7 @@ from scenewright.geometry.boxes import as_table, box_distances, encloses
 from scenewright.geometry.tolerances import NOISE, PENETRATION, TOUCHING
 from scenewright.geometry.transform import Vec3, dot, unit
 from scenewright.query.select import targets_named
-from scenewright.spatial import balance, bodies, zones
+from scenewright.spatial import balance, bodies, terrain, zones
 from scenewright.spatial.rooms import rooms_of
 
 _DEFAULT_WITHIN = 1.0
@@ -83,7 +83,14 @@ def _inside(store: Store, target: int, nearby: Nearby) -> list[int]:
 def _on(store: Store, target: int, nearby: Nearby) -> list[int]:
     support = bodies.shape_of(store, target)
     objects = (one for one in nearby(support.bounds, TOUCHING) if _is_object(store, one))
-    return [one for one in objects if balance.rests_on(bodies.shape_of(store, one), support)]
+    is_terrain = terrain.is_terrain(store.nodes[target])
+
+    def rests(one: int) -> bool:
+        shape = bodies.shape_of(store, one)
+        stance = terrain.stance(store.nodes[one], shape, support) if is_terrain else None
+        return stance.touches if stance else balance.rests_on(shape, support)
+
+    return list(filter(rests, objects))
 
 
 def _near(within: float, store: Store, target: int, nearby: Nearby) -> list[int]:

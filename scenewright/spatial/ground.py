@@ -9,6 +9,7 @@ from scenewright.spatial import bodies, roles
 from scenewright.spatial.heading import UP
 from scenewright.spatial.lengths import length_text
 from scenewright.spatial.move import Move
+from scenewright.spatial.onto_terrain import down_to_terrain
 from scenewright.spatial.slides import slide_to_rest
 from scenewright.spatial.survey import Survey
 
@@ -17,6 +18,8 @@ _MOST_CLIMBED = 200
 
 def ground(move: Move) -> Vec3:
     x, _, z = move.axes.to_world(move.wish.offset)
+    if found := down_to_terrain(move, (x, 0.0, z)):
+        return found
     box = move.whole.bounds
     in_a_cellar = box[4] <= 0 and move.dropped((x, 0.0, z))[1] is not None
     start = (x, 0.0 if in_a_cellar else max(-box[1], 0.0), z)

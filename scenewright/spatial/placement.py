@@ -19,6 +19,7 @@ from scenewright.spatial.beside import SIDES, above, around, beside
 from scenewright.spatial.ground import ground
 from scenewright.spatial.index import body_index
 from scenewright.spatial.move import ALIGNMENTS, Move, Wish
+from scenewright.spatial.onto_terrain import on_terrain
 from scenewright.spatial.surroundings import Surroundings
 from scenewright.spatial.survey import Survey
 
@@ -257,7 +258,7 @@ def _solve(move: Move, neighbour: Assembly | None, number: int, count: int) -> V
         case "ground":
             found = ground(move)
         case "on":
-            found = resting.on(move)
+            found = on_terrain(move) or resting.on(move)
         case "inside":
             found = resting.inside(move)
         case "under":

@@ -11,7 +11,7 @@ from scenewright.geometry.boxes import between_heights, grown
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.tolerances import PENETRATION, TOUCHING, is_grounded
 from scenewright.geometry.transform import Vec3
-from scenewright.spatial import balance, bodies, roles
+from scenewright.spatial import balance, bodies, roles, terrain
 from scenewright.spatial.heading import DOWN
 from scenewright.spatial.index import Bodies
 
@@ -50,6 +50,8 @@ class Surroundings:
 
     def collides(self, shape: Assembly, other: int) -> bool:
         index = self.index
+        if terrain.stance_between(index, self.body, shape, other):
+            return False
         return shape.overlaps(index.shape(other)) and not roles.share_the_floor(
             index, self.body, shape.bounds, other, index.boxes[other]
         )

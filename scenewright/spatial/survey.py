@@ -10,7 +10,7 @@ from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds
 from scenewright.geometry.boxes import grown, separation
 from scenewright.geometry.tolerances import NOISE, PENETRATION, TOUCHING, fineness, is_grounded
-from scenewright.spatial import balance, bodies, roles, slopes
+from scenewright.spatial import balance, bodies, roles, slopes, terrain
 from scenewright.spatial.heading import Heading
 from scenewright.spatial.index import Bodies, body_index
 from scenewright.spatial.surroundings import Surroundings
@@ -49,6 +49,7 @@ class Survey:
         """For each floating body, all that float together with it."""
         self._neighbours: dict[int, list[tuple[int, Bounds]]] = {}
         self._compared: set[int] = set()
+        self._stances: dict[tuple[int, int], terrain.Stance | None] = {}
 
     @property
     def exhausted(self) -> bool:
@@ -100,13 +101,27 @@ class Survey:
         if roles.share_the_floor(self.index, body, boxes[body], other, boxes[other]):
             return None
         if body not in volumes and other not in volumes:
+            if terrain.may_join(self.store.nodes[body], self.store.nodes[other]):
+                return None
             return Problem("overlap", (min(body, other), max(body, other)))
         solid, volume = (other, body) if body in volumes else (body, other)
         if solid in volumes or bodies.may_enter(self.store, solid, volume):
             return None
         return Problem("blocked", (solid, volume))
 
+    def _stance(self, body: int, other: int) -> terrain.Stance | None:
+        tags = self.store.nodes[other].tags
+        if bodies.TERRAIN not in tags and bodies.ROAD not in tags:
+            return None
+        if (body, other) not in self._stances:
+            self._stances[body, other] = terrain.stance_between(self.index, body, self.index.shape(body), other)
+        return self._stances[body, other]
+
     def collide(self, body: int, other: int) -> bool:
+        if self._stance(body, other) or self._stance(other, body):
+            return False
+        if self.index.shape(body).is_plainly_beside(self.index.shape(other)):
+            return False
         self._charge(body, other)
         first, second = sorted((body, other))  # One order, so that a borderline pair gets one verdict.
         return self.index.shape(first).overlaps(self.index.shape(second))
@@ -120,6 +135,9 @@ class Survey:
         self.neighbours(body)
         if self.exhausted or body in self.crowded:
             return []
+        for other, _ in self.neighbours(body):
+            if (stance := self._stance(body, other)) and stance.stands and self._is_firm(other):
+                return []
         rest, shape = Surroundings(self.index, body, {body}), self.index.shape(body)
         seat = rest.seat(shape)
         if seat is not None and (seat in self.index.held_by or self._is_anchor(seat)):
@@ -140,6 +158,9 @@ class Survey:
         wide = (one for one in rest.touched(shape) if roles.plan_area(self.index.boxes[one]) >= least)
         supports = list(map(self.index.shape, wide))
         return slopes.hollow_under(shape, Heading.of(self.store, rest.body), supports) if supports else None
+
+    def _is_firm(self, ground: int) -> bool:
+        return self._is_anchor(ground) or terrain.is_draped(self.store.nodes[ground])
 
     def _is_anchor(self, body: int) -> bool:
         return is_grounded(self.index.boxes[body]) or bodies.is_fixed(self.store, body)
@@ -170,6 +191,8 @@ class Survey:
 
     def _holds(self, holder: int, body: int) -> bool:
         """Any contact holds, except that a piece of furniture needs something to stand on or hang from."""
+        if (stance := self._stance(body, holder)) and (stance.touches or stance.is_clear):
+            return stance.touches
         self._charge(body, holder)
         index = self.index
         shape, other = index.shape(body), index.shape(holder)

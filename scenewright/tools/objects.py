@@ -253,6 +253,11 @@ def duplicate_object(
     ] = None,
     spacing: Annotated[Triple | None, doc("[x, y, z] metres between grid cells, centre to centre.")] = None,
     mirror: Annotated[Literal["x", "y", "z"] | None, doc("Make one mirror image; 'x' swaps left and right.")] = None,
+    on: Annotated[str | None, doc("Scatter over this terrain, floor or zone, clear of all solids.")] = None,
+    avoid: Annotated[list[str] | None, doc("With on: names or patterns to keep off.")] = None,
+    gap: Annotated[float | None, doc("Least metres around each copy.", ge=0)] = None,
+    seed: Annotated[int | None, doc("Of the scatter.")] = None,
+    along: Annotated[str | None, doc("Spread along this object's path; offset is then [right, up, ahead].")] = None,
     where: Where = None,
     parts: Parts = False,
 ) -> Reply:
@@ -260,7 +265,20 @@ def duplicate_object(
     vertical: count and center. A grid: grid and spacing. A mirror image: mirror and center (default 0,0,0). Copies are
     named name_2, name_3 and so on, X running fastest; rack_1 goes on to rack_2."""
     copies = call.scene.duplicate(
-        name, count, offset, center=center, grid=grid, spacing=spacing, mirror=mirror, where=where, parts=parts
+        name,
+        count,
+        offset,
+        center=center,
+        grid=grid,
+        spacing=spacing,
+        mirror=mirror,
+        on=on,
+        along=along,
+        avoid=avoid,
+        gap=gap,
+        seed=seed,
+        where=where,
+        parts=parts,
     )
     span = f", {copies.names[0]!r} to {copies.names[-1]!r}" if copies.count > 1 else ""
     store = call.scene.ledger.store

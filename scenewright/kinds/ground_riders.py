@@ -1,0 +1,125 @@
+"""What stands on terrain or a road, and rises or sinks with it."""
+
+import math
+from collections.abc import Container, Iterable
+from typing import NamedTuple
+
+from scenewright import progress
+from scenewright.components import Recipe
+from scenewright.core import pose
+from scenewright.core.store import Store
+from scenewright.geometry.assembly import Assembly
+from scenewright.geometry.bounds import extent
+from scenewright.geometry.boxes import between_heights, grown
+from scenewright.geometry.tolerances import TOUCHING
+from scenewright.spatial import bodies, terrain
+from scenewright.spatial.index import body_index
+
+_NEARLY_STANDING = 0.02
+
+
+class Ground(NamedTuple):
+    """The terrain and the roads on it, at one moment."""
+
+    land: Assembly
+    roads: Assembly | None
+
+    def for_something(self, is_rooted: bool) -> Assembly:
+        return self.land if is_rooted or self.roads is None else Assembly([*self.land.pieces, *self.roads.pieces])
+
+
+def follow_ground(store: Store, before: Ground, after: Ground, staying: Container[int]) -> None:
+    """Move what stood on the ground as it was, with all that it carries. A building moves as one."""
+    rises = _rises(store, before, after, staying)
+    crews = _Crews(store, rises, staying)
+    # Where several things that move together stood on the ground, the highest ground carries them all.
+    wanted: dict[int, float] = {}
+    for body, rise in rises.items():
+        crew = crews.leader(_unit(store, body))
+        wanted[crew] = max(rise, wanted.get(crew, -math.inf))
+    by_unit = {unit: wanted[crews.leader(unit)] for unit in crews.units}
+    moved = []
+    for unit, rise in by_unit.items():
+        inherited = next((by_unit[above] for above in store.ancestors(unit) if above in by_unit), 0.0)
+        if abs(rise - inherited) > 1e-9 and not store.nodes[unit].locked:
+            moved.append(pose.moved_by(store, store.nodes[unit], (0.0, rise - inherited, 0.0)))
+    store.put(moved)
+
+
+def _rises(store: Store, before: Ground, after: Ground, staying: Container[int]) -> dict[int, float]:
+    """For each body or marker that stood on the ground, how far it must rise to stand there again."""
+    index = body_index(store)
+    area = between_heights(before.land.bounds, before.land.bounds[1] - 1, before.land.bounds[4] + 1)
+    solids = (one for one, _ in index.meeting(area) if one not in index.volumes)
+    markers = (node.id for node in store.nodes.values() if bodies.MARKER in node.tags and not node.part)
+    rises = {}
+    for body in progress.each(sorted({*solids, *markers}), "Moving what stands on the ground"):
+        node = store.nodes[body]
+        if body in staying or terrain.is_terrain(node) or terrain.is_draped(node):
+            continue
+        shape, is_rooted = bodies.shape_of(store, body), terrain.is_rooted(node)
+        was = terrain.stance(node, shape, before.for_something(is_rooted))
+        if was is None and before.roads:  # It may have stood on the land with a road under one edge.
+            was = terrain.stance(node, shape, before.land)
+        if was is None or was.gap > _NEARLY_STANDING:
+            continue
+        gaps = terrain.gaps_under(terrain.sole(node, shape), after.for_something(is_rooted))
+        if gaps.min() < math.inf:
+            rise = float(terrain.rise_to_stand(node, extent(shape.bounds)[1], gaps))
+            rises[body] = rise if is_rooted else rise + min(was.gap, 0.0)
+    return rises
+
+
+def _unit(store: Store, body: int) -> int:
+    """The outermost room or made object that it belongs to, or itself. Terrain does not own what is on it."""
+    above = (store.nodes[one] for one in store.ancestors(body))
+    wholes = [one.id for one in above if not one.has_shape and (one.get(Recipe) or bodies.ROOM in one.tags)]
+    return wholes[-1] if wholes else body
+
+
+class _Crews:
+    """Which units move together: those that stand, and whatever touches them without standing itself."""
+
+    def __init__(self, store: Store, standing: Iterable[int], staying: Container[int]) -> None:
+        self._led_by = {(unit := _unit(store, body)): unit for body in standing}
+        index, grounded = body_index(store), set(self._led_by)
+        pending = list(grounded)
+        for unit in pending:
+            for body in (one for one in store.subtree(unit) if one in index.boxes and one not in index.volumes):
+                for other, _ in index.meeting(grown(index.boxes[body], TOUCHING)):
+                    node, carried = store.nodes[other], _unit(store, other)
+                    if carried in grounded or other in staying or other in index.volumes:
+                        continue
+                    if terrain.is_terrain(node) or terrain.is_draped(node):
+                        continue
+                    is_new = carried not in self._led_by
+                    if (is_new or self.leader(carried) != self.leader(unit)) and index.shape(other).touches(
+                        index.shape(body)
+                    ):
+                        self._led_by.setdefault(carried, carried)
+                        self._led_by[self.leader(carried)] = self.leader(unit)
+                        pending += [carried] * is_new
+        self._add_what_is_indoors(store, grounded)
+
+    def _add_what_is_indoors(self, store: Store, grounded: set[int]) -> None:
+        """A lamp or a camera in a house may touch nothing, and still belongs there."""
+        houses = [(one, box) for one in grounded if not store.nodes[one].has_shape and (box := store.world.bounds(one))]
+        houses = [(one, box) for one, box in houses if one not in body_index(store).boxes]
+        for node in store.nodes.values() if houses else ():
+            if node.part or node.id in self._led_by or node.primitive == "group" or _unit(store, node.id) != node.id:
+                continue
+            if terrain.is_terrain(node) or terrain.is_draped(node):
+                continue
+            x, y, z = store.world.position(node.id)
+            for house, (x0, y0, z0, x1, y1, z1) in houses:
+                if x0 <= x <= x1 and y0 <= y <= y1 and z0 <= z <= z1:
+                    self._led_by[node.id] = house
+
+    @property
+    def units(self) -> Iterable[int]:
+        return self._led_by
+
+    def leader(self, unit: int) -> int:
+        while self._led_by[unit] != unit:
+            unit = self._led_by[unit]
+        return unit

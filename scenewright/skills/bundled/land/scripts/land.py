@@ -1,0 +1,138 @@
+"""The kinds that shape the ground or lie on it, and what keeps them together."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from scenewright import Part
+from scenewright.components import Recipe
+from scenewright.core.change import NodeChange
+from scenewright.core.node import Node
+from scenewright.core.store import Store, differ_in_space
+from scenewright.geometry import relief, transform
+from scenewright.geometry.assembly import Assembly
+from scenewright.geometry.bounds import centre
+from scenewright.geometry.boxes import Floats, between_heights, grown
+from scenewright.geometry.piece import Piece
+from scenewright.geometry.tolerances import TOUCHING
+from scenewright.kinds.census import objects_by_kind
+from scenewright.kinds.ground_riders import Ground, follow_ground
+from scenewright.kinds.kind import refusing
+from scenewright.kinds.maker import Maker
+from scenewright.spatial import bodies, roles
+from scenewright.spatial.index import body_index
+from scenewright.spatial.terrain import is_draped, is_terrain, terrains_under
+
+from .hills import terrain
+from .lines import GroundHeights, fence, road
+
+__all__ = ["fence", "keep_on_the_ground", "road", "terrain"]
+
+_DRAPED: dict[str, Callable[..., Iterable[Part]]] = {"road": road, "fence": fence}
+
+
+def keep_on_the_ground(maker: Maker, change: NodeChange) -> None:
+    """Drape the roads and fences that an edit concerns, and move what stood on ground that is no longer there."""
+    store = maker.store
+    altered = {one for one, (before, after) in change.items() if _matters(before, after)}
+    if not altered:
+        return
+    census = objects_by_kind(store)
+    lines = sorted(one for name in _DRAPED.keys() - store.definitions.keys() for one in census.get(name, ()))
+    earlier = {one: store.nodes[one] for one in lines} | {one: change[one][0] for one in altered}
+    groups = (store.subtree(one) for one in altered if one in store.children and change[one][0])
+    carried = altered.union(*groups)
+    lands = [
+        one for one in carried if any(node and is_terrain(node) for node in change.get(one, [store.nodes.get(one)]))
+    ]
+    redone = [one for one in lines if (lands or one in carried) and not store.nodes[one].locked]
+    for one in redone:
+        _drape(maker, one, earlier[one])
+    if lands or redone:
+        _move_riders(store, change, earlier, redone)
+
+
+def _matters(before: Node | None, after: Node | None) -> bool:
+    return before is None or after is None or differ_in_space(before, after) or bodies.changes_role(before, after)
+
+
+def _drape(maker: Maker, line: int, before: Node | None) -> None:
+    store = maker.store
+    node, index = store.nodes[line], body_index(store)
+    recipe, box = node.get(Recipe), store.world.bounds(line)
+    assert recipe is not None and box is not None
+    pieces = [piece for one in terrains_under(index, box) for piece in index.shape(one).pieces]
+    is_held = not (before and is_draped(before)) and _stands_on_a_floor(store, line)
+    ground = (
+        _heights_for(store, line, Assembly(pieces)) if pieces and recipe.parameters["drape"] and not is_held else None
+    )
+    if ground or is_draped(node):
+        with refusing():
+            maker.refit(line, _DRAPED[recipe.kind](**recipe.parameters, ground=ground))
+
+
+def _stands_on_a_floor(store: Store, line: int) -> bool:
+    """As a guard in a hall does, or a railing on a roof."""
+    index = body_index(store)
+    if (box := index.boxes.get(line)) is None:
+        return False
+    x, _, z = centre(box)
+    under = index.meeting(grown(between_heights((x, 0, z, x, 0, z), box[1], box[1]), TOUCHING))
+    return any(
+        one != line
+        and abs(top[4] - box[1]) <= TOUCHING
+        and roles.plan_area(top) >= roles.plan_area(box) / 2
+        and not is_terrain(store.nodes[one])
+        and bodies.ROOTED not in store.nodes[one].tags
+        for one, top in under
+    )
+
+
+def _heights_for(store: Store, line: int, land: Assembly) -> GroundHeights:
+    """In the line's own space. Past the edge of the land, the ground is taken to go on level."""
+    matrix = transform.to_array(store.world.matrix(line))
+    x0, _, z0, x1, _, z1 = land.bounds
+
+    def heights(x: Floats, z: Floats) -> Floats:
+        across, level, along = (row[0] * x + row[2] * z + row[3] for row in matrix[:3])
+        found = relief.heights(land, across.clip(x0, x1), along.clip(z0, z1)).ravel()
+        known = np.flatnonzero(np.isfinite(found))
+        if not len(known):
+            return np.zeros(x.shape)
+        filled = np.interp(np.arange(len(found)), known, found[known]).reshape(x.shape)
+        return np.asarray((filled - level) / (matrix[1, 1] or 1.0))
+
+    return heights
+
+
+def _move_riders(store: Store, change: NodeChange, earlier: dict[int, Node | None], redone: list[int]) -> None:
+    """Only for ground that changed its shape. Moving it takes nothing along but its children."""
+    index = body_index(store)
+    grounds = [
+        node
+        for node in map(store.nodes.__getitem__, index.boxes)
+        if node.mesh and (is_terrain(node) or (bodies.ROAD in node.tags and node.id in earlier))
+    ]
+    were = [earlier.get(node.id, node) for node in grounds]
+    pairs = [(was, node) for was, node in zip(were, grounds, strict=True) if was and was.mesh]
+    if any(is_terrain(node) and (was.position, was.rotation) != (node.position, node.rotation) for was, node in pairs):
+        return
+    if not any(differ_in_space(was, node) for was, node in pairs):
+        return
+    before, after = _ground(store, [was for was, _ in pairs]), _ground(store, grounds)
+    scaled = (store.subtree(node.id) for was, node in pairs if was.scale != node.scale)
+    placed = {one for one, (was, now) in change.items() if not was or not now or was.position != now.position}
+    if before and after:
+        follow_ground(store, before, after, placed.union(redone, *scaled))
+
+
+def _ground(store: Store, nodes: list[Node]) -> Ground | None:
+    def piece(node: Node) -> Piece:
+        assert node.mesh is not None
+        own = transform.stretched(transform.compose(node.position, node.rotation, node.scale), node.stretch)
+        plain = Piece("mesh", node.dimensions, node.mesh, transform.IDENTITY, node.mesh.bounds)
+        return plain.transformed(transform.multiply(store.world.parent_matrix(node.parent), own))
+
+    lands = [piece(node) for node in nodes if is_terrain(node)]
+    roads = [piece(node) for node in nodes if is_draped(node)]
+    return Ground(Assembly(lands), Assembly(roads) if roads else None) if lands else None

@@ -1,0 +1,120 @@
+"""How things stand on terrain. Ground gives a little, so they are judged by points and not triangle by triangle."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from scenewright.components import Course
+from scenewright.core.node import Node
+from scenewright.geometry import relief
+from scenewright.geometry.assembly import Assembly
+from scenewright.geometry.bounds import Bounds, extent
+from scenewright.geometry.boxes import Floats, between_heights
+from scenewright.geometry.tolerances import OVERLAPPING, PENETRATION, TOUCHING
+from scenewright.spatial import bodies
+from scenewright.spatial.index import Bodies
+
+_DEEPEST_ROOTS = 0.5
+_DEEPEST_FOOTING = 0.3  # of a wall
+_MOST_BURIED = 0.7  # of the height of something rooted, on its uphill side
+_SURELY_CLEAR = 0.25
+_EVERYWHERE = 1e7
+
+
+class Stance(NamedTuple):
+    """Of a shape that is not buried in the ground."""
+
+    gap: float
+    """The least between them. Negative if it is set in."""
+    is_steady: bool
+
+    @property
+    def touches(self) -> bool:
+        return self.gap <= TOUCHING
+
+    @property
+    def stands(self) -> bool:
+        return self.touches and self.is_steady
+
+    @property
+    def is_clear(self) -> bool:
+        """Too far above the ground for anything between the points to reach it."""
+        return self.gap > _SURELY_CLEAR
+
+
+def is_terrain(node: Node) -> bool:
+    return bodies.TERRAIN in node.tags and node.primitive in ("mesh", "model")
+
+
+def is_rooted(node: Node) -> bool:
+    return bodies.ROOTED in node.tags
+
+
+def is_draped(node: Node) -> bool:
+    return bool(node.components and (course := node.get(Course)) and course.draped)
+
+
+def may_join(first: Node, second: Node) -> bool:
+    """Roads cross and fences meet without being in each other's way."""
+    if not (is_rooted(first) and is_rooted(second) and first.get(Course) and second.get(Course)):
+        return False
+    return (bodies.ROAD in first.tags) == (bodies.ROAD in second.tags)
+
+
+def terrains_under(index: Bodies, box: Bounds) -> Iterator[int]:
+    """Those that share some of its plan, at any height."""
+    column = between_heights(box, -_EVERYWHERE, _EVERYWHERE)
+    return (one for one, _ in index.meeting(column) if is_terrain(index.store.nodes[one]) and one not in index.volumes)
+
+
+def sole(node: Node, shape: Assembly) -> Floats:
+    """The points by which it meets the ground, shaped (3, N): for something rooted, only those of its very bottom."""
+    width, _, depth = extent(shape.bounds)
+    top = shape.bounds[1] + (PENETRATION if is_rooted(node) else max(width, depth))
+    low = [relief.samples(piece) for piece in shape.pieces if piece.bounds[1] <= top]
+    points = low[0] if len(low) == 1 else np.hstack(low)
+    return points.compress(points[1] <= max(top, points[1].min()), axis=1)
+
+
+def rise_to_stand(node: Node, height: float, gaps: Floats) -> Floats:
+    """From the gaps under a sole, along the last axis. What is rooted sinks until no daylight shows under it."""
+    resting = -gaps.min(axis=-1)
+    if not is_rooted(node):
+        return np.asarray(resting)
+    deepest = np.where(np.isfinite(gaps), gaps, -np.inf).max(axis=-1)
+    return np.asarray(np.maximum(-deepest, resting - _MOST_BURIED * height))
+
+
+def gaps_under(points: Floats, ground: Assembly) -> Floats:
+    """Infinite beyond the ground's edge."""
+    return np.asarray(points[1] - relief.heights(ground, points[0], points[2]))
+
+
+def stance(node: Node, shape: Assembly, ground: Assembly) -> Stance | None:
+    """None if it seems buried or is beside the ground, which the exact tests must then settle."""
+    if is_draped(node):
+        return Stance(0.0, True)
+    points = sole(node, shape)
+    gaps = gaps_under(points, ground)
+    least, (width, height, depth) = float(gaps.min()), extent(shape.bounds)
+    if least == math.inf:
+        return None
+    if is_rooted(node):
+        is_buried = gaps.max() < -min(_DEEPEST_ROOTS, height / 2)
+        return None if is_buried else Stance(least, True)
+    allowed = height if bodies.FLOOR in node.tags else _DEEPEST_FOOTING if bodies.WALL in node.tags else 0.0
+    if least < -allowed - OVERLAPPING:
+        return None
+    levels = points[1] - gaps
+    return Stance(least, bool(levels.max() - levels.min() <= math.hypot(width, depth)))
+
+
+def stance_between(index: Bodies, body: int, shape: Assembly, other: int) -> Stance | None:
+    """For a body with this shape, if `other` is terrain, or a road on terrain that can carry it."""
+    node, under = index.store.nodes[body], index.store.nodes[other]
+    is_road = bodies.ROAD in under.tags and is_draped(under)
+    if (is_terrain(under) or (is_road and not is_rooted(node))) and not is_terrain(node) and body not in index.volumes:
+        return stance(node, shape, index.shape(other))
+    return None
