@@ -16,6 +16,7 @@ from scenewright.finishes import with_coordinates
 from scenewright.formats.arrays import Array
 from scenewright.formats.conventions import NATIVE, Convention
 from scenewright.formats.limits import MAX_TRIANGLES, check_limit
+from scenewright.formats.node_names import labelled_name
 from scenewright.formats.requests import ExportRequest
 from scenewright.formats.source import Warnings
 from scenewright.geometry import transform
@@ -54,6 +55,10 @@ class Job:
 
     def warn(self, message: str) -> None:
         self.warnings.add(message)
+
+    def name_of(self, node: Node) -> str:
+        """What the file calls it."""
+        return labelled_name(self.store, node) if self.request.labels else node.name
 
     def attach(self, image: Image) -> str:
         """Add an image to the side files, and return its path. Named by its content, it displaces no other."""

@@ -82,7 +82,7 @@ class _Writer:
         position, rotation, scale = job.pose(node)
         children = job.store.children.get(node.id)
         marks = stamp.stamp_of(node, stretched=not children)
-        entry: Json = {"name": node.name}
+        entry: Json = {"name": job.name_of(node)}
         if node.has_shape:
             (mesh, material), stretch = job.painted(node), node.stretch
             if children:  # They would inherit a scale, so the mesh itself takes the dimensions.
@@ -91,7 +91,7 @@ class _Writer:
                 scale = stretch if scale == ONE else transform.times(scale, stretch)
             # Not every program can hide a node, but none draws one without a mesh.
             holder = marks if node.id in job.undrawn else entry
-            holder["mesh"] = self._tables.mesh(node.name, mesh, material)
+            holder["mesh"] = self._tables.mesh(entry["name"], mesh, material)
         elif node.components:
             self._add_gear(node, entry)
         if position != ZERO:

@@ -8,8 +8,10 @@ import numpy as np
 
 from scenewright.core import names
 from scenewright.core.material import Material
+from scenewright.core.node import Node
 from scenewright.formats.arrays import Array, distinct_rows, encode_srgb, face_normals, flip_v, rows_text
 from scenewright.formats.job import Job, one_line
+from scenewright.formats.node_names import flat_name
 from scenewright.formats.obj.mtl import kept_textures, material_text
 from scenewright.formats.stamp import GENERATOR
 from scenewright.geometry import transform
@@ -28,6 +30,16 @@ class _Shared(NamedTuple):
     """By vertex, or for a flat-shaded mesh by corner."""
 
 
+def _title(job: Job, node: Node) -> str:
+    if not job.request.labels:
+        return node.name
+    label = flat_name(job.store, node)
+    title = re.sub(r"#|\\$", "_", one_line(label).strip()) or node.name
+    if title != label:
+        job.warn(f"In OBJ, # starts a comment and a final \\ joins lines, so the label {label!r} became {title!r}.")
+    return title
+
+
 def write(job: Job) -> bytes:
     shapes = job.drawn_shapes("OBJ", _LACKS)
     library = re.sub(r"[^\w.-]", "_", job.stem) + ".mtl"  # An mtllib line lists files with spaces between them.
@@ -37,6 +49,7 @@ def write(job: Job) -> bytes:
     taken: set[str] = set()
     shared = cache(_shared)
     v = vt = vn = 1
+    last = ("", 0)
     for node in job.each(shapes):
         mesh, material = job.painted(node)
         if material not in materials:
@@ -48,7 +61,10 @@ def write(job: Job) -> bytes:
         places, place_of, normals, normal_of = shared(mesh)
         matrix = job.shape_matrix(node)
         vertices, faces = job.placed(node, mesh)
-        chunks.append(f"o {node.name}\n")
+        title = _title(job, node)
+        if (title, owner := job.store.owner(node.id)) != last:  # The parts that share a label make one object.
+            chunks.append(f"o {title}\n")
+        last = (title, owner)
         point = "v" + (" %.10g" if np.abs(vertices).max() < 1e4 else " %.15g") * 3  # Map coordinates need more digits.
         if mesh.colors is None:
             chunks.append(rows_text(f"{point}\n", vertices[places].round(12)))

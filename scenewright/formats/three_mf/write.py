@@ -16,7 +16,6 @@ from scenewright.formats.three_mf import schema
 from scenewright.formats.three_mf.bodies import Body, bodies_of, hex_color
 from scenewright.geometry import transform
 from scenewright.geometry.transform import Matrix
-from scenewright.query.labels import label_or_name
 from scenewright.spatial.bodies import piece_of
 
 _LACKS = ("roughness, metal and glow", "textures", "cameras", "lights", "properties")
@@ -163,7 +162,7 @@ class _Model:
         return number
 
     def _name(self, node: Node) -> str:
-        return _quoted(label_or_name(node) if self._job.request.labels else node.name)
+        return _quoted(self._job.name_of(node))
 
 
 def _moved(vertices: Array, matrix: Matrix) -> Array:

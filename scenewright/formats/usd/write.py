@@ -9,6 +9,7 @@ import orjson
 from scenewright import progress
 from scenewright.components import Camera, Light
 from scenewright.core.color import to_linear
+from scenewright.core.errors import listed
 from scenewright.core.material import Material
 from scenewright.core.node import Node
 from scenewright.formats import stamp
@@ -42,6 +43,7 @@ class _Writer:
         self._job = job
         self._meshes: dict[Mesh, str] = {}
         self._materials: dict[tuple[Material, bool], str] = {}
+        self._renamed = _labelled_prims(job) if job.request.labels else {}
 
     def text(self) -> str:
         job = self._job
@@ -93,9 +95,9 @@ class _Writer:
             if light.range:
                 job.warn("USD's lights have no range, so they reach any distance.")
         lines += [self._prim(job.store.nodes[child]) for child in children]
-        name = _identifier(node.name)
-        if name != node.name:
-            metadata.append(f"displayName = {quoted(node.name)}")
+        name = self._renamed.get(node.id) or _identifier(node.name)
+        if name != job.name_of(node):
+            metadata.append(f"displayName = {quoted(job.name_of(node))}")
         metadata.append(f"customData = {{ string {stamp.KEY} = {quoted(orjson.dumps(marks).decode())} }}")
         return block(f'def {kind} "{name}"', lines, metadata)
 
@@ -116,6 +118,29 @@ class _Writer:
             lines.append('uniform token purpose = "guide"')
         metadata = ['prepend apiSchemas = ["MaterialBindingAPI"]', f"prepend references = </Shapes/{shape}>"]
         return lines, metadata
+
+
+def _labelled_prims(job: Job) -> dict[int, str]:
+    """As near to each label as a prim's name can be: an identifier that differs from its siblings'."""
+    labels = {node.id: label for node in job.nodes if (label := job.name_of(node)) != node.name}
+    taken = {(node.parent, _identifier(node.name)) for node in job.nodes if node.id not in labels}
+    numbers: dict[str, int] = {}
+    renamed = {}
+    for node_id, label in labels.items():
+        parent = job.store.nodes[node_id].parent
+        stem = "".join(c if f"_{c}".isidentifier() else "_" for c in label)
+        name = stem = stem if stem.isidentifier() else f"_{stem}"
+        while (parent, name) in taken or name in (SHAPE, "Materials"):
+            numbers[stem] = numbers.get(stem, 1) + 1
+            name = f"_{numbers[stem]}_{stem}"  # In front, since engines read the ending.
+        taken.add((parent, name))
+        renamed[node_id] = name
+    if changed := [f"{labels[one]!r} is {name}" for one, name in renamed.items() if name != labels[one]]:
+        job.warn(
+            "A USD prim's name holds only letters, digits and _, and differs from its siblings', so "
+            f"{listed(changed)}. Each label is kept whole as displayName."
+        )
+    return renamed
 
 
 def _identifier(name: str) -> str:
