@@ -1,4 +1,5 @@
 """Whether a space can be used: its free floor, routes across it, and advice.
 
-Most modules here import shapely, so the layers above import them at first use. `needs`, `request` and `review` do not.
+Most modules here import shapely, so the layers above import them at first use.
+`claimants`, `needs`, `request` and `review` do not.
 """

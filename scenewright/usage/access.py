@@ -189,6 +189,8 @@ def belongs_with(site: Site, item: Item, other: Item) -> bool:
         return True
     if abs(other.bounds[4] - item.bounds[1]) < 0.01 or abs(other.bounds[1] - item.bounds[4]) < 0.01:
         return other.role == "loose" and other.hull.intersects(item.hull)  # One carries the other.
+    if other.role == "loose" and other.position == item.position:
+        return True  # Added at one point and not yet placed, which is an overlap and needs no advice besides.
     if item.kind in ("sofa", "armchair") and other.role == "loose" and not other.needs.sides:
         return other.bounds[4] - item.bounds[1] <= _HIGHEST_LOW_TABLE
     node = site.store.nodes.get(other.id)

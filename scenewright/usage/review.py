@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scenewright import progress
 from scenewright.components import Access
-from scenewright.core.change import Change, NodeChange, invert, of_nodes
+from scenewright.core.change import Change, invert, of_nodes
 from scenewright.core.node import Node
 from scenewright.core.store import Store, differ_in_space
 from scenewright.geometry.bounds import Bounds
@@ -16,6 +16,7 @@ from scenewright.spatial import bodies
 from scenewright.spatial.fixes import Finding
 from scenewright.spatial.index import body_index
 from scenewright.spatial.rooms import rooms_of
+from scenewright.usage.claimants import crowded_claimants, deepest_need
 from scenewright.usage.needs import Catalog, rooms_near
 from scenewright.usage.request import WALKWAY, Advice, AdviceKind, not_among
 
@@ -35,37 +36,6 @@ class Review(NamedTuple):
     edited: Collection[int] = ()
 
 
-class _Claimants:
-    """The nodes that may need free floor, so that neither an edit nor a check has to look through all the others."""
-
-    def __init__(self, store: Store) -> None:
-        self.ids = {node.id for node in store.nodes.values() if _may_claim(node)}
-        self.fresh = set(self.ids)
-        self.reach = 0.0
-        store.watchers.append(self._notice)
-
-    def _notice(self, change: NodeChange, moved: set[int]) -> None:
-        for node_id, (_, after) in change.items():
-            if after is not None and _may_claim(after):
-                self.ids.add(node_id)
-                self.fresh.add(node_id)
-            elif self.ids:
-                self.ids.discard(node_id)
-
-
-def _may_claim(node: Node) -> bool:
-    return not node.part and bool(node.components or (node.tags and node.primitive == "model"))
-
-
-def deepest_need(store: Store, catalog: Catalog) -> float:
-    """No object of the scene needs free floor farther out than this. Zero if none needs any."""
-    claimants = store.derived(_Claimants)
-    for node_id in claimants.fresh & claimants.ids:
-        claimants.reach = max(claimants.reach, *catalog.sides_of(store.nodes[node_id]).values(), 0.0)
-    claimants.fresh = set()
-    return 1.42 * claimants.reach  # At the corner of something that is turned.
-
-
 def _site(store: Store, kinds: KindRegistry) -> "Site":
     from scenewright.usage.site import Site
 
@@ -77,7 +47,7 @@ def review_scene(
 ) -> Review:
     """All advice, or that which involves `ids` or what is in their groups and rooms."""
     catalog, rooms = Catalog(store, kinds), rooms_of(store)
-    needy = [one for one in store.derived(_Claimants).ids if catalog.sides_of(store.nodes[one])]
+    needy = crowded_claimants(store, catalog)
     if not needy and not rooms.by_id:
         return Review()
     from scenewright.usage.advice import advice_in, distinct, lack_of_access
@@ -89,13 +59,13 @@ def review_scene(
         boxes = [site.index.boxes[one] for one in chosen if one in site.index.boxes]
         if len(boxes) <= MOST_EDITED and chosen.isdisjoint(rooms.by_id):
             reach, asked = deepest_need(store, catalog), rooms_near(rooms, boxes)
-            needy = list({one for box in boxes for one in site.ids_near(grown(box, reach))}.intersection(needy))
+            needy &= {one for box in boxes for one in site.ids_near(grown(box, reach))}
     found = advice_in(site, asked, walkway)
     for body in progress.each(sorted(needy), "Checking access"):
         if len(found) >= _MOST_ADVICE:
             partial = f"Looking for advice stopped at {_MOST_ADVICE:,} pieces of it."
             break
-        if _has_neighbours(site, body) and (item := site.item(body)):
+        if item := site.item(body):
             found += lack_of_access(site, item)
 
     def is_asked(advice: Advice) -> bool:
@@ -104,27 +74,6 @@ def review_scene(
         return chosen is None or not chosen.isdisjoint(involved) or not chosen.isdisjoint(homes)
 
     return Review(list(filter(is_asked, distinct(site, found))), partial)
-
-
-def _has_neighbours(site: "Site", body: int) -> bool:
-    """By bounds alone, whether anything is at a side that it needs. This settles most of a warehouse."""
-    box, node = site.index.boxes.get(body), site.store.nodes[body]
-    if box is None:
-        return False
-    a, _, c, _, _, _, _, _, g, _, i, _ = site.store.world.frame(body)
-    if node.get(Access) or min(abs(a), abs(g)) > 1e-9:
-        return True
-    outward = {"front": (c, i), "back": (-c, -i), "right": (a, g), "left": (-a, -g)}
-    for side, depth in site.catalog.sides_of(node).items():
-        x, z = outward[side]
-        axis, is_positive = (0, x > 0) if abs(x) > abs(z) else (2, z > 0)
-        strip = list(grown(box, -0.002))
-        strip[axis::3] = (
-            (box[axis + 3] + 0.002, box[axis + 3] + depth) if is_positive else (box[axis] - depth, box[axis] - 0.002)
-        )
-        if any(site.index.meeting((strip[0], strip[1], strip[2], strip[3], strip[4], strip[5]))):
-            return True
-    return False
 
 
 def review_edit(store: Store, kinds: KindRegistry, whole: Change) -> Review:

@@ -15,7 +15,8 @@ def two_rooms(tools):
     tools.call("add_room", name="study", width=4, depth=4, position=[4.24, 0, 0], openings=[doorway])
 
 
-def put(tools, kind, x, z, turn=0, name=None, y=0, **parameters):
+def put(tools, kind, x, z, turn=0, name=None, y=0, sizes=(), **parameters):
+    parameters.update(sizes)
     return tools.call(
         "add_object", kind=kind, name=name or kind, position=[x, y, z], rotation=[0, turn, 0], parameters=parameters
     )

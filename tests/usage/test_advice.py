@@ -1,5 +1,7 @@
 import pytest
+from click.testing import CliRunner
 
+from scenewright.cli.calls import check
 from tests.usage.homes import advice, bedroom, block, put, run, told, two_rooms
 
 
@@ -80,6 +82,25 @@ def test_a_door_is_narrow_for_a_wheelchair_and_no_fix_moves_it(tools):
 
 
 HARMLESS = {
+    "tv on a cabinet": [("cabinet", 0, -1.75, 0, None, 0, {"height": 0.5}), ("tv", 0, -1.75, 0, None, 0.5)],
+    "living room": [("rug", 0, -0.6), ("sofa", 0, -1.55), ("coffee_table", 0, -0.7), ("armchair", -1.5, -0.3, 90)],
+    "dressed window": [("radiator", -1.93, 0, 90, None, 0.15), ("curtain", -1.78, 0, 90, None, 0.3)],
+    "kitchen round a corner": [
+        ("counter", -1.7, -1.7, 0, None, 0, {"width": 0.6}),
+        ("stove", -1.1, -1.7),
+        ("counter", -0.2, -1.7, 0, None, 0, {"width": 1.2}),
+        ("wall_cabinet", -0.2, -1.82, 0, None, 1.45),
+        ("stool", -0.2, -1.15),
+        ("fridge", 0.8, -1.64),
+        ("dishwasher", -1.7, -1.09, 90),
+        ("sink", -1.7, -0.2, 90),
+    ],
+    "bathroom": [
+        ("toilet", -1.6, -1.6),
+        ("basin", -0.9, -1.72),
+        ("mirror", -0.9, -1.97, 0, None, 1.1),
+        ("bathtub", 1.1, -1.6),
+    ],
     "chair under its desk": [("desk", 0, -1.675), ("chair", -0.2, -1.3, 180)],
     "nightstands and a lamp": [
         ("bed", 0, -0.95),
@@ -103,6 +124,48 @@ def test_no_false_alarm(tools, pieces):
     block(tools, "mat", 1.2, 0, [1, 0.01, 1])
     assert [one for piece in pieces for one in told(put(tools, *piece))] == []
     assert advice(tools) == []
+
+
+def test_a_fridge_that_faces_the_wall_is_turned_where_it_stands(tools):
+    bedroom(tools)
+    assert told(put(tools, "fridge", 0, -1.6, 180)) == [("no_access", "fridge", "room_wall_back")]
+    settle(tools)
+    assert (tools.scene.get("fridge").position, tools.scene.get("fridge").rotation) == ((0, 0, -1.6), (0, 0, 0))
+
+
+def test_a_piece_behind_a_row_of_others_cannot_be_reached(tools):
+    bedroom(tools)
+    put(tools, "desk", -1, -1.675)
+    block(tools, "chest", -1.2, 0.2, [1.6, 0.8, 0.5])
+    assert told(block(tools, "crate", 0.75, 0.2, [2.1, 0.8, 0.5]))[0][:2] == ("unreachable", "desk")
+
+
+def test_against_a_wall_it_takes_the_nearest_spot_that_causes_no_advice(tools):
+    bedroom(tools, 3.4, 5)
+    put(tools, "bed", 0, -0.6)
+    put(tools, "wardrobe", 30, 0)
+    reply = tools.envelope("place_object", name="wardrobe", relation="against", target="room_wall_right")
+    assert (reply["data"]["advice"], reply["data"]["problems"], advice(tools)) == ([], [], [])
+    assert (reply["data"]["position"][0], "shifted" in reply["message"]) == (1.4, True)
+    assert told(
+        tools.call("place_object", name="wardrobe", relation="against", target="room_wall_right", align="center")
+    )
+
+
+def test_pictures_colour_advice_but_not_the_wall(tools):
+    bedroom(tools)
+    put(tools, "wardrobe", 0, -1.7, 180)
+    legend = tools.call("render_scene", color_by="problems", width=200, height=160)["legend"]
+    assert (legend["swatches"][0]["value"], legend["swatches"][0]["count"]) == ("no_access", 1)
+
+
+def test_the_command_counts_advice_only_if_strict(tools, tmp_path):
+    bedroom(tools)
+    put(tools, "wardrobe", 0, -1.7, 180)
+    env = {"SCENE_FILE": str(tmp_path / "scene.json")}
+    lenient, strict = (CliRunner().invoke(check, flags, env=env) for flags in ([], ["--strict"]))
+    assert (lenient.exit_code, strict.exit_code) == (0, 1)
+    assert "no_access: wardrobe and room_wall_back" in lenient.output
 
 
 def test_a_coffee_table_may_touch_the_sofa_but_a_shelf_may_not(tools):
@@ -133,6 +196,14 @@ def test_access_is_set_on_anything_and_needs_no_room(tools):
     assert tools.scene.get("lathe").position == (0, 0.7, 0)
     assert tools.call("update_object", name="lathe", access='{"left": null}')["access"] == {"back": 0.8}
     assert "access" not in tools.call("update_object", name="lathe", access={})
+
+
+def test_a_second_check_sees_what_came_near_since_the_first(tools):
+    put(tools, "rack", 0, 0)
+    block(tools, "crate", 0, 5, [1, 1, 1])
+    assert advice(tools) == []
+    tools.scene.move("crate", 0, 0, -3.8)
+    assert advice(tools) == [("no_access", "rack", "crate")]
 
 
 def test_zero_lifts_a_need_of_the_kind_and_outlives_a_remake(tools):

@@ -2,6 +2,7 @@ import math
 import random
 from itertools import pairwise
 
+import numpy as np
 import pytest
 import shapely
 
@@ -205,3 +206,19 @@ def test_bad_arguments_are_refused(tools, arguments, words):
     assert (
         words in tools.fails("measure_scene", **{"kind": "route", "name": "a", "target": "b", **arguments})["message"]
     )
+
+
+@pytest.mark.parametrize("view", ["top", "plan"])
+def test_a_picture_shows_the_route(tools, view):
+    two_rooms(tools)
+
+    def red(**options):
+        pixels = np.asarray(tools.scene.render(view, width=400, height=300, **options).image, int)
+        return int(((pixels[..., 0] > pixels[..., 1] + 100) & (pixels[..., 0] > pixels[..., 2] + 100)).sum())
+
+    assert red(route={"name": "hall", "target": "study"}) > red() + 100
+    reply = tools.envelope(
+        "render_scene", view=view, width=200, height=160, route='{"name": "hall", "target": "study", "width": 1}'
+    )
+    assert "No way through" in reply["message"]
+    assert "name and target" in tools.fails("render_scene", route={"name": "hall"})["message"]
