@@ -9,6 +9,7 @@ ALL = (
     "calls",
     "scale",
     "space",
+    "usage",
     "solids",
     "kinds",
     "files",
