@@ -70,7 +70,8 @@ def notes_for(plan: Plan, labels: bool, label_by: str | None, measure_openings: 
 
 
 def title_of(plan: Plan) -> str:
-    return f"Floor plan, level {plan.level.number}" if len(plan.level.levels) > 1 else "Floor plan"
+    level = f", level {plan.level.number}" if len(plan.level.levels) > 1 else ""
+    return f"Site plan{level}, {plan.contour_step:g} m contours" if plan.contour_step else f"Floor plan{level}"
 
 
 def extent_of(plan: Plan, sides: Sequence[Side], mm: float) -> Box:

@@ -13,8 +13,6 @@ from scenewright.drawing.marks import GROUND, Area, Array, Layer, Lines, Mark, d
 from scenewright.drawing.projection import Surface
 from scenewright.drawing.symbols import Symbol
 
-_CONTOURS = 20
-
 
 def round_step(most: float) -> float:
     """The largest of 1, 2, 5, 10, 20 and so on, or their tenths, that is at most `most`."""
@@ -22,12 +20,11 @@ def round_step(most: float) -> float:
     return power * max(factor for factor in (1, 2, 5) if factor * power <= most * (1 + 1e-9))
 
 
-def terrain_marks(store: Store, member: Member) -> tuple[BaseGeometry, list[Mark]]:
+def terrain_marks(store: Store, member: Member, step: float) -> tuple[BaseGeometry, list[Mark]]:
     """Its area, and its contour lines at round heights."""
     surface = Surface.joined([Surface.of(store, shape) for shape in member.shapes])
     area, low, high = surface.footprint(), member.bounds[1], member.bounds[4]
     land = Surface(surface.points, surface.faces[np.abs(surface.normals[:, 2]) > 1e-12])  # Not a skirt around it.
-    step = round_step(max((high - low) / _CONTOURS * 2, 0.01))
     marks: list[Mark] = [Area(GROUND, area, "#f1f4ea"), Lines(GROUND, area)]
     for height in np.arange(math.floor(low / step) + 1, high / step) * step:
         contour = shapely.line_merge(strokes(land.contour(height)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scenewright import progress
-from scenewright.components import Recipe
+from scenewright.components import Course, Recipe
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import Node
 from scenewright.core.store import Store
@@ -121,7 +121,10 @@ class Level:
         reaches = high > self.floor - (_SLAB if sort is Sort.FLOOR else 0) or self.number == self.levels[0]
         if not reaches or low >= self._next_floor - _SLAB:
             return None
-        return low if self._has_terrain else self.floor
+        if not self._has_terrain:
+            return self.floor
+        course = self.store.nodes[member.id].get(Course)
+        return high if course and course.draped else low  # A road over a hill is nowhere above the cut.
 
 
 def stated_sort(node: Node) -> Sort | None:
@@ -132,6 +135,8 @@ def stated_sort(node: Node) -> Sort | None:
 
 def _guessed_sort(store: Store, node: Node, box: Bounds) -> Sort:
     """People leave tags off: a tall box may be a wall by its name, and an imported mesh land by its shape."""
+    if node.get(Recipe):
+        return Sort.THING
     width, height, depth = extent(box)
     if height >= 2 and node.has_shape and not _WALL_NAMES.isdisjoint(node.name.split("_")):
         thickness = min(store.world.dimensions(node.id)[::2])

@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from scenewright import progress
 from scenewright.components import Recipe
 from scenewright.core.color import from_srgb, to_srgb
+from scenewright.core.node import Node
 from scenewright.core.record import main_material
 from scenewright.drawing import ground
 from scenewright.drawing.level import CUT, Level, Member, Sort
@@ -35,10 +36,11 @@ from scenewright.drawing.symbols import Symbol, Symbols, hangers
 from scenewright.drawing.walls import Gap, closed, gaps_of, opening_marks, section
 from scenewright.spatial.room import Room
 
-_FLOOR, _WET_FLOOR, _WALL = "#f7f3ec", "#eaf1f4", "#3a3e45"
+_FLOOR, _WET_FLOOR, _WALL, _FOLIAGE = "#f7f3ec", "#eaf1f4", "#3a3e45", "#d9e8cd"
 _WET = ("bath", "toilet", "wc", "shower", "laundry", "卫", "浴")
-_KIND_FILLS = {"plant": "#dfebd5", "tree": "#dfebd5", "road": "#e6e6e4"}
-_PLAIN_BY_CUSTOM = frozenset({"counter", "table", "coffee_table", "nightstand", "chair", "stool", "rug", "wardrobe"})
+_PLAIN_BY_CUSTOM = frozenset(
+    {"counter", "table", "coffee_table", "nightstand", "chair", "stool", "rug", "wardrobe", "tree", "rock", "plant"}
+)
 _SHORT = {"dishwasher": "DW", "washing_machine": "WM"}
 _FLAT = 0.04
 _MOST_COMPARED = 2000
@@ -69,6 +71,7 @@ class Plan:
     walls: BaseGeometry = field(default_factory=shapely.Polygon)
     gaps: list[Gap] = field(default_factory=list)
     flights: list[Flight] = field(default_factory=list)
+    contour_step: float = 0.0
 
     @cached_property
     def bounds(self) -> Box | None:
@@ -104,8 +107,10 @@ def tint(color: str, share: float) -> str:
 
 def _add_floors(plan: Plan, symbols: Symbols, colors: Mapping[int, str]) -> None:
     level, store = plan.level, plan.level.store
+    if rises := [member.bounds[4] - member.bounds[1] for member in level.members[Sort.TERRAIN]]:
+        plan.contour_step = ground.round_step(max(*rises, 0.1) / 10)
     for member in level.members[Sort.TERRAIN]:
-        area, marks = ground.terrain_marks(store, member)
+        area, marks = ground.terrain_marks(store, member, plan.contour_step)
         plan.marks += marks
         plan.figures.append(Figure(member.id, Sort.TERRAIN, area))
     plan.rooms = [(room, shapely.make_valid(shapely.Polygon([*map(on_plan, room.outline)]))) for room in level.rooms]
@@ -150,39 +155,37 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
     for member, symbol, shown in zip(members, drawn, _unhidden(members, drawn), strict=True):
         node = store.nodes[member.id]
         kind = recipe.kind if (recipe := node.get(Recipe)) else ""
-        color = _KIND_FILLS.get(kind, PAPER)
+        is_flat = member.bounds[4] <= member.floor + _FLAT
+        color = _FOLIAGE if kind in ("plant", "tree") else PAPER
         if member.id in colors:
             color = tint(colors[member.id], 0.75)
-        elif kind == "rug" or (member.bounds[4] <= member.floor + _FLAT and symbol.footprint.area > 0.5):
+        elif kind in ("rug", "road") or (is_flat and symbol.footprint.area > 0.5):
             color = tint(main_material(store, member.id).color, 0.22)
-        if kind == "wardrobe" and symbol.is_plain:
-            shown = shapely.GeometryCollection([shown, hangers(symbol)])
-        if not symbol.footprint.is_empty:
-            (plan.marks if member.bounds[4] <= member.floor + _FLAT else fills).append(
-                Area(FURNITURE, symbol.footprint, color)
-            )
+        if kind == "tree" and not any(area.intersects(symbol.overhead) for _, area in plan.rooms):
+            plan.marks.append(Area(OVERHEAD, symbol.overhead, color))
+        if symbol.footprint:
+            (plan.marks if is_flat else fills).append(Area(FURNITURE, symbol.footprint, color))
         if member.id in stairs and symbol.top is not None:
             lines += _stair_marks(plan, member, symbol, shown)
-        elif not shown.is_empty:
+        elif shown:
             lines.append(Lines(FURNITURE, shown))
-        if not symbol.overhead.is_empty:
-            lines.append(
-                Lines(
-                    OVERHEAD if member.id not in colors else OVERHEAD._replace(color=colors[member.id]), symbol.overhead
-                )
-            )
-        area = symbol.footprint or symbol.overhead or symbol.lines
-        hint = ""
-        if not plan.rooms or not (kind or member.id in store.parts):
-            hint = node.name
-        elif symbol.is_plain and kind not in _PLAIN_BY_CUSTOM:
-            hint = _SHORT.get(kind, kind.replace("_", " ")) or node.name
-        is_hidden = shown.is_empty and symbol.overhead.is_empty and not symbol.lines.is_empty
-        if not area.is_empty:
-            hint = "" if is_hidden else hint
+        if kind == "wardrobe" and symbol.is_plain:
+            lines.append(Lines(FURNITURE, hangers(symbol)))
+        if symbol.overhead:
+            lines.append(Lines(OVERHEAD._replace(color=colors.get(member.id, OVERHEAD.color)), symbol.overhead))
+        if area := symbol.footprint or symbol.overhead or symbol.lines:
+            hint = _hint(plan, node, kind, symbol) if shown or symbol.overhead else ""
             plan.figures.append(Figure(member.id, Sort.STAIRS if member.id in stairs else Sort.THING, area, hint))
     _add_zones(plan, symbols, colors)  # Over what lies flat, and under what stands.
     plan.marks += [*fills, *lines]
+
+
+def _hint(plan: Plan, node: Node, kind: str, symbol: Symbol) -> str:
+    if kind in _PLAIN_BY_CUSTOM:
+        return ""
+    if not plan.rooms or not (kind or node.id in plan.level.store.parts):
+        return node.name
+    return (_SHORT.get(kind, kind.replace("_", " ")) or node.name) if symbol.is_plain else ""
 
 
 def _stair_marks(plan: Plan, member: Member, symbol: Symbol, lines: BaseGeometry) -> list[Mark]:

@@ -79,7 +79,7 @@ def bare_drawing(plan: Plan, notes: Notes, sheet: Sheet) -> Drawing:
     mm = sheet.mm
     left, bottom, right, top = frame = grown(extent_of(plan, notes.sides, mm), 8 * mm)
     drawing = compose(plan, notes, mm, frame)
-    right = max(right, left + 130 * mm)
+    right = max(right, left + (ems(drawing.title) * 4.2 + 90) * mm, left + 130 * mm)
     drawing.marks.append(flush_left(drawing.title, left + 8 * mm, bottom - 4 * mm, 4.2 * mm))
     drawing.marks.append(flush_left(f"1:{sheet.scale}, dimensions in mm", left + 8 * mm, bottom - 9 * mm, 2.6 * mm))
     drawing.marks += scale_bar(right - 70 * mm, bottom - 9.5 * mm, 60 * mm, mm)

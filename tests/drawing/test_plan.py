@@ -150,3 +150,12 @@ def test_a_tangle_of_triangles_is_only_outlined(scene):
     points = np.c_[np.cos(angles), angles / 10, np.sin(angles)]
     add_mesh(scene, "foliage", Mesh(points, np.arange(3000).reshape(-1, 3)))
     assert lines(drawn(scene), "FURNITURE").hausdorff_distance(shapely.Point(0, 0).buffer(1).boundary) < 0.03
+
+
+def test_a_road_over_hills_is_neither_land_nor_overhead(tools):
+    tools.call("add_object", kind="terrain", parameters={"width": 40, "depth": 40, "height": 8})
+    tools.call("add_object", kind="road", parameters={"path": [[-18, 0, -3], [0, 0, 5], [18, 0, -3]], "width": 8})
+    drawing = drawn(tools.scene)
+    assert drawing.title.endswith("m contours")
+    assert lines(drawing, "FURNITURE").length > 80
+    assert lines(drawing, "OVERHEAD").is_empty
