@@ -12,6 +12,7 @@ ALL = (
     "usage",
     "solids",
     "kinds",
+    "land",
     "files",
     "pictures",
     "viewer",

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from scenewright.geometry import convex, faceted, transform
 from scenewright.geometry.bounds import centre, extent
-from scenewright.geometry.boxes import box_distance, covers, separation
+from scenewright.geometry.boxes import between_heights, box_distance, covers, separation
 from scenewright.geometry.deck import lies_over_deck, stands_on_a_level
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.primitives import CURVED
@@ -32,8 +32,15 @@ def overlaps(a: Piece, b: Piece, tolerance: float = PENETRATION) -> bool:
     deep = tolerance + NOISE
     if separation(a.bounds, b.bounds) >= -deep:
         return False
+    if _is_beside_in_plan(a, b) or _is_beside_in_plan(b, a):
+        return False
     known = depth(a, b, deep)
     return _faceted_overlap(*_from_origin(a, b), tolerance) if known is None else known > deep
+
+
+def _is_beside_in_plan(piece: Piece, large: Piece) -> bool:
+    """Whether no triangle of a large mesh is over or under the piece. A road's box holds much that is far from it."""
+    return large.is_large and not len(large.facets_near(between_heights(piece.bounds, -math.inf, math.inf), 0.0)[0])
 
 
 def _from_origin(a: Piece, b: Piece) -> tuple[Piece, Piece]:

@@ -5,7 +5,6 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from scenewright import progress
-from scenewright.components import Recipe
 from scenewright.core import pose
 from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
@@ -14,6 +13,7 @@ from scenewright.geometry.boxes import between_heights, grown
 from scenewright.geometry.tolerances import TOUCHING
 from scenewright.spatial import bodies, terrain
 from scenewright.spatial.index import body_index
+from scenewright.spatial.terrain import whole_of
 
 _NEARLY_STANDING = 0.02
 
@@ -35,7 +35,7 @@ def follow_ground(store: Store, before: Ground, after: Ground, staying: Containe
     # Where several things that move together stood on the ground, the highest ground carries them all.
     wanted: dict[int, float] = {}
     for body, rise in rises.items():
-        crew = crews.leader(_unit(store, body))
+        crew = crews.leader(whole_of(store, body))
         wanted[crew] = max(rise, wanted.get(crew, -math.inf))
     by_unit = {unit: wanted[crews.leader(unit)] for unit in crews.units}
     moved = []
@@ -70,24 +70,17 @@ def _rises(store: Store, before: Ground, after: Ground, staying: Container[int])
     return rises
 
 
-def _unit(store: Store, body: int) -> int:
-    """The outermost room or made object that it belongs to, or itself. Terrain does not own what is on it."""
-    above = (store.nodes[one] for one in store.ancestors(body))
-    wholes = [one.id for one in above if not one.has_shape and (one.get(Recipe) or bodies.ROOM in one.tags)]
-    return wholes[-1] if wholes else body
-
-
 class _Crews:
     """Which units move together: those that stand, and whatever touches them without standing itself."""
 
     def __init__(self, store: Store, standing: Iterable[int], staying: Container[int]) -> None:
-        self._led_by = {(unit := _unit(store, body)): unit for body in standing}
+        self._led_by = {(unit := whole_of(store, body)): unit for body in standing}
         index, grounded = body_index(store), set(self._led_by)
         pending = list(grounded)
         for unit in pending:
             for body in (one for one in store.subtree(unit) if one in index.boxes and one not in index.volumes):
                 for other, _ in index.meeting(grown(index.boxes[body], TOUCHING)):
-                    node, carried = store.nodes[other], _unit(store, other)
+                    node, carried = store.nodes[other], whole_of(store, other)
                     if carried in grounded or other in staying or other in index.volumes:
                         continue
                     if terrain.is_terrain(node) or terrain.is_draped(node):
@@ -106,7 +99,7 @@ class _Crews:
         houses = [(one, box) for one in grounded if not store.nodes[one].has_shape and (box := store.world.bounds(one))]
         houses = [(one, box) for one, box in houses if one not in body_index(store).boxes]
         for node in store.nodes.values() if houses else ():
-            if node.part or node.id in self._led_by or node.primitive == "group" or _unit(store, node.id) != node.id:
+            if node.part or node.id in self._led_by or node.primitive == "group" or whole_of(store, node.id) != node.id:
                 continue
             if terrain.is_terrain(node) or terrain.is_draped(node):
                 continue

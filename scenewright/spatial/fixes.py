@@ -15,7 +15,7 @@ from scenewright.geometry.bounds import centre, extent
 from scenewright.geometry.boxes import between_heights, covers, grown, separation
 from scenewright.geometry.tolerances import TOUCHING
 from scenewright.geometry.transform import ZERO, Vec3, add
-from scenewright.spatial import bodies, roles
+from scenewright.spatial import bodies, roles, terrain
 from scenewright.spatial.heading import DOWN
 from scenewright.spatial.index import ShiftedIndex
 from scenewright.spatial.loads import MOST_CARRIED
@@ -82,6 +82,8 @@ class Fixer:
         def is_gone(after: Survey) -> bool:
             return not after.has(problem)
 
+        if problem.kind == "overlap" and (unearthed := self._unearthed(problem.ids)):
+            return unearthed
         ids, measures = problem.ids, {}
         if len(ids) == 2:
             measures["depth"] = round(self._depth(*ids), 6)
@@ -93,6 +95,15 @@ class Fixer:
             if fix := self.move(body, others, is_gone):
                 return Finding(problem.kind, ids if problem.kind == "blocked" else (body, *others), fix, measures)
         return Finding(problem.kind, ids, Fix(question=self._question(problem.kind, ids)), measures)
+
+    def _unearthed(self, pair: Sequence[int]) -> Finding | None:
+        """What was put down under the hills comes straight up, and a house comes whole."""
+        for body, ground in (pair, pair[::-1]):
+            if lifted := terrain.lift_out(self._index, body, ground):
+                whole, rise = lifted
+                move = Relocation(whole, add(self._store.world.position(whole), (0.0, rise, 0.0)))
+                return Finding("overlap", (body, ground), Fix((move,)), {"depth": round(rise, 6)})
+        return None
 
     def move(self, body: int, others: Sequence[int], goal: Goal, avoid: Sequence[Assembly] = ()) -> Fix | None:
         """The least move of a body, away from `others` and out of the shapes to `avoid`, that reaches a goal."""

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scenewright.components import Course
+from scenewright.components import Course, Recipe
 from scenewright.core.node import Node
+from scenewright.core.store import Store
 from scenewright.geometry import relief
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, extent
@@ -63,6 +64,13 @@ def may_join(first: Node, second: Node) -> bool:
     return (bodies.ROAD in first.tags) == (bodies.ROAD in second.tags)
 
 
+def whole_of(store: Store, body: int) -> int:
+    """The outermost room or made object that it belongs to, or itself. Terrain does not own what is on it."""
+    above = (store.nodes[one] for one in store.ancestors(body))
+    wholes = [one.id for one in above if not one.has_shape and (one.get(Recipe) or bodies.ROOM in one.tags)]
+    return wholes[-1] if wholes else body
+
+
 def terrains_under(index: Bodies, box: Bounds) -> Iterator[int]:
     """Those that share some of its plan, at any height."""
     column = between_heights(box, -_EVERYWHERE, _EVERYWHERE)
@@ -109,6 +117,19 @@ def stance(node: Node, shape: Assembly, ground: Assembly) -> Stance | None:
         return None
     levels = points[1] - gaps
     return Stance(least, bool(levels.max() - levels.min() <= math.hypot(width, depth)))
+
+
+def lift_out(index: Bodies, body: int, ground: int) -> tuple[int, float] | None:
+    """For a body that is buried in a made terrain: the whole that it belongs to, and how far that must rise."""
+    store = index.store
+    if not (is_terrain(store.nodes[ground]) and store.nodes[ground].get(Recipe)) or is_terrain(store.nodes[body]):
+        return None
+    whole = whole_of(store, body)
+    if whole in store.ancestors(ground):
+        return None
+    node, shape = store.nodes[whole], bodies.assemble(store, bodies.solid_shapes_below(store, whole))
+    gaps = gaps_under(sole(node, shape), index.shape(ground))
+    return (whole, float(rise_to_stand(node, extent(shape.bounds)[1], gaps))) if gaps.min() < 0 else None
 
 
 def stance_between(index: Bodies, body: int, shape: Assembly, other: int) -> Stance | None:

@@ -71,7 +71,7 @@ def export_scene(
     units: FileUnits = None,
     up: FileUp = None,
     level: Annotated[int | None, doc("Only this storey, in a plan or schedule.")] = None,
-    labels: Annotated[bool, doc("Write objects' labels or names.")] = False,
+    labels: Annotated[bool, doc("Write labels, on a plan or as node names.")] = False,
     label_by: Annotated[str | None, doc("On a plan, this property instead.")] = None,
     scale: Annotated[int | None, doc("Of a plan: 50 is 1:50. Default: to fit.")] = None,
     schedule: Annotated[bool, doc("With .csv: count equal pieces by room.")] = False,
