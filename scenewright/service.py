@@ -10,6 +10,7 @@ from scenewright.storage.audit import AuditLog
 from scenewright.tools import builtin
 from scenewright.tools.dispatcher import Dispatcher
 from scenewright.tools.registry import ToolRegistry
+from scenewright.tools.selections import Selections
 from scenewright.tools.tool import Caller, Tool
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ class Service:
         self.dispatcher = Dispatcher(
             self.scene, self.registry, AuditLog(settings.workspace, settings.scene_file), settings.debug
         )
+        self.selections = Selections(self.scene.ledger)
+        self.dispatcher.query_extras.append(self.selections.query_extra)
         self.twin: Twin | None = None
         try:
             if settings.twin:

@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from scenewright.core.errors import SceneError
+from scenewright.core.errors import SceneError, counted, listed
 from scenewright.core.material import Image
 from scenewright.core.record import record
 from scenewright.formats import page_data
@@ -22,6 +22,7 @@ MAX_BYTES = 400 * 2**20
 """The scene is one string in the page, and Chromium's longest is 512 MB."""
 
 _BUNDLE = resources.files(__package__) / "viewer.html"
+_OWN_DATA = ("properties", "state", "last_request")
 _HEAD_SLOT = b"<!--head-->"
 
 
@@ -58,10 +59,17 @@ def write(job: Job) -> bytes:
     if job.convention != NATIVE:
         job.warn("A web page always shows metres with Y up, so units and up were not used.")
     assets: dict[str, Mesh | Image] = {}
-    records = {}
+    records, withheld = {}, []
     for node in job.each(job.nodes):
         assets |= page_data.assets_of(node)
-        records[str(node.id)] = record(job.store, node.id)
+        records[str(node.id)] = fields = record(job.store, node.id)
+        if not job.store.is_visible(node.id) and [fields.pop(key) for key in _OWN_DATA if key in fields]:
+            withheld.append(node.name)
+    if withheld:
+        job.warn(
+            f"The page leaves out the properties of {counted(len(withheld), 'hidden object')}: {listed(withheld)}. "
+            "Hidden objects' names and shapes are in it; export with pattern to leave them out."
+        )
     data = page(
         {
             "kind": "file",

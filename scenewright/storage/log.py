@@ -248,6 +248,11 @@ class Log:
             commits.append(commit)
         return commits
 
+    def packed_size(self, revision: int) -> int:
+        """The bytes of a commit's change, which tell how long it takes to read."""
+        row = self._db.execute("SELECT length(change) FROM commits WHERE revision = ?", (revision,)).fetchone()
+        return int(row[0] or 0) if row else 0
+
     def save_checkpoint(self, name: str, revision: int, now: str) -> None:
         """A checkpoint holds the whole scene, so that it outlives the commits around it."""
         body = zlib.compress(b"\n".join(self.lines()), 1)

@@ -91,7 +91,7 @@ class Approvals:
             message = (
                 f"Nothing is sent yet: request {request.id} needs a person's approval within "
                 f"{request.seconds_left:.0f} s. Do not approve it yourself. Tell the user to run, in a terminal on the "
-                f"server's machine: {self._command_line(request)} (or decline). query_scene then shows last_request."
+                f"server's machine: {self.command_line(request)} (or decline). query_scene then shows last_request."
             )
             return Reply(message, data | {"expires_in": round(request.seconds_left)})
         message = f"Request {request.id} {_OUTCOMES[request.status]}"
@@ -143,7 +143,7 @@ class Approvals:
         details = _details(request) | {"broker": request.command.broker, "asked_by": request.client}
         self._dispatcher.record(event, details | ({"by": by} if by else {}), caller, reply)
 
-    def _command_line(self, request: Request) -> str:
+    def command_line(self, request: Request) -> str:
         """With the paths, since a desktop client's settings are not in the person's shell."""
         settings = self._settings
         words = ["scenewright", "approve", request.id, "--scene-file", str(settings.scene_file)]

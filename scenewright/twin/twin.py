@@ -73,15 +73,18 @@ class Twin:
     def status(self) -> dict[str, Any]:
         return {"broker": self.config.broker.url, **self._feed.status, **self._reports.counts(), **self._doubtful()}
 
-    def _doubtful(self) -> dict[str, Any]:
-        """The objects whose state is stale, and how many have none. From copies, so as not to wait for the scene."""
+    def stale_ids(self) -> list[int]:
+        """The objects whose state is stale. From copies, so as not to wait for the scene."""
         devices, reports = self._overlay.devices.copy(), self._overlay.shown.copy()
-        nodes = self._scene.ledger.store.nodes
-        stale = sorted(i for i in reports.keys() & devices if self._reports.is_stale(devices[i], reports[i].latest))
+        return sorted(i for i in reports.keys() & devices if self._reports.is_stale(devices[i], reports[i].latest))
+
+    def _doubtful(self) -> dict[str, Any]:
+        """The objects whose state is stale, and how many have none."""
+        nodes, stale = self._scene.ledger.store.nodes, self.stale_ids()
         found = {
             "stale_devices": [node.name for node in map(nodes.get, stale[:_STALE_NAMED]) if node],
             "stale_total": len(stale),
-            "devices_without_state": len(devices.keys() - reports),
+            "devices_without_state": len(self._overlay.devices.copy().keys() - self._overlay.shown.copy()),
         }
         return {key: value for key, value in found.items() if value}
 

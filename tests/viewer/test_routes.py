@@ -13,7 +13,8 @@ import pytest
 
 from scenewright.formats import page_data
 from scenewright.geometry.mesh import Mesh
-from scenewright.serve.viewer import Viewer, feed, journal, selection
+from scenewright.serve.viewer import Viewer, feed, journal
+from scenewright.tools import selections
 from scenewright.tools.tool import Caller
 from tests.support import ROOT
 from tests.viewer.scenes import add_pair
@@ -178,7 +179,7 @@ def test_a_selection_follows_renames_belongs_to_its_client_and_ends(tools, viewe
     assert selected(ada) is None
     select(local, "c", 2)
     assert selected(ada) == ["globe"]
-    monkeypatch.setattr(selection, "LIFETIME_SECONDS", -1)
+    monkeypatch.setattr(selections, "LIFETIME_SECONDS", -1)
     assert selected(local) is None
 
 

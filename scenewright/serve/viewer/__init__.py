@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any
 
 from scenewright.formats import html
 from scenewright.serve.guard import guarded
@@ -11,7 +10,6 @@ from scenewright.serve.viewer.chat_app import PAGE_URI, ChatApp
 from scenewright.serve.viewer.data import PageData
 from scenewright.serve.viewer.feed import Feed
 from scenewright.serve.viewer.routes import PREFIX, Routes
-from scenewright.serve.viewer.selection import Selections
 from scenewright.service import Service
 from scenewright.tools.define import tool
 from scenewright.tools.reply import Reply
@@ -31,14 +29,13 @@ class Viewer:
         self._listener: Listener | None = None
         self._starting = threading.Lock()
         self._feed = Feed(service.scene)
-        self._selections = Selections(service.scene.ledger)
-        data = PageData(service.dispatcher, self._feed, self._selections)
+        self._selections = service.selections
+        data = PageData(service, self._feed)
         self._routes = Routes(service.dispatcher, data)
         self.app = self._routes.app
         opener = self._open_viewer()
         self.extension = ChatApp(data, opener.name)
         service.registry.change(add=[opener])
-        service.dispatcher.query_extras.append(self._selected)
         service.resources.callback(self.close)
 
     def open(self, caller: Caller) -> str:
@@ -63,14 +60,10 @@ class Viewer:
             self._listener = self._listener or Listener(guarded(self.app), port=self._port)
             return self._listener
 
-    def _selected(self, caller: Caller) -> dict[str, Any]:
-        names = self._selections.names(caller)
-        return {"selected": names} if names else {}
-
     def _open_viewer(self) -> Tool:
         @tool(Effect.READ, batchable=False, meta={"ui": {"resourceUri": PAGE_URI}})
         def open_viewer(call: Call) -> Reply:
-            """Show the user a live 3D view, in the chat or at the returned url, where they can orbit, select and drag.
+            """Show the user a live 3D view, in the chat or at the returned url, where they can look, select and edit.
             It follows every edit, so call it once. query_scene's `selected` then names what they mean by "this". To
             see the scene yourself, use render_scene."""
             url = self.open(call.caller)

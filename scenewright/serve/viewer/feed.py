@@ -4,7 +4,7 @@ import asyncio
 import base64
 import contextlib
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from typing_extensions import TypedDict
@@ -15,6 +15,7 @@ from scenewright.core.store import Store
 from scenewright.formats import page_data
 from scenewright.graph import SceneGraph
 from scenewright.serve.viewer.journal import Journal
+from scenewright.spatial.rooms import Room, rooms_of
 
 # Chat clients cap a result at 1 MB, and an edit waits while a piece is made.
 ROWS_A_PIECE = 2_000
@@ -35,6 +36,7 @@ class Feed:
     def __init__(self, scene: SceneGraph) -> None:
         self._scene = scene
         self._journal: Journal | None = None
+        self._rooms: Mapping[int, Room] = {}
         self._following = contextlib.ExitStack()
         self._closed = False
         self._serving = threading.RLock()
@@ -89,7 +91,8 @@ class Feed:
             if self._joined_at not in (None, self._scene.ledger.head.revision):
                 self._journal = self._joined_at = None
             if self._journal is None or len(self._journal) > len(store.nodes) + MOST_REMOVED_KEPT:
-                self._journal = Journal(sorted(store.nodes))
+                self._journal, self._rooms = Journal(sorted(store.nodes)), rooms_of(store).by_id
+            self._enter_rooms(store, self._journal)
             stretch = self._journal.read(cursor, ROWS_A_PIECE)
             head, oldest = self._scene.ledger.head, self._scene.ledger.log.oldest()
             return {
@@ -132,10 +135,21 @@ class Feed:
     def reading(self) -> Iterator[Store]:
         """As the ledger's, but a page's last request cannot open the files of a closed scene again."""
         with self._serving:
-            if self._closed:
-                raise SceneError("The server is stopping.", "closed")
+            self.require_open()
             with self._scene.ledger.reading() as store:
                 yield store
+
+    def require_open(self) -> None:
+        if self._closed:
+            raise SceneError("The server is stopping.", "closed")
+
+    def _enter_rooms(self, store: Store, journal: Journal) -> None:
+        """A room changes with its walls, while its own node stays as it is."""
+        before, self._rooms = self._rooms, rooms_of(store).by_id
+        if before is not self._rooms:
+            either = before.keys() | self._rooms.keys()
+            if changed := [room for room in either if before.get(room) != self._rooms.get(room)]:
+                journal.touch(changed)
 
     def _follow(self) -> None:
         # A watcher hears what devices report too. A listener makes the ledger look out for other processes.

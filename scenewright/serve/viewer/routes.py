@@ -15,6 +15,7 @@ from starlette.routing import Route
 from scenewright.core.errors import SceneError, shown
 from scenewright.formats import html
 from scenewright.serve.guard import refusal
+from scenewright.serve.viewer import rights
 from scenewright.serve.viewer.data import PageData
 from scenewright.tools.dispatcher import Dispatcher
 from scenewright.tools.reply import Reply
@@ -23,8 +24,16 @@ from scenewright.tools.tool import Caller
 PREFIX = "/viewer/"
 MAX_KEYS = 1_000
 
-_MOVES = ("transform_object", "place_object")
-"""A drag is the first, and a problem's fix is either."""
+_WRONG_KEY = (
+    "This viewer's address is wrong, or its server has restarted since. Ask the model to open the viewer again, or run "
+    "`scenewright view`, and use the new address."
+)
+_WRONG_KEY_PAGE = f"""<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Scenewright</title>
+<body style="color-scheme: light dark; font: 16px/1.5 system-ui; max-width: 34em; margin: 20vh auto; padding: 0 1em">
+<h1>This link no longer works</h1><p>{_WRONG_KEY.replace("`", "<code>", 1).replace("`", "</code>")}</p>
+<p>The scene itself is saved.</p></body></html>"""
 _HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"}
 
 _Handler = Callable[[Request, Caller], Awaitable[Response]]
@@ -57,8 +66,9 @@ class Routes:
             sent = request.path_params["key"].encode(errors="replace")
             openers = [opener for opener, key in list(self._keys.items()) if hmac.compare_digest(key.encode(), sent)]
             if not openers:
-                message = "This viewer's address is wrong, or its server has restarted. Open the viewer again."
-                return refusal(403, "wrong_key", message, _HEADERS)
+                if not name and "text/html" in request.headers.get("accept", ""):
+                    return HTMLResponse(_WRONG_KEY_PAGE, 403, _HEADERS)
+                return refusal(403, "wrong_key", _WRONG_KEY, _HEADERS)
             try:
                 return await handler(request, openers[0])
             except SceneError as error:
@@ -78,20 +88,11 @@ class Routes:
     async def _call(self, request: Request, caller: Caller) -> Response:
         body = await _body(request)
         name, arguments = body.get("tool"), body.get("arguments", {})
-        if not isinstance(name, str) or not _is_the_pages(name, arguments):
-            message = f"A viewer may move, check, undo and redo, and this {shown(name)} call is none of those."
+        if not isinstance(name, str) or not rights.is_the_pages(name, arguments):
+            message = f"A viewer may {rights.ALLOWED}, and this {shown(name)} call is none of those."
             return refusal(403, "not_allowed", message, _HEADERS)
         reply = await anyio.to_thread.run_sync(self._dispatcher.call, name, arguments, caller)
         return _json(reply.envelope)
-
-
-def _is_the_pages(name: str, arguments: object) -> bool:
-    match name, arguments:
-        case "run_batch", {"steps": list(steps)}:
-            return all(isinstance(step, dict) and step.get("tool") in _MOVES for step in steps)
-        case "scene_history", {"action": "list" | "redo"}:
-            return True
-    return name in (*_MOVES, "undo_last", "check_scene")
 
 
 async def _body(request: Request) -> dict[str, Any]:

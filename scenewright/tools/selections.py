@@ -23,14 +23,14 @@ class Selections:
         self._pages: dict[Caller, str] = {}
         """Those of this process that hold a selection."""
 
-    def set(self, caller: Caller, page: str, ids: list[int]) -> None:
-        """A page can replace any selection of its client, but clear only its own."""
+    def set(self, caller: Caller, page: str, ids: list[int], take_over: bool = False) -> None:
+        """A page that closes clears only its own selection. One in use takes over from all others of its client."""
         with self._ledger.reading():
             kept, key = self._current(), _key(caller)
             if ids:
                 self._pages[caller] = page
                 kept[key] = {"page": page, "ids": ids, "time": time.time()}
-            elif key in kept and kept[key]["page"] == page:
+            elif key in kept and (take_over or kept[key]["page"] == page):
                 del kept[key]
                 self._pages.pop(caller, None)
             else:
@@ -42,6 +42,10 @@ class Selections:
         with self._ledger.lock, contextlib.suppress(SceneError):
             while self._pages:
                 self.set(*self._pages.popitem(), [])
+
+    def query_extra(self, caller: Caller) -> dict[str, Any]:
+        names = self.names(caller)
+        return {"selected": names} if names else {}
 
     def names(self, caller: Caller) -> list[str]:
         """What is selected in the caller's own viewer, or else in one opened on the server's machine."""
