@@ -55,24 +55,12 @@ class CentreLine:
         directions = unit(self.points[piece + 1] - self.points[piece])
         return self.points[piece] + directions * (distances - known[piece])[:, None], directions
 
-    def split_at(self, distances: Floats, clear_of_corners: float = 0.0) -> "CentreLine":
-        """The same line with more stations, but none so near a sharp corner that they would cut into its mitre."""
+    def with_stops(self, distances: Floats) -> Floats:
+        """The distances of its stations, with these among them."""
         known = self.distances
         after = np.clip(np.searchsorted(known, distances), 1, len(known) - 1)
-        stretch = 1 + (self.flares**2).sum(axis=1)
-        clear = np.maximum(clear_of_corners / 2 * np.sqrt(stretch**2 - 1), 1e-4)
-        is_free = (distances - known[after - 1] > clear[after - 1]) & (known[after] - distances > clear[after])
-        distances, after = distances[is_free], after[is_free]
-        points, directions = self.at(distances)
-        share = ((distances - known[after - 1]) / (known[after] - known[after - 1]))[:, None]
-        curving = unit(self.tangents[after - 1] * (1 - share) + self.tangents[after] * share)
-        is_mitred = (stretch[after - 1] + stretch[after] > 2)[:, None]
-        return CentreLine(
-            np.insert(self.points, after, points, axis=0),
-            np.insert(self.tangents, after, np.where(is_mitred, directions, curving), axis=0),
-            np.insert(self.flares, after, 0.0, axis=0),
-            self.length,
-        )
+        is_new = np.minimum(distances - known[after - 1], known[after] - distances) > 1e-4
+        return np.insert(known, after[is_new], distances[is_new])
 
     def stops(self, spacing: float, inset: float = 0.0, at_corners: bool = False) -> Floats:
         """Distances at most `spacing` apart, from one end to the other but for `inset`."""

@@ -26,10 +26,11 @@ def rectangle(left: float, right: float, bottom: float, top: float) -> Floats:
     return np.array([(left, bottom), (right, bottom), (right, top), (left, top)], np.float64)
 
 
-def swept(line: CentreLine, section: Floats, plumb: bool = False) -> Mesh:
+def swept(line: CentreLine, section: Floats, plumb: bool = False, rings_at: Floats | None = None) -> Mesh:
     """A closed solid. The section's points are [right, up], as seen by someone who travels along the line.
 
-    With `plumb` the section stays vertical on a slope, as a wall's does, where a pipe's would lean.
+    With `plumb` the section stays vertical on a slope, as a wall's does, where a pipe's would lean. The vertices come
+    ring by ring and then the two caps'. Rings are at the line's stations, or at the distances `rings_at`.
     """
     section = section if signed_area(section) > 0 else section[::-1]
     count, sides = len(line.points), len(section)
@@ -46,9 +47,15 @@ def swept(line: CentreLine, section: Floats, plumb: bool = False) -> Mesh:
     rings = line.points[:, None] + offsets
     if line.is_loop:
         rings[-1] = rings[0]
+    if rings_at is not None:
+        place = np.interp(rings_at, line.distances, np.arange(count))
+        before, count = np.minimum(place.astype(np.intp), count - 2), len(place)
+        share = (place - before)[:, None, None]
+        rings = rings[before] * (1 - share) + rings[before + 1] * share
     edges = unit(np.roll(section, -1, axis=0) - section)
     outward = unit(edges + np.roll(edges, 1, axis=0))[:, ::-1] * (1, -1)
-    is_round = not is_mitred and (edges * np.roll(edges, 1, axis=0)).sum(axis=1).min() > _SMOOTH
+    is_smooth = (edges * np.roll(edges, 1, axis=0)).sum(axis=1).min() > _SMOOTH
+    is_round = is_smooth and not is_mitred and rings_at is None
     vertices, normals, faces = [rings.reshape(-1, 3)], [placed(outward).reshape(-1, 3)], [tube_faces(count, sides)]
     if not line.is_loop:
         cap = np.asarray(triangulate([section]), np.int64)

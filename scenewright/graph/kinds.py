@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from scenewright.components import Label
+from scenewright.components import Course, Label, Zone
 from scenewright.core import names, values
 from scenewright.core.errors import SceneError
 from scenewright.core.node import EMPTY, Node
@@ -56,7 +56,11 @@ class KindMethods(GraphBase):
             )
             object_id = edit.maker.add(found, draft, parameters or EMPTY, color)
             if support is not None:
-                place(store, [object_id], "on", support)
+                node = store.nodes[object_id]
+                is_located = any(draft.position[::2]) or node.get(Course) or node.get(Zone)
+                placed = place(store, [object_id], "on", support, align="keep" if is_located else None)
+                for note in placed.notes:
+                    edit.maker.note(note)
             edit.transaction.summary = f"add_object: {store.nodes[object_id].name}"
             return edit.object(object_id)
 

@@ -8,7 +8,7 @@ import numpy as np
 from scenewright.components import Course
 from scenewright.core.errors import SceneError
 from scenewright.core.store import Store
-from scenewright.geometry import relief
+from scenewright.geometry import relief, transform
 from scenewright.geometry.bounds import extent
 from scenewright.geometry.boxes import Floats, between_heights, grown
 from scenewright.geometry.paths import CentreLine, corners_of, unit
@@ -49,7 +49,7 @@ def spread_along(store: Store, tops: Sequence[int], count: int, target: int, off
     spots, ways = line.at(distances % total if line.is_loop else distances)
     spots += unit(np.cross(ways, (0, 1, 0))) * offset[0]
     yaws = (np.degrees(np.arctan2(ways[:, 0], ways[:, 2])) - forward).round(6)
-    moves = _set_down(store, target, original, spots, yaws)
+    moves = _set_down(store, target, original, spots, ways, yaws)
     return [(*move[:7], move[7] + offset[1], *move[8:]) for move in moves]
 
 
@@ -66,7 +66,7 @@ def _place_on(line: CentreLine, original: Original, aside: float, reach: float) 
     return float(distances[nearest]), math.degrees(math.atan2(ways[nearest, 0], ways[nearest, 2]))
 
 
-def _set_down(store: Store, target: int, original: Original, spots: Floats, yaws: Floats) -> list[Matrix]:
+def _set_down(store: Store, target: int, original: Original, spots: Floats, ways: Floats, yaws: Floats) -> list[Matrix]:
     """On the path's own object where that is under them, and else on the ground or the floor."""
     index = body_index(store)
     x, y, z = spots.T
@@ -85,9 +85,19 @@ def _set_down(store: Store, target: int, original: Original, spots: Floats, yaws
     rises[0, ~np.isfinite(relief.heights(surfaces[0].shape, x, z))] = -np.inf
     moves = []
     for place, (which, rise) in enumerate(zip(rises.argmax(axis=0).tolist(), rises.max(axis=0).tolist(), strict=True)):
-        is_carried = math.isfinite(rise)
-        move = original.move_to(
-            float(x[place]), float(z[place]), float(yaws[place]), rise if is_carried else -original.bottom
-        )
-        moves.append(surfaces[which].settled(original, move) if is_carried else move)
+        spot = (float(x[place]), float(z[place]), float(yaws[place]))
+        if not math.isfinite(rise):
+            moves.append(original.move_to(*spot, -original.bottom))
+            continue
+        move = original.move_to(*spot, rise)
+        if which == 0 and ways[place, 1] and not original.is_rooted:
+            move = transform.multiply(_lean(ways[place], (spot[0], original.bottom + rise, spot[1])), move)
+        moves.append(surfaces[which].settled(original, move))
     return moves
+
+
+def _lean(way: Floats, pivot: Vec3) -> Matrix:
+    """From level to lying on a path that climbs this way."""
+    heading = transform.rotation_matrix((0.0, math.degrees(math.atan2(way[0], way[2])), 0.0))
+    pitch = transform.rotation_matrix((-math.degrees(math.asin(way[1])), 0.0, 0.0))
+    return transform.about(pivot, transform.multiply(transform.multiply(heading, pitch), transform.invert(heading)))

@@ -134,7 +134,7 @@ def _carriers(move: Move) -> tuple[set[int], Assembly]:
             ]
             tiles = tiles or bodies.body_shapes(store, floor)
             return {bodies.body_of(store, one) for one in tiles}, bodies.assemble(store, tiles)
-        if move.wish.relation == "inside":
+        if move.wish.relation == "inside" or store.nodes[move.target].get(Zone):
             return set(), move.target_shape
     shapes = [
         shape

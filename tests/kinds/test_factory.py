@@ -7,15 +7,10 @@ import re
 import pytest
 import trimesh
 
-from scenewright import SceneError, SceneGraph
+from scenewright import SceneError
 
 ELL = [[0, 1, 0], [4, 1, 0], [4, 1, 3]]
 ELL_ZONE = [[0, 0], [6, 0], [6, 2], [2, 2], [2, 6], [0, 6]]
-
-
-@pytest.fixture
-def scene():
-    return SceneGraph()
 
 
 def solid(scene, name):
@@ -122,3 +117,23 @@ def test_a_zone_that_is_kept_clear_is_still_drawn(scene, how):
     scene.update("aisle", **how)
     assert problems(scene) == [("blocked", "pallet", "aisle")]
     assert scene.ledger.store.require(zone.name).id not in scene.ledger.store.undrawn()
+
+
+def test_what_is_added_on_a_floor_or_a_zone_keeps_its_position(scene):
+    scene.add_primitive("slab", position=(0, 0.05, 0), dimensions=(30, 0.1, 30), tags=["floor"])
+    assert scene.add_object("zone", position=(-9, 0, 5), on="slab").position == (-9, 0.1, 5)
+    assert scene.add_object("conveyor", on="slab").position == (0, 0.1, 0)
+    assert scene.add_object("pallet", on="zone").position == (-9, 0.1, 5)
+
+
+def test_copies_along_a_conveyor_lie_on_its_belt(scene):
+    scene.add_object("conveyor", parameters={"path": [[0, 0, 0], [4, 0, 0], [8, 1, 0], [9, 1, 0], [9, 1, 5]]})
+    scene.add_primitive("box", position=(-3, 0.1, 0), dimensions=(0.3, 0.2, 0.4))
+    boxes = [scene.get(name) for name in scene.duplicate("box", 7, along="conveyor").names]
+    assert boxes[0].position[1:] == pytest.approx((0.9, 0)) and boxes[0].rotation == (0, 90, 0)
+    assert boxes[-1].position[:2] == pytest.approx((9, 1.9)) and boxes[-1].rotation == (0, 0, 0)
+    assert boxes[1].position[0] - boxes[0].position[0] == pytest.approx(record(scene, "conveyor")["length"] / 7, 1e-3)
+    assert boxes[2].dimensions == (0.3, 0.2, 0.4) and boxes[2].rotation[0] == pytest.approx(-14.036, abs=1e-3)
+    assert problems(scene) == []
+    with pytest.raises(SceneError, match="at most 34"):
+        scene.duplicate("box", 35, along="conveyor")

@@ -136,7 +136,9 @@ def _levelled(xs: Floats, zs: Floats, levels: Floats, flats: Sequence[_Flat]) ->
     for group in _touching(flats, margin):
         beyond = np.full(levels.shape, np.inf)
         for flat in group:
-            np.minimum(beyond, np.sqrt((xs - flat.x) ** 2 + (zs[:, None] - flat.z) ** 2) - flat.radius - margin, beyond)
+            np.minimum(
+                beyond, np.sqrt((xs - flat.x) ** 2 + (zs[:, None] - flat.z) ** 2) - flat.radius - margin, out=beyond
+            )
         pad = beyond <= max(0.0, beyond.min())
         stated = [flat.height for flat in group if flat.height is not None]
         level = exact[pad] = round(float(stated[0] if stated else levels[pad].mean()), 3)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -66,15 +67,15 @@ def _draped_road(line: CentreLine, width: float, height: float, ground: GroundHe
     step = max(_ROAD_STEP, math.sqrt(line.length * width / _MOST_ROAD_CELLS), line.length / _MOST_ROAD_CELLS)
     across = np.linspace(-width / 2, width / 2, math.ceil(width / step) + 1)
     section = [(x, -_ROAD_BED) for x in across] + [(x, height) for x in across[::-1]]
-    line = line.split_at(line.stops(step), clear_of_corners=width)
-    flat = swept(line, np.array(section), plumb=True)
-    rings = flat.vertices[: len(line.points) * len(section)].reshape(len(line.points), len(section), 3)
+    stops = line.with_stops(line.stops(step))
+    flat = swept(line, np.array(section), plumb=True, rings_at=stops)
+    rings = flat.vertices[: len(stops) * len(section)].reshape(len(stops), len(section), 3)
     levels = _above_every_bump(rings[:, : len(across), ::2], ground)
     if line.is_loop:
         levels[0] = levels[-1] = np.maximum(levels[0], levels[-1])
     lifts = np.hstack([levels, levels[:, ::-1]])
     lifts = np.concatenate([lifts.ravel(), lifts[0], lifts[-1]])[: len(flat.vertices)]  # The caps repeat two rings.
-    return Mesh(flat.vertices + lifts[:, None] * (0, 1, 0), flat.faces), _laid_on(line, ground)
+    return Mesh(flat.vertices + lifts[:, None] * (0, 1, 0), flat.faces), _laid_on(line, stops, ground)
 
 
 def _above_every_bump(grid: Floats, ground: GroundHeights) -> Floats:
@@ -93,11 +94,11 @@ def _above_every_bump(grid: Floats, ground: GroundHeights) -> Floats:
     return np.asarray(found[::2, ::2] + nearby.max(axis=(2, 3)))
 
 
-def _laid_on(line: CentreLine, ground: GroundHeights) -> CentreLine:
-    points = line.points.copy()
+def _laid_on(line: CentreLine, stops: Floats, ground: GroundHeights) -> CentreLine:
+    points = line.at(stops)[0]
     points[:, 1] = ground(points[:, 0], points[:, 2])
-    length = float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
-    return CentreLine(points, line.tangents, line.flares, length * line.length / line.distances[-1])
+    laid = CentreLine.through(points)
+    return replace(laid, length=laid.length * line.length / line.distances[-1])
 
 
 def fence(
@@ -114,7 +115,7 @@ def fence(
         plan = _line(path, bend_radius, width, 0, ground)
     stops = plan.stops(spacing, at_corners=True)
     check_spacing(spacing, plan.length, 1, int(plan.flares.any(axis=1).sum()))
-    line = _laid_on(plan.split_at(stops), ground) if ground else plan
+    line = _laid_on(plan, plan.with_stops(stops), ground) if ground else plan
     spots, ways = plan.at(stops)
     if ground:
         spots[:, 1] = ground(spots[:, 0], spots[:, 2])

@@ -1,0 +1,216 @@
+"""Terrain, what lies and stands on it, and scattering. Heights are measured by trimesh."""
+
+import itertools
+import math
+import re
+
+import numpy as np
+import PIL.Image
+import pytest
+import trimesh
+
+from scenewright import SceneError, SceneGraph
+from scenewright.geometry import relief
+from scenewright.spatial import bodies
+
+LAND = {"width": 60, "depth": 50, "height": 6, "seed": 2, "cells": 40, "flats": [{"center": [-15, 12], "radius": 6}]}
+ROAD = [[-30, -5], [0, 0], [28, -12]]
+
+
+@pytest.fixture
+def scene(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return SceneGraph()
+
+
+@pytest.fixture
+def hills(scene):
+    scene.add_object("terrain", parameters=LAND)
+    return scene
+
+
+def shape(scene, name):
+    store = scene.ledger.store
+    return bodies.shape_of(store, store.require(name).id)
+
+
+def solid(scene, name):
+    corners = shape(scene, name).pieces[0].facets().transpose(2, 1, 0)
+    return trimesh.Trimesh(**trimesh.triangles.to_kwargs(corners))
+
+
+def ground(scene, points):
+    """The height of the terrain under [x, z] points."""
+    land = solid(scene, "terrain")
+    tops, found = land.triangles[land.face_normals[:, 1] > 1e-6], []
+    for x, z in points:
+        near = tops[np.abs(tops[:, 0, ::2] - (x, z)).max(axis=1) < 5]
+        weights = trimesh.triangles.points_to_barycentric(near * (1, 0, 1), np.tile((x, 0, z), (len(near), 1)))
+        best = weights.min(axis=1).argmax()
+        found.append(weights[best] @ near[best, :, 1])
+    return np.array(found)
+
+
+def clearances(scene, name):
+    points = solid(scene, name).vertices[::7]
+    points = points[np.abs(points[:, 0]) < 30]
+    return points[:, 1] - ground(scene, points[:, ::2])
+
+
+def problems(scene):
+    return [(problem["kind"], *problem["objects"]) for problem in scene.check()["problems"]]
+
+
+def test_terrain_is_a_solid_that_depends_only_on_its_parameters(hills):
+    land = solid(hills, "terrain")
+    assert land.is_watertight and land.volume > 0
+    assert land.extents == pytest.approx((60, 6, 50), abs=0.01)
+    assert SceneGraph().add_object("terrain", parameters=LAND)["bounds"] == hills.get("terrain")["bounds"]
+    rim = [(-15 + 6 * math.cos(turn), 12 + 6 * math.sin(turn)) for turn in range(20)]
+    assert np.ptp(ground(hills, [(-15, 12), *rim])) < 1e-9
+    hills.update("terrain", parameters={"seed": 3})
+    assert solid(hills, "terrain").volume != pytest.approx(land.volume)
+
+
+def test_heights_agree_with_trimesh_on_turned_and_mirrored_land(hills):
+    hills.transform("terrain", position=(3, 1, -2), rotation=(0, 30, 0), scale=(-1, 2, 1))
+    points = np.random.default_rng(0).uniform(-15, 15, (30, 2))
+    assert relief.heights(shape(hills, "terrain"), *points.T) == pytest.approx(ground(hills, points))
+    assert relief.heights(shape(hills, "terrain"), np.array([99.0]), np.array([0.0])) == -np.inf
+
+
+@pytest.mark.parametrize(
+    ("file", "depth", "white"), [("a.png", np.uint8, 255), ("a.png", np.uint16, 65535), ("a.tif", np.uint16, 65535)]
+)
+def test_a_heightmap_keeps_its_steps_and_has_north_at_the_top(scene, tmp_path, file, depth, white):
+    PIL.Image.fromarray(np.array([[0, 1, white], [0, 0, 0], [100, 0, 0]], depth)).save(tmp_path / file)
+    scene.add_object("terrain", parameters={"heightmap": file, "width": 20, "depth": 20, "height": 50})
+    expected = [50 / white, 50, 5000 / white, 0]
+    assert ground(scene, [(0, -10), (10, -10), (-10, 10), (10, 10)]) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"flats": [{"center": [90, 0], "radius": 5}]}, "x from -50 to 50"),
+        ({"flats": [[0, 0, 5]]}, 'such as {"center"'),
+        ({"flats": [{"center": [x, 0], "radius": 5, "height": x} for x in (1, 2)]}, "one height"),
+        ({"heightmap": "notes.png"}, "damaged"),
+    ],
+)
+def test_bad_terrain_is_refused(scene, tmp_path, parameters, message):
+    (tmp_path / "notes.png").write_text("not a picture", encoding="utf-8")
+    with pytest.raises(SceneError, match=message):
+        scene.add_object("terrain", parameters=parameters)
+
+
+@pytest.mark.parametrize("path", [ROAD, [[-9, -9], [9, -9], [9, 4], [-9, 4], [-9, -9]]])
+@pytest.mark.parametrize("bend_radius", [None, 0])
+def test_a_road_stays_on_the_terrain_when_either_changes(scene, path, bend_radius):
+    scene.add_object("road", parameters={"path": path, "bend_radius": bend_radius})
+    for edit in (
+        lambda: scene.add_object("terrain", parameters=LAND),
+        lambda: scene.update("terrain", parameters={"height": 12}),
+        lambda: scene.update("road", parameters={"width": 3}),
+        lambda: scene.move("road", dz=3),
+        lambda: scene.move("terrain", dy=-2),
+    ):
+        edit()
+        gaps = clearances(scene, "road")
+        assert -0.051 < gaps.min() < 0 and 0.059 < gaps.max() < 0.15
+    assert solid(scene, "road").is_watertight and solid(scene, "road").volume > 0
+    assert problems(scene) == []
+    scene.delete("terrain")
+    assert scene.get("road").dimensions[1] == 0.06
+
+
+def test_a_fence_follows_the_ground_unless_it_stands_on_a_floor(hills):
+    hills.add_object("fence", parameters={"path": [[0, 0], [10, 0], [10, 5]], "style": "pickets"})
+    posts = hills.query("fence_post*", parts=True)
+    assert len(posts) == 5 + 3 + 1
+    tops = [post.bounds[1][1] for post in posts]
+    assert tops == pytest.approx(ground(hills, [post.position[::2] for post in posts]) + 1.2)
+    hills.add_primitive("deck", position=(0, 19.9, 0), dimensions=(30, 0.2, 30), tags=["fixed"])
+    assert hills.add_object("fence", "railing", position=(0, 20, 0)).bounds[0][1] == 20
+    assert problems(hills) == []
+
+
+@pytest.mark.parametrize("parameters", [{"type": "broadleaf"}, {"type": "conifer"}, {"type": "bush"}, {}])
+def test_trees_and_rocks_vary_by_seed_and_keep_their_height(scene, parameters):
+    kind = "tree" if parameters else "rock"
+    made = [scene.add_object(kind, parameters=parameters | {"height": 3, "seed": seed}) for seed in (1, 2, 1)]
+    assert all((one.bounds[0][1], one.bounds[1][1]) == (0, 3) for one in made)
+    assert made[0].dimensions == made[2].dimensions != made[1].dimensions
+
+
+def test_scattered_copies_stand_clear_of_roads_and_one_another(hills):
+    hills.add_object("road", parameters={"path": [[-30, 0], [30, 0]]})
+    hills.add_object("zone", "field", {"width": 20, "depth": 10}, (15, 0, 15))
+    hills.add_object("tree", parameters={"height": 4}, position=(0, 0, 10), on="terrain")
+    names = hills.duplicate("tree", 60, on="terrain", avoid=["fie*"], gap=1, seed=5).names
+    trees = [hills.get(name) for name in names]
+    spots = np.array([tree.position for tree in trees])
+    sunk = ground(hills, spots[:, ::2]) - spots[:, 1]
+    assert len(trees) == 60 and sunk.min() > -1e-3 and sunk.max() < 0.2
+    assert np.abs(spots[:, 2]).min() > 2 + 1 + 1
+    assert not ((np.abs(spots[:, 0] - 15) < 11) & (np.abs(spots[:, 2] - 15) < 6)).any()
+    assert min(itertools.starmap(math.dist, itertools.combinations(spots[:, ::2], 2))) > 2 + 1
+    assert len({tree.rotation for tree in trees}) == 60
+    assert problems(hills) == []
+    assert len(hills.query("tree*", where={"on": "terrain"})) == 61
+    hills.undo()
+    again = hills.duplicate("tree", 3, on="terrain", avoid="field", gap=1, seed=5).names
+    assert [hills.get(name).position for name in again] == [tree.position for tree in trees[:3]]
+
+
+def test_more_copies_than_fit_gives_a_count_that_does(scene):
+    scene.add_object("table")
+    scene.add_object("cup", on="table")
+    with pytest.raises(SceneError) as refusal:
+        scene.duplicate("cup", 100_000, on="table", gap=0.05)
+    most = int(re.search(r"at most (\d+)", str(refusal.value))[1])
+    assert len(scene.query("cup*")) == 1 and most > 15
+    scene.duplicate("cup", most, on="table", gap=0.05)
+    assert {cup.position[1] for cup in scene.query("cup*")} == {0.75}
+    assert problems(scene) == []
+
+
+def test_copies_on_a_mesh_that_is_not_terrain_touch_it_exactly(hills):
+    hills.update("terrain", remove_tags=["terrain"])
+    hills.add_primitive("crate", position=(50, 0.5, 0))
+    hills.duplicate("crate", 5, on="terrain")
+    assert problems(hills) == []
+
+
+def test_higher_hills_leave_a_village_without_problems(tools):
+    tools.call("add_object", kind="terrain", parameters=LAND)
+    tools.call("add_object", kind="road", parameters={"path": ROAD})
+    buried = tools.call("add_room", name="house", width=5, depth=4, position=[-15, 0, 12])["problems"][0]["fix"]
+    tools.call(buried["tool"], **buried["arguments"])
+    tools.call("add_object", kind="table", on="house")
+    tools.call("add_object", kind="cup", on="table")
+    tools.call("add_object", kind="cube", name="cart", position=[-20, 0, 20], on="terrain")
+    tools.call("duplicate_object", name="cart", count=2, along="road")
+    tools.call("add_object", kind="rock", position=[10, 0, 10], on="terrain")
+    tools.call("duplicate_object", name="rock", count=30, on="terrain", avoid=["house"])
+    assert tools.call("check_scene")["problems"] == []
+
+    def height(name):
+        return tools.call("query_scene", pattern=name)["objects"][0]["position"][1]
+
+    house, cup = height("house"), height("cup")
+    steps = [{"tool": "update_object", "arguments": {"name": "terrain", "parameters": {"height": h}}} for h in (3, 12)]
+    assert tools.call("run_batch", steps=steps)["problems"] == []
+    assert height("house") - 0.1 == pytest.approx(2 * (house - 0.1), abs=0.01)
+    assert height("cup") - height("house") == pytest.approx(cup - house)
+    tools.call("transform_object", name="terrain", scale=[1, 0.5, 1])
+    assert height("house") == pytest.approx(house, abs=0.01)
+    assert tools.call("check_scene")["problems"] == []
+
+
+def test_a_tree_that_is_buried_or_in_the_air_is_a_problem(hills):
+    hills.add_object("tree", position=(-15, 0, 12), on="terrain")
+    hills.move("tree", dy=0.5)
+    assert problems(hills) == [("floating", "tree")]
+    hills.move("tree", dy=-1.5)
+    assert problems(hills) == [("overlap", "tree", "terrain")]
