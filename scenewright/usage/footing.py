@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from scenewright import progress
+from scenewright.geometry.bounds import extent
 from scenewright.geometry.boxes import Floats, Indices
 from scenewright.usage.forms import Solid, place_all
 from scenewright.usage.projection import NOTHING, Geometries, areas_of, edges_of, lines_of, merged, shadow, subdivided
@@ -80,25 +81,21 @@ class Patch:
         return [solid.id for solid, _ in (*even, *uneven)], shapes
 
     def _shadow(self, solid: Solid, is_uneven: bool) -> Any:
-        triangles, shells = solid.triangles(), solid.form.shells
         x0, z0, x1, z1 = self.outline.bounds
-        plan = triangles[:, :, ::2]
-        near = ((plan.max(axis=1) >= (x0 - CRACK, z0 - CRACK)) & (plan.min(axis=1) <= (x1 + CRACK, z1 + CRACK))).all(
-            axis=1
-        )
-        near |= shells >= 0
+        window = (x0 - CRACK, z0 - CRACK, x1 + CRACK, z1 + CRACK)
+        which = solid.triangles_near(window)
+        triangles, shells, upward = solid.triangles(which), solid.form.shells[which], solid.form.upward[which]
         if not self.surface.is_level and solid.id in self.surface.owners:
             # Of its own body, only what hangs over it or rises out of it is in the way.
-            steep = near & (solid.form.upward > 1e-3)
-            near &= ~steep
-            steep &= solid.form.upward < np.cos(np.radians(self._footing.walker.slope)) - 1e-6
-            near[steep] = shapely.contains_xy(self.outline, plan[steep].mean(axis=1))
-            near &= triangles[:, :, 1].max(axis=1) > self.surface.low
-            shells = np.full(len(shells), -1)
-        elif is_uneven and not self.surface.is_plane:
-            triangles, shells = subdivided(triangles[near], shells[near], _LONGEST_OVER_TERRAIN)
-            near = np.ones(len(triangles), bool)
-        triangles, shells = triangles[near], shells[near]
+            counts = (upward <= 1e-3) & (triangles[:, :, 1].max(axis=1) > self.surface.low)
+            steep = (upward > 1e-3) & (upward < np.cos(np.radians(self._footing.walker.slope)) - 1e-6)
+            counts[steep] = shapely.contains_xy(self.outline, triangles[steep, :, ::2].mean(axis=1))
+            triangles, shells = triangles[counts], np.full(np.count_nonzero(counts), -1)
+        else:
+            high_enough = triangles[:, :, 1].max(axis=1) > self.surface.low
+            triangles, shells = triangles[high_enough], shells[high_enough]
+            if is_uneven and not self.surface.is_plane and max(extent(solid.bounds)[::2]) > 3 * _LONGEST_OVER_TERRAIN:
+                triangles, shells = subdivided(triangles, shells, _LONGEST_OVER_TERRAIN, window)
         heights = triangles[:, :, 1] - self.heights(triangles[:, :, ::2].reshape(-1, 2)).reshape(-1, 3)
         return shadow(triangles, heights, shells, *self._footing.band)
 

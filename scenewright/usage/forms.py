@@ -74,6 +74,12 @@ class Form:
         return shapely.convex_hull(shapely.linestrings(points)) if len(points) else NOTHING
 
     @cached_property
+    def plan_boxes(self) -> Floats:
+        """Shaped (4, N): each triangle's least x and z, then its greatest."""
+        plan = self.triangles[:, :, ::2].transpose(1, 2, 0)
+        return np.concatenate([np.minimum.reduce(list(plan)), np.maximum.reduce(list(plan))])
+
+    @cached_property
     def corners(self) -> list[list[float]]:
         """Of its hull."""
         return list(shapely.get_coordinates(self.hull).tolist())
@@ -180,6 +186,13 @@ class Solid(NamedTuple):
         points = [(a * u + b * v + c - about[0], d * u + e * v + f - about[1]) for u, v in self.form.corners]
         xs, zs = [x * cos - z * sin for x, z in points], [x * sin + z * cos for x, z in points]
         return min(xs), min(zs), max(xs), max(zs)
+
+    def triangles_near(self, window: Sequence[float]) -> Indices:
+        """At least those that meet a window of the world: its least x and z, then its greatest."""
+        a, b, c, d, e, f = self.plan
+        corners = np.linalg.solve([[a, b], [d, e]], np.array([(x - c, z - f) for x in window[::2] for z in window[1::2]]).T)
+        (x0, z0), (x1, z1), (left, back, right, front) = corners.min(axis=1), corners.max(axis=1), self.form.plan_boxes
+        return np.flatnonzero((self.form.shells >= 0) | ((left <= x1) & (right >= x0) & (back <= z1) & (front >= z0)))
 
     def triangles(self, which: Indices | slice = slice(None)) -> Floats:
         a, b, c, d, e, f = self.plan

@@ -18,7 +18,6 @@ SLIVER = 0.0015
 
 _MANY_TRIANGLES = 300
 _CELL = 0.15
-_HASH = np.array([73_856_093_000_003, 19_349_663_011, 83_492_791], np.int64)
 
 
 def merged(shapes: Sequence[Geometry] | Geometries) -> Any:
@@ -68,10 +67,11 @@ def normals_of(triangles: Floats) -> Floats:
 
 def corner_numbers(triangles: Floats) -> Indices:
     """Shaped (N, 3): one number for all corners that lie at one point."""
-    keys = np.rint((triangles - triangles[0, 0]) * 1e5).astype(np.int64)
-    mixed = keys * _HASH
-    mixed ^= mixed >> 29
-    return np.unique((mixed * _HASH[::-1]).sum(axis=2), return_inverse=True)[1].reshape(-1, 3)
+    keys = np.rint(triangles.reshape(-1, 3) * 1e5)
+    order = np.lexsort(keys.T)
+    numbers = np.zeros(len(keys), np.intp)
+    numbers[order[1:]] = np.cumsum(np.diff(keys[order], axis=0).any(axis=1))
+    return numbers.reshape(-1, 3)
 
 
 def connected(triangles: Floats) -> list[Indices]:
@@ -98,9 +98,11 @@ def covered_by(triangles: Floats) -> Any:
         points[corners] = plan
         rim = first[count == 1]
         edges = points[np.stack([corners.ravel()[rim], following.ravel()[rim]], axis=1)]
-        outline: Any = shapely.build_area(shapely.multilinestrings(lines_of(edges))) if len(rim) else NOTHING
+        faces = shapely.get_parts(shapely.polygonize(lines_of(edges)))
+        within = shapely.STRtree(np.asarray(shapely.points(plan[rim // 3].mean(axis=1))))
+        outline = merged(faces[np.unique(within.query(faces, "contains")[0])]) if len(faces) else NOTHING
         area = np.abs(normals_of(triangles)[:, 1]).sum() / 2
-        if outline.is_valid and abs(outline.area - area) <= 1e-4 * area:
+        if abs(outline.area - area) <= 1e-4 * area:
             return outline.simplify(1e-6)
     return merged(np.asarray(shapely.polygons(plan))).simplify(1e-6)
 
@@ -146,9 +148,17 @@ def _cut(plan: Floats, heights: Floats, low: float, high: float) -> tuple[Floats
     return np.concatenate(points, axis=1), np.concatenate(real, axis=1)
 
 
-def subdivided(triangles: Floats, shells: Indices, longest: float) -> tuple[Floats, Indices]:
+def meets(triangles: Floats, window: Sequence[float]) -> Any:
+    """By their bounds. The window is the least x and z, then the greatest."""
+    plan = triangles[:, :, ::2]
+    return ((plan.max(axis=1) >= window[:2]) & (plan.min(axis=1) <= window[2:])).all(axis=1)
+
+
+def subdivided(triangles: Floats, shells: Indices, longest: float, window: Sequence[float]) -> tuple[Floats, Indices]:
     """Halved until no edge is longer in plan, so that heights over uneven ground can be taken at the corners."""
-    for _ in range(12):
+    for _ in range(24):
+        near = (shells >= 0) | meets(triangles, window)
+        triangles, shells = triangles[near], shells[near]
         spans = np.hypot(*np.moveaxis((np.roll(triangles, -1, axis=1) - triangles)[:, :, ::2], 2, 0))
         long = spans.max(axis=1, initial=0) > longest
         if not long.any() or len(triangles) > 20_000:

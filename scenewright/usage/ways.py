@@ -96,7 +96,7 @@ def gaps_on(lanes: Lanes, points: Floats, window: Window, widest: float, most: i
     if len(points) < 2 or not len(barriers.edges):
         return []
     legs = np.stack([points[:-1, ::2], points[1:, ::2]], axis=1)
-    way = shapely.linestrings(points[:, ::2])
+    way = shapely.simplify(shapely.linestrings(points[:, ::2]), 1e-4)
     middles = barriers.edges.mean(axis=1)
     is_real = (np.abs(np.tile(middles, 2) - window) > 1e-6).all(axis=1)
     near = lanes.tree.query(way, "dwithin", widest)
