@@ -9,9 +9,10 @@ import shapely
 from scenewright import progress
 from scenewright.geometry.boxes import Floats, Indices, Mask
 from scenewright.usage.footing import CRACK, Footing, Patch
-from scenewright.usage.projection import crossing_shares, even_shares, inward_of, lines_of, split
+from scenewright.usage.projection import SLIVER, crossing_shares, even_shares, inward_of, lines_of, split
 
-HAIR = 0.001
+HAIR = 1.4 * SLIVER
+"""Reaches past the face of a mesh, but not through a sheet."""
 _ON_SLOPES = 0.1
 _LONGEST_SLOPING_BARRIER = 0.5
 
@@ -55,6 +56,8 @@ def border_of(footing: Footing, patch: Patch) -> Border:
     ]
     others = [other for other in dict.fromkeys([*others, patch]) if not other.outline.is_empty]
     edges = _pieces(patch, others)
+    # Rounding leaves slits of no width between shapes that abut, and their sides bound nothing.
+    edges = edges[shapely.contains_xy(patch.free, edges.mean(axis=1) + HAIR * inward_of(edges))]
     middles, outward = edges.mean(axis=1), -inward_of(edges)
     heights = patch.heights(middles)
     # A patch runs on under a rug or a first step, so the foot that leaves it may be on one of those.

@@ -1,6 +1,6 @@
 """What it means to start at, or get to, a room, a door, a platform or an object."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -11,10 +11,11 @@ from scenewright.geometry.boxes import Floats
 from scenewright.spatial import bodies, slopes
 from scenewright.spatial.heading import Heading
 from scenewright.spatial.rooms import Room
+from scenewright.spatial.zones import zone_as_room
 from scenewright.usage.footing import Footing, Patch
 from scenewright.usage.lanes import Lanes, Spots
 from scenewright.usage.needs import STAIRS, is_zone, words_of
-from scenewright.usage.projection import areas_of, merged
+from scenewright.usage.projection import areas_of, covered_by, merged
 from scenewright.usage.request import Walker
 from scenewright.usage.site import Site
 
@@ -168,13 +169,13 @@ def end_of(site: Site, node_id: int, walker: Walker) -> End:
         and node.name.rstrip("_0123456789").rpartition("_")[2] in _PLATFORMS
     )
     is_area = shapes and (is_zone(node) or not bodies.is_solid(node)) and narrow > 2 * walker.width
-    if is_area or is_platform:
-        top = (
-            slopes.heights([whole], np.array(hull.centroid.coords).T)[0]
-            if is_platform
-            else _floor_under(site, box, own)
-        )
-        return End("within", hull, float(top) if np.isfinite(top) else box[4], own)
+    if is_platform:
+        upward = np.flatnonzero(item.solid.form.upward > 0.5) if item else np.empty(0, np.intp)
+        end = End("within", covered_by(item.solid.triangles(upward)) if item and len(upward) else hull, box[4], own)
+        return replace(end, level=float(max(slopes.heights([whole], end.middle[:, None])[0], box[1])))
+    if is_area:
+        zone = zone_as_room(store, node_id)
+        return End("within", shapely.Polygon(zone.outline) if zone else hull, _floor_under(site, box, own), own)
     floor = _floor_under(site, box, own)
     room = rooms.around(node_id)
     if box[1] - floor > walker.height + 0.5 and room is None:

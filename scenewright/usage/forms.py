@@ -190,7 +190,8 @@ class Solid(NamedTuple):
     def triangles_near(self, window: Sequence[float]) -> Indices:
         """At least those that meet a window of the world: its least x and z, then its greatest."""
         a, b, c, d, e, f = self.plan
-        corners = np.linalg.solve([[a, b], [d, e]], np.array([(x - c, z - f) for x in window[::2] for z in window[1::2]]).T)
+        world = np.array([(x - c, z - f) for x in window[::2] for z in window[1::2]])
+        corners = np.linalg.solve([[a, b], [d, e]], world.T)
         (x0, z0), (x1, z1), (left, back, right, front) = corners.min(axis=1), corners.max(axis=1), self.form.plan_boxes
         return np.flatnonzero((self.form.shells >= 0) | ((left <= x1) & (right >= x0) & (back <= z1) & (front >= z0)))
 

@@ -121,7 +121,7 @@ def shadow(triangles: Floats, heights: Floats, shells: Indices, low: float, high
     points, real = _cut(plan[order], heights[order], low, high)
     numbers = np.broadcast_to(groups[order, None], real.shape)[real]
     hulls: Any = shapely.convex_hull(shapely.linestrings(points[real], indices=numbers))
-    thin = shapely.area(hulls) < SLIVER * shapely.length(hulls) / 2
+    thin = shapely.area(hulls) < SLIVER * shapely.length(hulls)
     hulls[thin] = shapely.buffer(hulls[thin], SLIVER, cap_style="square", join_style="bevel")
     return merged(hulls).simplify(SLIVER / 5)
 

@@ -222,3 +222,29 @@ def test_a_picture_shows_the_route(tools, view):
     )
     assert "No way through" in reply["message"]
     assert "name and target" in tools.fails("render_scene", route={"name": "hall"})["message"]
+
+
+@pytest.mark.parametrize("as_one_mesh", [False, True])
+def test_stairs_along_a_wall_lead_to_the_floor_above(tools, as_one_mesh):
+    tools.call("add_room", name="hall", width=6, depth=7, height=2.9, openings=[{"kind": "door"}])
+    put(tools, "stairs", -2.5, 0.05)
+    block(tools, "gallery", 0.5, 0, [5, 0.1, 7], 2.9)
+    block(tools, "landing", -2.5, -2.85, [1, 0.1, 1.3], 2.9)
+    put(tools, "desk", 2, -3, y=3)
+    if as_one_mesh:
+        tools.call("combine_objects", operation="union", names=["stairs", "gallery", "landing"], name="storey")
+    found = route(tools, "hall_door_1", "desk")
+    assert (found["reachable"], found["points"][-1][1]) == (True, 3)
+    assert route(tools, "desk", "hall", step=0.02)["blocked_by"] == ["storey" if as_one_mesh else "stairs"]
+
+
+def test_from_house_to_house_over_terrain_and_a_road(tools):
+    flats = [{"center": [x, 0], "radius": 5} for x in (-12, 12)]
+    tools.call("add_object", kind="terrain", parameters={"width": 40, "depth": 20, "height": 2, "flats": flats})
+    for name, x in (("inn", -12), ("mill", 12)):
+        y = tools.scene.measure_ray((x, 9, 0), (0, -1, 0))["point"][1]
+        tools.call("add_room", name=name, position=[x, y + 0.1, 0], openings=[{"kind": "door"}])
+    tools.call("add_object", kind="road", parameters={"path": [[0, 0, -8], [3, 0, 0], [0, 0, 8]]})
+    found = route(tools, "inn", "mill")
+    assert (28 < found["length"] < 31, found["narrowest"]) == (True, 0.8)
+    assert route(tools, "inn", "road")["reachable"]
