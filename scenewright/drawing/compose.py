@@ -142,7 +142,7 @@ def _room_blocks(name: str, notes: list[str], area: BaseGeometry, mm: float) -> 
 
     blocks = [block([name], size, notes) for size in (_NAME_MM, 2.7)]
     rectangle = area.minimum_rotated_rectangle
-    if area.area > 0.999 * rectangle.area:
+    if area.area > 0.99 * rectangle.area:
         sides = sorted(
             np.diff(shapely.get_coordinates(rectangle)[:3], axis=0), key=lambda side: abs(side[1]) / np.hypot(*side)
         )

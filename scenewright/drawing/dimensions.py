@@ -41,7 +41,7 @@ class Side(NamedTuple):
     chains: list[list[Array]]
 
     def outer_edge(self, mm: float) -> float:
-        return self.reach + (_FIRST_MM + _ROW_MM * (len(self.chains) - 1) + 2) * mm
+        return self.reach + (_FIRST_MM + _ROW_MM * (len(self.chains) - 1) + 2.5) * mm
 
 
 def sides_of(plan: Plan, with_openings: bool = True) -> list[Side]:
@@ -143,7 +143,7 @@ def dimension_marks(sides: Sequence[Side], mm: float, lettering: Lettering) -> I
     """A stretch too short for its figure, as a wall's thickness often is, has it on the line's other side, or none."""
     size = DIMENSION_TEXT_MM * mm
     for outward, reach, chains in sides:
-        angle = 90 - (90 - round(angle_of(left_of(outward)), 6)) % 180  # Read from below or from the right.
+        angle = 100 - (100 - round(angle_of(left_of(outward)), 6)) % 180  # Read from below or from the right.
         along, up, row = direction(angle), direction(angle + 90), 0
         for chain in chains:
             distance, found = reach + (_FIRST_MM + _ROW_MM * row) * mm, []
@@ -156,7 +156,7 @@ def dimension_marks(sides: Sequence[Side], mm: float, lettering: Lettering) -> I
                 fits = figure.width + mm < length
                 if not fits and (len(chain) == 2 or length < 0.9 * mm):
                     continue
-                figure = figure._replace(middle=as_point(through + up * size * (0.62 if fits else -0.85)))
+                figure = figure._replace(middle=as_point(through + up * size * (0.62 if fits else -1.35)))
                 if lettering.take(figure):
                     found.append(Dimension(as_point(start), as_point(end), as_point(through), figure))
             row += bool(found)

@@ -39,7 +39,8 @@ from scenewright.spatial.room import Room
 _FLOOR, _WET_FLOOR, _WALL, _FOLIAGE = "#f7f3ec", "#eaf1f4", "#3a3e45", "#d9e8cd"
 _WET = ("bath", "toilet", "wc", "shower", "laundry", "卫", "浴")
 _PLAIN_BY_CUSTOM = frozenset(
-    {"counter", "table", "coffee_table", "nightstand", "chair", "stool", "rug", "wardrobe", "tree", "rock", "plant"}
+    {"counter", "table", "coffee_table", "nightstand", "chair", "office_chair", "armchair", "stool", "rug"}
+    | {"wardrobe", "tree", "rock", "plant"}
 )
 _SHORT = {"dishwasher": "DW", "washing_machine": "WM"}
 _FLAT = 0.04

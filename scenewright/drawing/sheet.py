@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import shapely
 
+from scenewright.components import Label
 from scenewright.core.errors import SceneError
 from scenewright.drawing.compose import Notes, compose, extent_of, flush_left, scale_bar
 from scenewright.drawing.marks import SHEET, Box, Drawing, Lines, Mark, ems, grown, printable
 from scenewright.drawing.plan import Plan
-from scenewright.query.labels import label_or_name
 
 PAPERS = {"A4": (297, 210), "A3": (420, 297), "A2": (594, 420), "A1": (841, 594), "A0": (1189, 841)}
 _SCALES = (1, 2, 5, 10, 20, 25, *(factor * 10**power for power in range(9) for factor in (50, 100, 200, 250)))
@@ -46,7 +46,10 @@ def project_of(pages: Pages) -> str | None:
     """The name of the one building that holds all the rooms, if there is one."""
     store = pages[0][0].level.store
     tops = {[room.id, *store.ancestors(room.id)][-1] for plan, _ in pages for room, _ in plan.rooms}
-    return label_or_name(store.nodes[tops.pop()]) if len(tops) == 1 else None
+    if len(tops) != 1:
+        return None
+    top = store.nodes[tops.pop()]
+    return label.text if (label := top.get(Label)) else top.name.replace("_", " ").capitalize()
 
 
 def choose_sheet(pages: Pages, scale: int | None = None) -> Sheet:

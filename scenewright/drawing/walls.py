@@ -109,6 +109,9 @@ def opening_marks(level: Level, gap: Gap) -> Iterator[Mark]:
     elif kind == "sliding_door" or (kind == "door" and gap.opening.width > _WIDEST_SWINGING):
         for sign in (1, -1):
             yield from _leaf(gap.rectangle(-sign * half, sign * half / 8, 0, sign * min(_LEAF, deep)))
+        out, head = deep + 0.12, min(0.1, half / 4)
+        way = [gap.at(-0.7 * half, out), gap.at(-0.1 * half, out), gap.at(-0.1 * half - head, out + head / 2)]
+        yield Lines(DOORS, shapely.LineString(way))
     elif kind == "door" and (hung := _hanging(level, gap)):
         end, side = hung
         ends = (end,) if gap.opening.width <= _WIDEST_LEAF else (1, -1)

@@ -84,7 +84,7 @@ def test_a_turned_room_is_measured_along_its_own_walls(room, turn):
     drawing = drawn(room.scene)
     figures = [mark.figure for mark in drawing.marks if isinstance(mark, Dimension)]
     assert {"5240", "4240", "5000", "4000", "900", "1200"} <= {figure.text for figure in figures}
-    assert all(-90 < figure.angle <= 90 for figure in figures)
+    assert all(-80 < figure.angle <= 100 for figure in figures)
     (arc,) = (mark for mark in drawing.marks if isinstance(mark, Arc))
     assert shapely.affinity.rotate(shapely.box(-2.51, -2.01, 2.51, 2.01), turn).covers(arc.flattened().shape)
 
