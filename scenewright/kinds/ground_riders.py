@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from scenewright import progress
 from scenewright.core import pose
+from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
-from scenewright.geometry.bounds import extent
+from scenewright.geometry.bounds import extent, union
 from scenewright.geometry.boxes import between_heights, grown
 from scenewright.geometry.tolerances import TOUCHING
 from scenewright.spatial import bodies, terrain
@@ -28,8 +29,8 @@ class Ground(NamedTuple):
         return self.land if is_rooted or self.roads is None else Assembly([*self.land.pieces, *self.roads.pieces])
 
 
-def follow_ground(store: Store, before: Ground, after: Ground, staying: Container[int]) -> None:
-    """Move what stood on the ground as it was, with all that it carries. A building moves as one."""
+def follow_ground(store: Store, before: Ground, after: Ground, staying: Container[int]) -> list[int]:
+    """Move what stood on the ground as it was, with all that it carries, and return those. A building moves as one."""
     rises = _rises(store, before, after, staying)
     crews = _Crews(store, rises, staying)
     # Where several things that move together stood on the ground, the highest ground carries them all.
@@ -44,30 +45,43 @@ def follow_ground(store: Store, before: Ground, after: Ground, staying: Containe
         if abs(rise - inherited) > 1e-9 and not store.nodes[unit].locked:
             moved.append(pose.moved_by(store, store.nodes[unit], (0.0, rise - inherited, 0.0)))
     store.put(moved)
+    return [node.id for node in moved]
 
 
 def _rises(store: Store, before: Ground, after: Ground, staying: Container[int]) -> dict[int, float]:
     """For each body or marker that stood on the ground, how far it must rise to stand there again."""
     index = body_index(store)
-    area = between_heights(before.land.bounds, before.land.bounds[1] - 1, before.land.bounds[4] + 1)
-    solids = (one for one, _ in index.meeting(area) if one not in index.volumes)
+    area = union([before.land.bounds, after.land.bounds])
+    assert area is not None
+    nearby = index.meeting(between_heights(area, min(area[1], 0.0) - 1, area[4] + 1))
+    solids = (one for one, _ in nearby if one not in index.volumes)
     markers = (node.id for node in store.nodes.values() if bodies.MARKER in node.tags and not node.part)
     rises = {}
     for body in progress.each(sorted({*solids, *markers}), "Moving what stands on the ground"):
         node = store.nodes[body]
-        if body in staying or terrain.is_terrain(node) or terrain.is_draped(node):
-            continue
-        shape, is_rooted = bodies.shape_of(store, body), terrain.is_rooted(node)
-        was = terrain.stance(node, shape, before.for_something(is_rooted))
-        if was is None and before.roads:  # It may have stood on the land with a road under one edge.
-            was = terrain.stance(node, shape, before.land)
-        if was is None or was.gap > _NEARLY_STANDING:
-            continue
-        gaps = terrain.gaps_under(terrain.sole(node, shape), after.for_something(is_rooted))
-        if gaps.min() < math.inf:
-            rise = float(terrain.rise_to_stand(node, extent(shape.bounds)[1], gaps))
-            rises[body] = rise if is_rooted else rise + min(was.gap, 0.0)
+        may_move = body not in staying and not terrain.is_terrain(node) and not terrain.is_draped(node)
+        if may_move and (rise := _rise(node, bodies.shape_of(store, body), before, after)) is not None:
+            rises[body] = rise
     return rises
+
+
+def _rise(node: Node, shape: Assembly, before: Ground, after: Ground) -> float | None:
+    """None if it did not stand on the ground. Beyond the edge of the land, the ground is y = 0."""
+    is_rooted, sole, bottom = terrain.is_rooted(node), terrain.sole(node, shape), shape.bounds[1]
+    was = terrain.stance(node, shape, before.for_something(is_rooted))
+    if was is None and before.roads:  # It may have stood on the land with a road under one edge.
+        was = terrain.stance(node, shape, before.land)
+    if was and was.gap > _NEARLY_STANDING:
+        return None
+    gaps = terrain.gaps_under(sole, after.for_something(is_rooted))
+    if was is None:
+        was_beside = abs(bottom) <= _NEARLY_STANDING and terrain.gaps_under(sole, before.land).min() == math.inf
+        if not was_beside or gaps.max() == math.inf:
+            return None
+    if gaps.min() == math.inf:
+        return -bottom
+    rise = float(terrain.rise_to_stand(node, extent(shape.bounds)[1], gaps))
+    return rise if is_rooted or was is None else rise + min(was.gap, 0.0)
 
 
 class _Crews:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from scenewright import progress
 from scenewright.core.errors import SceneError
 from scenewright.core.store import Store
+from scenewright.geometry.boxes import Floats
 from scenewright.geometry.transform import Matrix
 from scenewright.spatial.lengths import length_text
 from scenewright.spatial.obstacles import Obstacles
@@ -17,62 +19,88 @@ from scenewright.spatial.standing import Original, Surface
 _BATCH = 1_024
 _FULL_AFTER = 3  # batches in a row that found next to no place
 _NEXT_TO_NONE = 2
-
-
-_Place = tuple[float, float, float]
-"""x, z, and the turn in degrees."""
+_LOOSENESS = (1.3, 1.2, 1.12, 1.06, 1.0)
+_MOST_LATTICE_POINTS = 1_000_000
 
 
 def scatter(
     store: Store, tops: Sequence[int], count: int, on: int, avoid: Sequence[int], gap: float, seed: int
 ) -> list[Matrix]:
-    """The moves from the originals, in turn, to `count` copies of each.
-
-    The places do not depend on `count`, so a smaller count gives the first of the same ones.
-    """
+    """The moves from the originals, in turn, to `count` copies of each."""
     originals = [Original(store, top) for top in tops]
     surface = Surface.of(store, on, originals)
-    obstacles = Obstacles(store, surface, avoid)
-    taken = _Discs(2 * max(one.radius for one in originals) + gap)
-    offers = [
-        _offers(one, surface, obstacles, taken, gap, np.random.default_rng([seed, number]))
-        for number, one in enumerate(originals)
-    ]
-    places: list[list[_Place]] = [[] for _ in originals]
-    for done in progress.each(range(count), "Scattering", 0, 0.5):
-        for found, offer in zip(places, offers, strict=True):
-            if (place := next(offer, None)) is None:
-                raise _no_room(store.nodes[on].name, done, count, gap, len(tops))
-            found.append(place)
-    moves = [_moves(original, surface, found) for original, found in zip(originals, places, strict=True)]
+    site = _Site(surface, Obstacles(store, surface, avoid), gap)
+    places = _at_random(site, originals, count, seed)
+    # Chance fills a surface to little over half of what a lattice does, so that is tried before giving up.
+    for looseness in _LOOSENESS:
+        if len(places) < count:
+            places = max(places, _on_a_lattice(site, originals, looseness, seed), key=len)
+    if len(places) < count:
+        raise _no_room(store.nodes[on].name, len(places), count, gap, len(tops))
+    moves = [_moves(original, surface, places[:count, number]) for number, original in enumerate(originals)]
     return [move for in_turn in zip(*moves, strict=True) for move in in_turn]
 
 
-def _moves(original: Original, surface: Surface, places: list[_Place]) -> Iterator[Matrix]:
-    rises = surface.resting(original, *np.array(places).T).tolist()
-    for place, rise in zip(places, rises, strict=True):
+@dataclass(frozen=True)
+class _Site:
+    surface: Surface
+    obstacles: Obstacles
+    gap: float
+
+    def usable(self, original: Original, places: Floats) -> Floats:
+        """Those rows of x, z and a turn in degrees at which it could stand, were it the only copy."""
         progress.stop_if_cancelled()
-        yield surface.settled(original, original.move_to(*place, rise))
+        levels = self.surface.levels(original, places[:, 0], places[:, 1])
+        places, levels = places[np.isfinite(levels)], levels[np.isfinite(levels)]
+        return places[self.obstacles.are_clear(places[:, 0], places[:, 1], levels, original, self.gap)]
 
 
-def _offers(
-    original: Original, surface: Surface, obstacles: Obstacles, taken: "_Discs", gap: float, chance: np.random.Generator
-) -> Iterator[_Place]:
-    x0, _, z0, x1, _, z1 = surface.bounds
-    lean_batches = 0
+def _at_random(site: _Site, originals: Sequence[Original], count: int, seed: int) -> Floats:
+    """Up to `count` places for each, shaped (copies, originals, 3). A smaller count gives the first of the same."""
+    taken = _Discs(2 * max(one.radius for one in originals) + site.gap)
+    offers = [_offers(site, one, taken, np.random.default_rng([seed, number])) for number, one in enumerate(originals)]
+    rounds = zip(progress.each(range(count), "Scattering", 0, 0.5), *offers, strict=False)
+    return np.array([places for _, *places in rounds]).reshape(-1, len(originals), 3)
+
+
+def _offers(site: _Site, original: Original, taken: "_Discs", chance: np.random.Generator) -> Iterator[list[float]]:
+    x0, _, z0, x1, _, z1 = site.surface.bounds
+    reach, lean_batches = original.radius + site.gap, 0
     while lean_batches < _FULL_AFTER:
-        progress.stop_if_cancelled()
-        spots = chance.uniform((x0, z0, 0), (x1, z1, 360), (_BATCH, 3)).round(3)
-        spots = spots[[taken.has_room(x, z, original.radius + gap) for x, z, _ in spots.tolist()]]
-        levels = surface.levels(original, spots[:, 0], spots[:, 1])
-        spots, levels = spots[np.isfinite(levels)], levels[np.isfinite(levels)]
+        places = chance.uniform((x0, z0, 0), (x1, z1, 360), (_BATCH, 3)).round(4)
+        places = places[[taken.has_room(x, z, reach) for x, z, _ in places.tolist()]]
         found = 0
-        for x, z, yaw in spots[obstacles.are_clear(spots[:, 0], spots[:, 1], levels, original, gap)].tolist():
-            if taken.has_room(x, z, original.radius + gap):
+        for x, z, yaw in site.usable(original, places).tolist():
+            if taken.has_room(x, z, reach):
                 taken.add(x, z, original.radius)
                 found += 1
-                yield x, z, yaw
+                yield [x, z, yaw]
         lean_batches = lean_batches + 1 if found < _NEXT_TO_NONE else 0
+
+
+def _on_a_lattice(site: _Site, originals: Sequence[Original], looseness: float, seed: int) -> Floats:
+    """All the places of a honeycomb, each shifted by chance as far as the looseness allows, in no order."""
+    chance, widest = np.random.default_rng(seed), max(originals, key=lambda one: one.radius)
+    least, (x0, _, z0, x1, _, z1) = 2 * widest.radius + site.gap, site.surface.bounds
+    pitch, inset = least * looseness, 1.001 * widest.radius
+    if (x1 - x0) * (z1 - z0) > _MOST_LATTICE_POINTS * pitch**2:
+        return np.empty((0, len(originals), 3))
+    x, z = np.meshgrid(np.arange(x0 + inset, x1, pitch), np.arange(z0 + inset, z1, pitch * math.sqrt(0.75)))
+    x[1::2] += pitch / 2
+    shift = (pitch - least) / 2 * np.sqrt(chance.random(x.size)) * np.exp(1j * chance.uniform(0, math.tau, x.size))
+    places = np.column_stack([x.ravel() + shift.real, z.ravel() + shift.imag, chance.uniform(0, 360, x.size).round(4)])
+    batches = np.array_split(chance.permutation(places), 1 + len(places) // (16 * _BATCH))
+    for original in originals:
+        batches = [site.usable(original, batch) for batch in batches]
+    places = np.vstack(batches)
+    return places[: len(places) - len(places) % len(originals)].reshape(-1, len(originals), 3)
+
+
+def _moves(original: Original, surface: Surface, places: Floats) -> Iterator[Matrix]:
+    rises = surface.resting(original, *places.T).tolist()
+    for (x, z, yaw), rise in zip(places.tolist(), rises, strict=True):
+        progress.stop_if_cancelled()
+        yield surface.settled(original, original.move_to(x, z, yaw, rise))
 
 
 class _Discs:

@@ -26,7 +26,7 @@ from scenewright.spatial.rooms import rooms_of
 from scenewright.spatial.zones import zone_as_room
 
 _RIM = np.vstack([circle(2, 12), (0, 0)]).T
-_STEEPEST = math.tan(math.radians(25))
+_STEEPEST = math.tan(math.radians(30))
 _STEEPEST_FOR_ROOTS = math.tan(math.radians(45))
 _LEVEL = 1e-6
 _BATCH = 300_000

@@ -169,7 +169,7 @@ def test_more_copies_than_fit_gives_a_count_that_does(scene):
     with pytest.raises(SceneError) as refusal:
         scene.duplicate("cup", 100_000, on="table", gap=0.05)
     most = int(re.search(r"at most (\d+)", str(refusal.value))[1])
-    assert len(scene.query("cup*")) == 1 and most > 15
+    assert len(scene.query("cup*")) == 1 and most > 35
     scene.duplicate("cup", most, on="table", gap=0.05)
     assert {cup.position[1] for cup in scene.query("cup*")} == {0.75}
     assert problems(scene) == []
@@ -214,3 +214,11 @@ def test_a_tree_that_is_buried_or_in_the_air_is_a_problem(hills):
     assert problems(hills) == [("floating", "tree")]
     hills.move("tree", dy=-1.5)
     assert problems(hills) == [("overlap", "tree", "terrain")]
+
+
+def test_what_the_land_leaves_is_set_down_and_rises_when_it_is_back(hills):
+    before = hills.add_object("tree", position=(25, 0, 0), on="terrain").position
+    assert "no longer reaches under tree" in hills.update("terrain", parameters={"width": 30}).notes[1]
+    assert hills.get("tree").position == (25, 0, 0)
+    hills.update("terrain", parameters={"width": 60})
+    assert hills.get("tree").position == pytest.approx(before)

@@ -61,7 +61,7 @@
   tags: [tree, rooted]
   source_file: scripts/nature.py
   parameters:
-    height: {default: 6, min: 0.01, max: 200}
+    height: {default: 5, min: 0.01, max: 200}
     seed: *seed
     type: {default: broadleaf, choices: [broadleaf, conifer, bush]}
     width: {type: length, min: 0.01, max: 200, description: Of its crown. By default it suits the height.}

@@ -7,6 +7,7 @@ import numpy as np
 from scenewright import Part
 from scenewright.components import Recipe
 from scenewright.core.change import NodeChange
+from scenewright.core.errors import counted, listed
 from scenewright.core.node import Node
 from scenewright.core.store import Store, differ_in_space
 from scenewright.geometry import relief, transform
@@ -49,7 +50,7 @@ def keep_on_the_ground(maker: Maker, change: NodeChange) -> None:
     for one in redone:
         _drape(maker, one, earlier[one])
     if lands or redone:
-        _move_riders(store, change, earlier, redone)
+        _move_riders(maker, change, earlier, redone)
 
 
 def _matters(before: Node | None, after: Node | None) -> bool:
@@ -105,9 +106,9 @@ def _heights_for(store: Store, line: int, land: Assembly) -> GroundHeights:
     return heights
 
 
-def _move_riders(store: Store, change: NodeChange, earlier: dict[int, Node | None], redone: list[int]) -> None:
+def _move_riders(maker: Maker, change: NodeChange, earlier: dict[int, Node | None], redone: list[int]) -> None:
     """Only for ground that changed its shape. Moving it takes nothing along but its children."""
-    index = body_index(store)
+    store, index = maker.store, body_index(maker.store)
     grounds = [
         node
         for node in map(store.nodes.__getitem__, index.boxes)
@@ -122,8 +123,12 @@ def _move_riders(store: Store, change: NodeChange, earlier: dict[int, Node | Non
     before, after = _ground(store, [was for was, _ in pairs]), _ground(store, grounds)
     scaled = (store.subtree(node.id) for was, node in pairs if was.scale != node.scale)
     placed = {one for one, (was, now) in change.items() if not was or not now or was.position != now.position}
-    if before and after:
-        follow_ground(store, before, after, placed.union(redone, *scaled))
+    if not (before and after and (moved := follow_ground(store, before, after, placed.union(redone, *scaled)))):
+        return
+    maker.note(f"{counted(len(moved), 'object')} followed the ground.")
+    x, _, z = np.array([store.world.position(one) for one in moved]).T
+    if beyond := np.array(moved)[np.isinf(relief.heights(after.land, x, z))].tolist():
+        maker.note(f"The land no longer reaches under {listed([store.nodes[one].name for one in beyond])}.")
 
 
 def _ground(store: Store, nodes: list[Node]) -> Ground | None:
