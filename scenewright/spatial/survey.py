@@ -110,8 +110,7 @@ class Survey:
         return Problem("blocked", (solid, volume))
 
     def _stance(self, body: int, other: int) -> terrain.Stance | None:
-        tags = self.store.nodes[other].tags
-        if bodies.TERRAIN not in tags and bodies.ROAD not in tags:
+        if not terrain.may_be_ground(self.store.nodes[other]):
             return None
         if (body, other) not in self._stances:
             self._stances[body, other] = terrain.stance_between(self.index, body, self.index.shape(body), other)

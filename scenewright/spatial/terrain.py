@@ -9,18 +9,21 @@ import numpy as np
 from scenewright.components import Course, Recipe
 from scenewright.core.node import Node
 from scenewright.core.store import Store
-from scenewright.geometry import relief
+from scenewright.geometry import relief, triangles
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, extent
 from scenewright.geometry.boxes import Floats, between_heights
 from scenewright.geometry.tolerances import OVERLAPPING, PENETRATION, TOUCHING
 from scenewright.spatial import bodies
 from scenewright.spatial.index import Bodies
+from scenewright.spatial.roles import SURELY_GROUND_AREA
 
 _DEEPEST_ROOTS = 0.5
 _DEEPEST_FOOTING = 0.3  # of a wall
 _MOST_BURIED = 0.7  # of the height of something rooted, on its uphill side
 _SURELY_CLEAR = 0.25
+_DENSE = 4_000  # triangles
+_GENTLE = math.cos(math.radians(35))
 _EVERYWHERE = 1e7
 
 
@@ -133,9 +136,28 @@ def lift_out(index: Bodies, body: int, ground: int) -> tuple[int, float] | None:
 
 
 def stance_between(index: Bodies, body: int, shape: Assembly, other: int) -> Stance | None:
-    """For a body with this shape, if `other` is terrain, or a road on terrain that can carry it."""
+    """For a body with this shape, if `other` is terrain, a road on it, or open ground that plainly carries it."""
     node, under = index.store.nodes[body], index.store.nodes[other]
     is_road = bodies.ROAD in under.tags and is_draped(under)
     if (is_terrain(under) or (is_road and not is_rooted(node))) and not is_terrain(node) and body not in index.volumes:
         return stance(node, shape, index.shape(other))
+    if may_be_ground(under) and body not in index.volumes and _is_open_ground(index.shape(other), shape.bounds):
+        found = stance(node, shape, index.shape(other))
+        return found if found and found.stands and found.gap >= -OVERLAPPING and not is_draped(node) else None
     return None
+
+
+def may_be_ground(node: Node) -> bool:
+    """A first look, which rules out nearly everything in a room."""
+    is_dense = node.mesh is not None and len(node.mesh.faces) > _DENSE
+    return is_dense or bodies.TERRAIN in node.tags or bodies.ROAD in node.tags
+
+
+def _is_open_ground(ground: Assembly, box: Bounds) -> bool:
+    """Whether an untagged mesh is wide, and all of it near a box slopes gently, so that points can tell."""
+    width, _, depth = extent(ground.bounds)
+    if len(ground.pieces) > 1 or width * depth < SURELY_GROUND_AREA:
+        return False
+    piece = ground.pieces[0]
+    near = piece.facets_near(box, TOUCHING)[0]
+    return bool(len(near) and triangles.normalised(triangles.area_normals(piece.facets(near)))[1].min() >= _GENTLE)

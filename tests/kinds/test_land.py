@@ -175,11 +175,15 @@ def test_more_copies_than_fit_gives_a_count_that_does(scene):
     assert problems(scene) == []
 
 
-def test_copies_on_a_mesh_that_is_not_terrain_touch_it_exactly(hills):
-    hills.update("terrain", remove_tags=["terrain"])
+@pytest.mark.parametrize("cells", [20, 64])
+def test_copies_on_a_mesh_that_is_not_terrain_touch_it_exactly(hills, cells):
+    hills.update("terrain", parameters={"cells": cells}, remove_tags=["terrain"])
     hills.add_primitive("crate", position=(50, 0.5, 0))
     hills.duplicate("crate", 5, on="terrain")
     assert problems(hills) == []
+    hills.move("crate_2", dy=-0.02)
+    hills.move("crate_3", dy=0.02)
+    assert problems(hills) == [("overlap", "crate_2", "terrain"), ("floating", "crate_3")]
 
 
 def test_higher_hills_leave_a_village_without_problems(tools):
