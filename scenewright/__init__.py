@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from scenewright.core.errors import SceneError
 from scenewright.core.history import Commit
+from scenewright.core.store import Store
 from scenewright.graph import SceneGraph
 from scenewright.graph.results import SceneObject, Selection
 from scenewright.kinds.kind import Part
 from scenewright.kinds.registry import KindRegistry
 from scenewright.render.request import PictureRequest
+from scenewright.spatial.sides import walls_called
 
 if TYPE_CHECKING:
     from scenewright.serve.skill_server import create_skill_server
@@ -53,6 +55,8 @@ _MODULE_OF = {
 def _late(module: str, name: str) -> Any:
     return getattr(importlib.import_module(f"{__name__}.{module}"), name)
 
+
+Store.also_called = walls_called
 
 # Kinds lie below the skills that offer them and the tools that run their steps, so the three are joined here.
 KindRegistry.bundled = lambda fresh: _late("skills.library", "bundled_kinds")()

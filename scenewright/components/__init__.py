@@ -1,6 +1,7 @@
 """The components that nodes can carry. A new one is a class in this package, imported here."""
 
 from scenewright.components.access import Access
+from scenewright.components.building import Building, RoomPlan, Wall, WallOpening
 from scenewright.components.gear import Camera, Light
 from scenewright.components.layout import Course, Zone
 from scenewright.components.notes import Copyright, Label
@@ -10,6 +11,7 @@ from scenewright.components.stored import Unread, read_components
 
 __all__ = [
     "Access",
+    "Building",
     "Camera",
     "Copyright",
     "Course",
@@ -17,8 +19,11 @@ __all__ = [
     "Light",
     "Made",
     "Recipe",
+    "RoomPlan",
     "Rounded",
     "Unread",
+    "Wall",
+    "WallOpening",
     "Zone",
     "read_components",
 ]

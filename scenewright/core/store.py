@@ -3,7 +3,7 @@
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from scenewright.core import limits, names
 from scenewright.core.change import Change, Definition, NodeChange, Stored, invert, merge, of_nodes
@@ -35,6 +35,9 @@ class Outlook:
 
 class Store(Tree):
     """Not thread-safe: SceneGraph holds the lock, and hands out copies for long work."""
+
+    also_called: ClassVar[Callable[["Store", str], list[int]]]
+    """The nodes that a name or pattern means besides those that bear it. `scenewright/__init__.py` supplies it."""
 
     def __init__(self, nodes: Iterable[Node] = (), definitions: Iterable[Definition] = ()) -> None:
         super().__init__()
@@ -186,6 +189,7 @@ class Store(Tree):
         """The node with this name, in any spelling, or this id."""
         key = names.lookup_key(name, label)
         node_id = self.ids_by_name.get(self.outlook.meant_by(key)) or names.parse_id(key)
+        node_id = node_id or next(iter(Store.also_called(self, key)), None)
         return None if node_id is None else self.nodes.get(node_id)
 
     def require(self, name: object, label: str = "name") -> Node:

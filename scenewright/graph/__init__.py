@@ -1,5 +1,6 @@
 """SceneGraph, the typed face of the library. Each method is a few lines over the layers below."""
 
+from scenewright.graph.buildings import BuildingMethods
 from scenewright.graph.files import FileMethods
 from scenewright.graph.history import HistoryMethods
 from scenewright.graph.kinds import KindMethods
@@ -15,6 +16,7 @@ class SceneGraph(
     ObjectMethods,
     MaterialMethods,
     KindMethods,
+    BuildingMethods,
     HistoryMethods,
     SpaceMethods,
     UsageMethods,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scenewright.core.change import of_nodes
+from scenewright.core.errors import SceneError
 from scenewright.core.store import Store
 from scenewright.graph.results import SceneObject, Selection
 from scenewright.kinds.maker import Maker
@@ -26,6 +27,8 @@ class Edit:
 
     def object(self, node_id: int) -> SceneObject:
         self.finish()
+        if node_id not in self.store.nodes:
+            raise SceneError(" ".join(["Nothing would be left of it.", *self.maker.notes]), "empty_result")
         found = SceneObject.of(self.store, node_id)
         return replace(found, notes=notes) if (notes := self.maker.notes) else found
 

@@ -18,6 +18,7 @@ from scenewright.graph.base import GraphBase
 from scenewright.graph.results import Edited
 from scenewright.kinds.maker import Maker
 from scenewright.query.select import Where
+from scenewright.spatial.sides import surfaces_meant
 from scenewright.storage.sources import read_file
 from scenewright.storage.workspace import PathLike
 
@@ -60,7 +61,9 @@ class MaterialMethods(GraphBase):
 
         with self._editing("set_material", name, where, parts) as targets:
             store = targets.store
-            nodes = [store.nodes[each] for each in update.reached_by_paint(store, targets.ids)]
+            by_room = role is None or role == MAIN_ROLE
+            ids = surfaces_meant(store, targets.ids, name, where) if by_room else None
+            nodes = [store.nodes[each] for each in ids or update.reached_by_paint(store, targets.ids)]
             nodes = nodes if role is None else _in_role(Maker(store, self.kinds), nodes, role)
             store.check_unlocked(node.id for node in nodes)
             may_fit = image is not None and tile_size is None

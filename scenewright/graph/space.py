@@ -144,13 +144,15 @@ class SpaceMethods(GraphBase):
 
         `notes` receives a sentence for each thing to know of the result, such as that it is in several pieces.
         """
-        with self.transaction("combine_objects") as transaction:
-            store = self.ledger.store
+        with self._making("combine_objects") as edit:
+            store = edit.store
             given = [names] if isinstance(names, str) else names
             ids = [node_id for pattern in given for node_id in self._named(store, pattern, "names")]
             warn = ([] if notes is None else notes).append
-            result = SceneObject.of(store, combine(store, operation, ids, name, keep, warn))
-            transaction.summary = f"combine_objects: {result.name}"
+            result = edit.object(combine(store, operation, ids, name, keep, warn))
+            for note in result.notes:
+                warn(note)
+            edit.transaction.summary = f"combine_objects: {result.name}"
             return result
 
     def _named(self, store: Store, pattern: str, label: str) -> list[int]:

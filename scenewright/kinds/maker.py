@@ -109,6 +109,8 @@ class Maker:
         given = {side: parameters.rescaled(wanted[axis], per_unit) for side, axis in axes.items()}
         with self._naming(object_id):
             reached = self.build(kind, given, recipe.own_parameters)[1].dimensions
+            if not any(reached):  # It is a group, as a room is.
+                return False
             for side, axis in axes.items():  # A handle or a rim may stand out beyond the side that is named.
                 if abs(wanted[axis] - reached[axis]) > _SIZE_TOLERANCE:
                     given[side] = parameters.rescaled(2 * wanted[axis] - reached[axis], per_unit)

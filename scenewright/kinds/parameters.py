@@ -20,6 +20,7 @@ Values = Mapping[str, Any]
 _TYPES = {
     "number": "number",
     "length": "number",
+    "degrees": "number",
     "integer": "integer",
     "boolean": "boolean",
     "string": "string",
@@ -60,7 +61,9 @@ class Parameter:
         form = _TYPES[self.type]
         if isinstance(value, str) and form != "string":  # Clients and tables send numbers and lists as text.
             with contextlib.suppress(ValueError, RecursionError):
-                value = json.loads(value.lower() if form == "boolean" else value)
+                value = json.loads(value.lower() if self.type in ("boolean", "degrees") else value)
+        if self.type == "degrees" and isinstance(value, bool):
+            value = 90 * value
         if self.type == "place":
             return _place(value, label)
         if form in ("number", "integer"):

@@ -25,6 +25,7 @@ FILTERS = (
     "within",
     "on",
     "inside",
+    "room",
     "box",
     "plane",
 )
@@ -42,7 +43,8 @@ def matching(store: Store, pattern: str, parts: bool = False) -> list[int]:
         ids = sorted(nodes)
     else:
         matches = names.matcher(pattern)
-        ids = sorted([node_id for name, node_id in store.ids_by_name.items() if matches(name)])
+        ids = [node_id for name, node_id in store.ids_by_name.items() if matches(name)]
+        ids = sorted({*ids, *others} if (others := Store.also_called(store, pattern)) else ids)
     return ids if parts or not store.parts else [node_id for node_id in ids if not nodes[node_id].part]
 
 

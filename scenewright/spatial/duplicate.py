@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import cycle
 
 from scenewright import progress
+from scenewright.components import Made
 from scenewright.core import limits, names, values
 from scenewright.core.component import unbound
 from scenewright.core.errors import SceneError, shown
@@ -187,7 +188,7 @@ def _add_copies(store: Store, tops: Sequence[int], count: int, copies: Iterable[
             new_id[node.id] = next(fresh_ids)
             within = next(filter(None, (one.name_within(owners[node.parent]) for one in node.components)), None)
             name = next_name.preferably(within) if within else next_name(node.name)
-            owners[node.id] = owners[node.parent] if within else name
+            owners[node.id] = owners[node.parent] if within and node.get(Made) else name
             added.append(node.placed(new_id[node.id], name, new_id[node.parent], node.position, False))
     store.put(added)
     check_in_range(store, progress.each(ids, "Checking the copies", 0.9, 1))

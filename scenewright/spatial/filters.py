@@ -9,7 +9,7 @@ import numpy as np
 
 from scenewright import progress
 from scenewright.core import limits, values
-from scenewright.core.errors import SceneError, shown
+from scenewright.core.errors import SceneError, listed, shown
 from scenewright.core.node import KEEP_CLEAR
 from scenewright.core.store import Store
 from scenewright.geometry.bounds import Bounds, centre, union
@@ -27,7 +27,7 @@ Nearby = Callable[[Bounds, float], list[int]]
 
 
 def narrow(store: Store, ids: list[int], where: Mapping[str, Any]) -> list[int]:
-    """Those of `ids` that pass `near`, `on`, `inside`, `box` and `plane`, in order. Other keys are ignored."""
+    """Those of `ids` that pass `near`, `on`, `inside`, `room`, `box` and `plane`, in order. Other keys are ignored."""
     given = {key: value for key, value in where.items() if value is not None}
     within = values.number(given.get("within", _DEFAULT_WITHIN), "where.within", 0, limits.MAX_COORDINATE) + NOISE
     if "within" in given and "near" not in given and "plane" not in given:
@@ -36,6 +36,8 @@ def narrow(store: Store, ids: list[int], where: Mapping[str, Any]) -> list[int]:
         first, second = _two_triples(given["box"], "where.box", "[x0, y0, z0, x1, y1, z1]")
         (x0, x1), (y0, y1), (z0, z1) = map(sorted, zip(first, second, strict=True))
         ids = [one for one in ids if encloses((x0, y0, z0, x1, y1, z1), _bounds(store, one), 1e-6)]
+    if "room" in given:
+        ids = _of_rooms(store, ids, given["room"])
     if "inside" in given:
         ids = _for_any(store, ids, given["inside"], "where.inside", _inside)
     if "plane" in given:
@@ -45,6 +47,18 @@ def narrow(store: Store, ids: list[int], where: Mapping[str, Any]) -> list[int]:
     if "near" in given:
         ids = _for_any(store, ids, given["near"], "where.near", partial(_near, within))
     return ids
+
+
+def _of_rooms(store: Store, ids: list[int], name: object) -> list[int]:
+    """What stands in one of these rooms, or bounds one."""
+    rooms = rooms_of(store)
+    wanted = rooms.by_id.keys() & targets_named(store, name, "where.room")
+    if not wanted:
+        known = listed([room.name for room in rooms.by_id.values()], 20) or "none yet"
+        raise SceneError(f"where.room: {shown(name)} is not a room. The rooms are: {known}.")
+    objects = (one for one in ids if one not in rooms.by_id and KEEP_CLEAR not in store.nodes[one].tags)
+    holders = {above for room in wanted for above in store.ancestors(room)}
+    return [one for one in objects if one not in holders and any(room.id in wanted for room in rooms.about(one))]
 
 
 def _for_any(

@@ -63,6 +63,10 @@ class Opening:
     rooms: tuple[int, ...]
     """One room, or the two that it joins."""
     wall: int | None = None
+    hinge: Point | None = None
+    """The jamb on which a door hangs."""
+    swing: Point | None = None
+    """The unit direction in which a door opens."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,9 @@ class Room:
     """The room's own +Z, by which its sides are named."""
     stated: bool = False
     """Whether the scene states all this. If not, it was read from tags, and so are its storey and openings."""
+    building: int | None = None
+    stairwells: tuple[tuple[Point, ...], ...] = ()
+    """The holes in its floor."""
 
     @cached_property
     def bounds(self) -> Bounds:

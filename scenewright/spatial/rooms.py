@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from scenewright.components.building import RoomPlan
 from scenewright.core.change import NodeChange
 from scenewright.core.node import Node
 from scenewright.core.store import Store
@@ -11,7 +12,7 @@ from scenewright.geometry.bounds import centre
 from scenewright.geometry.boxes import between_heights, grown
 from scenewright.geometry.boxgrid import BoxGrid
 from scenewright.geometry.transform import Vec3
-from scenewright.spatial import bodies, tagged_rooms
+from scenewright.spatial import bodies, stated_rooms, tagged_rooms
 from scenewright.spatial.room import SIDES, Face, Opening, Point, Room
 
 __all__ = ["SIDES", "Face", "Opening", "Point", "Room", "Rooms", "rooms_of"]
@@ -35,6 +36,8 @@ def _read(store: Store, owner: int | None, members: list[int]) -> list[Room]:
 
     Every room enters the model here. It is asked again whenever `owner`, if tagged `room`, or a member changes.
     """
+    if owner is not None and (plan := store.nodes[owner].get(RoomPlan)):
+        return [stated_rooms.read_room(store, owner, plan)]
     return tagged_rooms.read_rooms(store, owner, members)
 
 
@@ -126,6 +129,7 @@ class Rooms:
                 owners.add(node.parent)
                 self._parents[node_id] = node.parent
                 self._members.setdefault(node.parent, set()).add(node_id)
+        owners.update([other for owner in owners for other in stated_rooms.neighbours(store, owner)])
         for owner in owners:
             self._read.pop(owner, None)
             is_room = owner in self._parents and bodies.ROOM in store.nodes[owner].tags
@@ -156,10 +160,10 @@ class Rooms:
                 self._bounded.setdefault(member, []).append(room)
 
     def _number_storeys(self, rooms: dict[int, Room]) -> None:
-        """A tagged room is one storey above the highest under it, or on the storey of one that it adjoins."""
+        """A room in no building is one storey above the highest under it, or on the storey of one that it adjoins."""
         lowest = min((room.floor_height for room in rooms.values()), default=0.0)
         for room in sorted(rooms.values(), key=lambda room: room.floor_height):
-            if not room.stated and room.floor_height > lowest:
+            if room.building is None and room.floor_height > lowest:
                 column = between_heights(grown(room.bounds, _THICKEST_WALL), lowest, room.floor_height)
                 storey = max(
                     other.storey + (centre(other.bounds)[1] < room.floor_height)

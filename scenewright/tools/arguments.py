@@ -39,6 +39,7 @@ class Filters(TypedDict, total=False):
     within: Annotated[float, doc("Metres, for near or plane. Default 1.", ge=0)]
     on: Annotated[str, doc("Rests on this object.")]
     inside: Annotated[str, doc("Lies within this object's or room's bounds.")]
+    room: Annotated[str, doc("Stands in this room, or bounds it.")]
     box: Annotated[Six, doc("Wholly inside [x0,y0,z0,x1,y1,z1].")]
     plane: Annotated[Six, doc("At most `within` from the plane [px,py,pz,nx,ny,nz] (point, normal).")]
 

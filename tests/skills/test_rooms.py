@@ -40,7 +40,7 @@ def test_an_opening_is_a_real_hole_at_its_offset_and_the_wall_faces_inward(tools
 
     assert (hit(1.2), hit(-1.2)) == ("room_window_1", f"room_wall_{wall}")
     tools.call("delete_object", name="room_window_1")
-    assert hit(1.2) is None
+    assert hit(1.2) == f"room_wall_{wall}"
     tools.call("add_furniture", kind="wardrobe")
     placed = tools.call("place_object", name="wardrobe", relation="against", target=f"room_wall_{wall}")
     assert placed["position"][0] * x + placed["position"][2] * z == pytest.approx(-1.7)

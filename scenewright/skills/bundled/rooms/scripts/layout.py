@@ -1,80 +1,133 @@
-"""Where a wall's openings go, and the blocks that are left around them."""
+"""Gives rooms the size, outline, place and use that their parameters ask for."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, pairwise
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
 
-from scenewright import SceneError
+from scenewright import SceneError, progress
+from scenewright.core.errors import shown
+from scenewright.kinds.maker import Maker
 
-_USUAL = {"door": ("front", 0.9, 2.1, 0.0), "doorway": ("front", 0.9, 2.1, 0.0), "window": ("back", 1.2, 1.2, 0.9)}
-_LINTEL = 0.1
-_SLACK = 1e-6
+from . import rooms
+from .lines import SIDES, Line, Point, box_of, metres, rounded
+from .plan import Plan
+from .sites import Site, axes_of
+from .spaces import Space, rectangle, snapped, typed_corners
+from .wishes import Wishes
 
-
-class Span(NamedTuple):
-    """A rectangle on a wall, measured from its middle at the floor."""
-
-    left: float
-    right: float
-    bottom: float
-    top: float
-
-    def overlaps(self, other: "Span") -> bool:
-        across = min(self.right, other.right) - max(self.left, other.left)
-        return min(across, min(self.top, other.top) - max(self.bottom, other.bottom)) > _SLACK
-
-    def inset(self, margin: float) -> "Span":
-        return Span(self.left + margin, self.right - margin, self.bottom + margin, self.top - margin)
-
-    def mirrored(self) -> "Span":
-        return self._replace(left=-self.right, right=-self.left)
+_USUAL_SIZE = (4.0, 4.0)
+_LARGEST = 10_000
+_SIZE_KEYS = frozenset({"size", "width", "depth"})
 
 
-class Opening(NamedTuple):
-    kind: str
-    wall: str
-    span: Span
+class Layout:
+    def __init__(self, maker: Maker, site: Site, wishes: Wishes, plan: Plan, check: Callable[[Plan], None]) -> None:
+        self._maker, self._site, self._wishes, self._plan, self._check = maker, site, wishes, plan, check
+        self.new_rooms = [room for room in wishes.rooms if room not in plan.spaces]
 
+    def lay_out(self) -> Plan:
+        waiting = dict(self._wishes.rooms)
+        for room in progress.each(list(waiting), "Laying out rooms"):
+            chain = [room] if room in waiting else []
+            for one in chain:  # A room may lie beside one that is listed later.
+                other = self._beside(one, waiting[one])
+                if other in chain:
+                    names = ", ".join(self._site.rooms[each].name for each in chain)
+                    raise SceneError(f"These rooms lie beside one another in a circle: {names}. One needs no beside.")
+                chain += [other] if other is not None and other in waiting else []
+            for one in reversed(chain):
+                self._lay(one, waiting.pop(one))
+        for room, asked in self._wishes.rooms.items():
+            if "open_to" in asked:
+                self._open(room, asked["open_to"])
+        return self._plan
 
-def lay_out(wanted: Sequence[Mapping[str, Any]], lengths: Mapping[str, float], height: float) -> list[Opening]:
-    openings = [_fitted(given, f"openings[{index}]", lengths, height) for index, given in enumerate(wanted)]
-    for (i, first), (j, second) in combinations(enumerate(openings), 2):
-        if first.wall == second.wall and first.span.overlaps(second.span):
-            apart = (first.span.right - first.span.left + second.span.right - second.span.left) / 2
+    def _beside(self, room: int, asked: Mapping[str, Any]) -> int | None:
+        label = f"{self._site.rooms[room].name!r}: beside"
+        return self._wishes.room_named(asked["beside"], label) if "beside" in asked else None
+
+    def _lay(self, room: int, asked: Mapping[str, Any]) -> None:
+        plan, old = self._plan, self._plan.spaces.get(room)
+        other = plan.spaces.get(self._beside(room, asked) or 0)
+        space = self._described(old or self._blank(room), asked, other if old is None else None)
+        now = self._size_of(old) if old else None
+        size, outline = _size(space.name, asked, now or _USUAL_SIZE), asked.get("outline")
+        if outline is not None:
+            points = [point for point in outline if isinstance(point, list)] or [[0, 0]]
+            corners = typed_corners(outline, space.name, plan.around(box_of(map(rounded, points))))
+            if old and {rounded(one.point) for one in corners} == set(map(rounded, old.points)):
+                outline = None  # The record's parameters were sent back, with another of them changed.
+        if outline is not None:
+            if other or (_SIZE_KEYS & asked.keys() and size != now):
+                raise SceneError(f"{space.name!r} takes either outline, or size with beside. Send one of them.")
+            space = snapped(replace(space, corners=corners), plan.around(box_of(one.point for one in corners), space.y))
+        elif other:
+            space = rooms.beside(plan, space, size, other, asked.get("side"), asked.get("align"))
+        elif "align" in asked or ("side" in asked and (old is None or size == now)):
+            raise SceneError(f"{space.name!r}: side and align need beside, the room that it lies beside.")
+        elif old is None:
+            space = replace(space, corners=rectangle(space.axes, *(one + plan.thickness for one in size)))
+        if self._site.building and (old is None or outline is not None):
+            rooms.check_outline(plan, space)
+        self._plan = plan.having([space])
+        for axis in (0, 1) if old and outline is None and other is None and size != now else ():
+            self._plan = rooms.resized(self._plan, room, axis, size[axis], asked.get("side"), self._check)
+        if old:
+            self._tell_of_others(plan, room)
+
+    def _blank(self, room: int) -> Space:
+        site, node = self._site, self._site.rooms[room]
+        axes = Line(axes_of(node).start, (1.0, 0.0)) if site.building else axes_of(node)
+        return Space(room, node.name, site.free_key(room), axes, (), node.position[1], site.settings["height"])
+
+    def _described(self, space: Space, asked: Mapping[str, Any], other: Space | None) -> Space:
+        site = self._site
+        space = replace(space, use=asked.get("use", space.use), has_floor=asked.get("floor", space.has_floor))
+        if site.building is None:
+            if asked.get("level", 0):
+                raise SceneError(f"{space.name!r} is in no building, so it has no level. Give its position a y.")
+            return replace(space, height=asked.get("height", space.height), y=other.y if other else space.y)
+        if asked.get("height", space.height) != space.height:
+            raise SceneError(f"The rooms of a building have one height. Send height to {site.building.name!r}.")
+        level = asked.get("level", (other or space).level)
+        return replace(space, level=level, y=site.floor_height(level))
+
+    def _size_of(self, space: Space) -> Point:
+        x0, z0, x1, z1 = box_of(map(space.axes.locate, self._plan.inner(space.id)))
+        return rounded((x1 - x0, z1 - z0))
+
+    def _tell_of_others(self, before: Plan, room: int) -> None:
+        for other, space in self._plan.spaces.items():
+            if other != room and space is not before.spaces[other]:
+                was, now = before.free_floor(other).area, self._plan.free_floor(other).area
+                if abs(now - was) > 1e-4:
+                    self._maker.note(f"{space.name!r} now has {metres(now)} m², and had {metres(was)}.")
+
+    def _open(self, room: int, given: list[Any]) -> None:
+        """Each is a room, or a side that is open to the outside."""
+        plan, space = self._plan, self._plan.spaces[room]
+        sides = [one for one in given if isinstance(one, str) and one in SIDES and not self._wishes.is_room(one)]
+        wanted = {self._wishes.room_named(one, f"{space.name!r}: open_to") for one in given if one not in sides}
+        touching = {one.other for one in plan.stretches(room) if one.other}
+        for other in sorted(wanted - touching):
             raise SceneError(
-                f"openings[{i}] and openings[{j}] overlap in the {first.wall} wall. Give them offsets at least "
-                f"{apart:g} m apart, such as {-apart / 2 - 0.1:g} and {apart / 2 + 0.1:g}, or use another wall."
+                f"{space.name!r} cannot be open to {self._site.rooms[other].name!r}, since they do not touch. It "
+                f"adjoins {rooms.neighbours_text(plan, room)}."
             )
-    return openings
+        if room in self.new_rooms:  # Another new room may have asked for it already.
+            wanted |= {other for other in touching if space.key in plan.spaces[other].open_to}
+        changed = [replace(space, open_to=tuple(sorted(plan.spaces[other].key for other in wanted)))]
+        for edge in range(len(space.edges)):
+            changed[0] = changed[0].with_edge(edge, is_open=space.side_of(edge) in sides)
+        for theirs in (plan.spaces[one] for one in sorted(touching)):
+            keys = set(theirs.open_to) - {space.key} | ({space.key} if theirs.id in wanted else set())
+            changed.append(replace(theirs, open_to=tuple(sorted(keys))))
+        self._plan = plan.having(changed)
 
 
-def _fitted(given: Mapping[str, Any], label: str, lengths: Mapping[str, float], room_height: float) -> Opening:
-    """A usual size gives way to a small room, but one that was asked for does not."""
-    kind = given["kind"]
-    wall, width, height, sill = _USUAL[kind]
-    wall = given.get("wall", wall)
-    width = given.get("width", min(width, lengths[wall] - 2 * _LINTEL))
-    sill = given.get("sill", max(0.0, min(sill, room_height - _LINTEL - given.get("height", 0.6))))
-    height = given.get("height", max(0.2, min(height, room_height - _LINTEL - sill)))
-    offset, play = given.get("offset", 0.0), (lengths[wall] - width) / 2
-    if play < -_SLACK:
-        raise SceneError(f"{label}.width must be at most {lengths[wall]:g} m, the length of the {wall} wall.")
-    if abs(offset) > play + _SLACK:
-        raise SceneError(
-            f"{label}.offset is from the middle of the {wall} wall, so for this {kind} it must be from {-play:g} to "
-            f"{play:g}, not {offset:g}."
-        )
-    if sill + height > room_height + _SLACK:
-        raise SceneError(f"{label}: sill plus height is {sill + height:g} m, but the walls are {room_height:g} m high.")
-    return Opening(kind, wall, Span(offset - width / 2, offset + width / 2, sill, sill + height))
-
-
-def blocks(wall: Span, holes: Sequence[Span]) -> Iterator[Span]:
-    """Upright strips that cover the wall and none of its holes."""
-    edges = sorted({wall.left, wall.right, *(edge for hole in holes for edge in (hole.left, hole.right))})
-    for left, right in pairwise(edges):
-        crossed = sorted((hole.bottom, hole.top) for hole in holes if hole.left < (left + right) / 2 < hole.right)
-        levels = [wall.bottom, *(level for pair in crossed for level in pair), wall.top]
-        for bottom, top in zip(levels[::2], levels[1::2], strict=True):
-            if min(right - left, top - bottom) > 10 * _SLACK:
-                yield Span(left, right, bottom, top)
+def _size(room: str, asked: Mapping[str, Any], otherwise: Point) -> Point:
+    size = asked.get("size", otherwise)
+    if len(size) != 2 or not all(isinstance(one, int | float) and rooms.NARROWEST <= one <= _LARGEST for one in size):
+        limits = f"{rooms.NARROWEST:g} to {_LARGEST:,} m"
+        raise SceneError(f"The size of {room!r} must be [width, depth], each from {limits}, not {shown(size)}.")
+    return (asked.get("width", size[0]), asked.get("depth", size[1]))

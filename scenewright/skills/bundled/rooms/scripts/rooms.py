@@ -1,0 +1,221 @@
+"""Laying out, moving and resizing rooms, and refusing those that cannot be."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import shapely
+
+from scenewright import SceneError
+from scenewright.components.building import ring_area
+from scenewright.core.errors import listed
+
+from .lines import EXACT, SIDES, Line, Point, box_of, dot, meet, metres, minus, plus, scaled, spelled
+from .plan import Plan, polygons_of
+from .spaces import SNAP, Space, rectangle
+
+NARROWEST = 0.3
+"""Between a room's inner faces."""
+
+Edge = tuple[int, int]
+"""A room, and the number of one of its edges."""
+
+
+def check_outline(plan: Plan, space: Space) -> None:
+    """`space` need not be in the plan yet."""
+    if len(space.corners) < 3 or ring_area(space.points) <= 0 or not space.polygon.is_valid:
+        raise SceneError(f"A wall would pass through {space.name!r}.")
+    for other in [] if space.apart else plan.around(space.box, space.y):
+        if other.id == space.id or other.apart:
+            continue
+        if overlap(space, other):
+            x0, z0, x1, z1 = shapely.intersection(space.polygon, other.polygon).bounds
+            raise SceneError(
+                f"{space.name!r} and {other.name!r} overlap by {metres(x1 - x0)} × {metres(z1 - z0)} m, from "
+                f"{spelled((x0, z0))} to {spelled((x1, z1))}. Outlines lie on the walls' centre lines, so neighbours "
+                "share an edge; or give a room size, beside and side."
+            )
+        for edge, theirs in ((a, b) for a in space.edges for b in other.edges if dot(a.along, b.along) < -0.99):
+            if (found := edge.alongside(theirs)) and EXACT < -found[2] < plan.thickness - EXACT:
+                raise SceneError(
+                    f"The walls of {space.name!r} and {other.name!r} would be {metres(-found[2])} m apart, less than "
+                    f"their thickness. To share one wall, both must lie on the line from {spelled(theirs.end)} to "
+                    f"{spelled(theirs.start)}."
+                )
+
+
+def overlap(space: Space, other: Space) -> bool:
+    if not meet(space.box, other.box, -EXACT):
+        return False
+    shared = shapely.intersection(space.polygon, other.polygon)
+    return bool(shared.area > EXACT * shared.length / 2)
+
+
+def check_rooms(plan: Plan, rooms: Iterable[int]) -> None:
+    spaces = [plan.spaces[room] for room in rooms]
+    for space in sorted(spaces, key=lambda space: len(space.corners) > 2 and ring_area(space.points) > 0):
+        check_outline(plan, space)
+    for space in spaces:
+        floor = plan.free_floor(space.id)
+        if len(polygons_of(floor)) != 1 or shapely.buffer(floor, EXACT - NARROWEST / 2).is_empty:
+            raise SceneError(
+                f"{space.name!r} would be too narrow: a room needs {NARROWEST:g} m between its walls, which are "
+                f"{plan.thickness:g} m thick."
+            )
+
+
+def beside(plan: Plan, space: Space, size: Point, other: Space, side: str | None, align: str | None) -> Space:
+    """A rectangle on one side of `other`. What is not given is the first choice that leaves room."""
+    failures = []
+    for one_side in [side] if side else ("right", "front", "left", "back"):
+        across = one_side in ("back", "front")
+        ends = ("left", "right") if across else ("back", "front")
+        if align not in (None, "center", "start", "end", *ends):
+            failures.append(
+                SceneError(f"{space.name!r} lies at the {one_side}, so align is {ends[0]}, center or {ends[1]}.")
+            )
+            continue
+        edge = other.edges[other.edges_on(one_side)[0]]
+        length, depth = (one + plan.thickness for one in (size if across else size[::-1]))
+        forward = 1 if one_side in ("back", "right") else -1
+        for one_align in [align] if align else ("center", *ends):
+            toward = {"center": 0, "start": -1, ends[0]: -1}.get(one_align, 1) * forward
+            centre = edge.at((edge.length + toward * (edge.length - length)) / 2, -depth / 2)
+            along = scaled(edge.along, forward) if across else scaled(edge.inward, -forward)
+            axes = Line(centre, along)
+            placed = replace(space, axes=axes, corners=rectangle(axes, *(one + plan.thickness for one in size)))
+            try:
+                check_outline(plan, placed)
+                return placed
+            except SceneError as error:
+                failures.append(error)
+    if side or align:
+        try:
+            free = beside(plan, space, size, other, None, None)
+        except SceneError:
+            raise failures[0] from None
+        where = other.side_of(min(range(len(other.edges)), key=lambda edge: _gap(other.edges[edge], free)))
+        raise SceneError(f"{failures[0]} It would fit with side={where!r} and no align.")
+    raise failures[0]
+
+
+def _gap(edge: Line, space: Space) -> bool:
+    return not any(edge.shares(theirs) for theirs in space.edges)
+
+
+def run_of(plan: Plan, first: Iterable[Edge]) -> set[Edge]:
+    """These edges, and all that they share a wall with in turn. They move as one, so that no room gets a kink."""
+    found = list(first)
+    for room, edge in found:
+        behind = (plan.twin(one) for one in plan.stretches(room) if one.edge == edge and one.other is not None)
+        found += [key for twin in behind if (key := (twin.room, twin.edge)) not in found]
+    return set(found)
+
+
+def with_edges_moved(plan: Plan, offsets: dict[Edge, Point]) -> list[Space]:
+    lines: dict[int, dict[int, Line]] = {}
+    for (room, edge), offset in offsets.items():
+        lines.setdefault(room, {})[edge] = plan.spaces[room].edges[edge].moved(offset)
+    return [plan.spaces[room].with_edges_on(moved) for room, moved in lines.items()]
+
+
+def pushed(plan: Plan, room: int, edges: Sequence[int], offset: Point) -> list[Space]:
+    """Move a room's edges, while the rooms behind them keep their size and move along."""
+    outward = scaled(plan.spaces[room].edges[edges[0]].inward, -1)
+    moved, carried = run_of(plan, [(room, edge) for edge in edges]), set[int]()
+    while (
+        ahead := {
+            one for one, edge in moved if one != room and dot(plan.spaces[one].edges[edge].inward, outward) > 1e-6
+        }
+        - carried
+    ):
+        carried |= ahead
+        crosswise = [
+            (one, index)
+            for one in ahead
+            for index, edge in enumerate(plan.spaces[one].edges)
+            if abs(dot(edge.inward, outward)) > 1e-6
+        ]
+        moved |= run_of(plan, crosswise)
+    stretched = with_edges_moved(plan, {edge: offset for edge in moved if edge[0] not in carried})
+    return [*stretched, *(plan.spaces[one].shifted(offset) for one in carried)]
+
+
+def resized(plan: Plan, room: int, axis: int, size: float, side: str | None, check: Callable[[Plan], object]) -> Plan:
+    """Give a room an inner width (axis 0) or depth by moving one wall. If `side` names it, the neighbours give way.
+
+    Otherwise an outer wall moves, or else the rooms on one side move along, so that the others keep their size.
+    """
+    space = plan.spaces[room]
+    box = box_of(map(space.axes.locate, plan.inner(room)))
+    growth = size - (box[axis + 2] - box[axis])
+    if abs(growth) < 1e-6:
+        return plan
+    sides = ("right", "left") if axis == 0 else ("front", "back")
+    choices = []
+    for one_side in [side] if side in sides else sides:
+        outward = minus(space.axes.at(*SIDES[one_side]), space.axes.start)
+        facing = space.edges_on(one_side)
+        reach = {edge: round(dot(space.edges[edge].middle, outward), 4) for edge in facing}
+        edges = [edge for edge in facing if reach[edge] == max(reach.values())]
+        offset, run = scaled(outward, growth), run_of(plan, [(room, edge) for edge in edges])
+        if side not in sides:
+            moved = pushed(plan, room, edges, offset)
+            choices.append((len(moved), moved))
+        choices.append((len(plan.spaces) + len(run), with_edges_moved(plan, dict.fromkeys(run, offset))))
+    failures = []
+    for _, spaces in sorted(choices, key=lambda choice: choice[0]):
+        try:
+            check(found := plan.having(spaces))
+            return found
+        except SceneError as error:
+            failures.append(error)
+    raise SceneError(f"{space.name!r} cannot be {metres(size)} m {('wide', 'deep')[axis]}. {failures[0]}")
+
+
+def most_of(attempt: Callable[[float], object], length: float) -> float:
+    """How much of a move of `length` is possible, to the centimetre."""
+    low, high = 0, math.ceil(length * 100)
+    while high - low > 1:
+        middle = (low + high) // 2
+        try:
+            attempt(middle / 100 / length)
+            low = middle
+        except SceneError:
+            high = middle
+    return low / 100
+
+
+def joined(plan: Plan, space: Space, may_shrink: bool) -> Space:
+    """A room outside any building, with the walls that are flush with another room's put on that one's centre line.
+
+    Where the two stand back to back, the wall gets thicker and the room keeps its size. Where there is no space for a
+    wall between them, it `may_shrink`.
+    """
+    space, lines = unlined(space), {}
+    for other in plan.around(space.box, space.y):
+        for index, edge in enumerate(space.edges if other.id != space.id and not other.apart else ()):
+            for theirs in other.edges:
+                found = edge.alongside(theirs) if dot(edge.along, theirs.along) < 0 else None
+                if found and found[1] - found[0] > 2 * plan.thickness and index not in lines:
+                    gap = -found[2]
+                    if -may_shrink * plan.thickness - SNAP <= gap <= plan.thickness + SNAP:
+                        lines[index] = edge.moved(scaled(edge.inward, -gap))
+                        space = space.with_edge(index, lining=round(max(gap, 0.0), 9))
+    return space.with_edges_on(lines) if lines else space
+
+
+def unlined(space: Space, kept: Iterable[int] = ()) -> Space:
+    """With walls of the usual thickness, but for the edges `kept`. Its inner faces stay where they are."""
+    lines = {}
+    for index in set(range(len(space.edges))) - set(kept):
+        if lining := space.corners[index].lining:
+            edge = space.edges[index]
+            lines[index] = edge._replace(start=plus(edge.start, edge.inward, lining))
+            space = space.with_edge(index, lining=0.0)
+    return space.with_edges_on(lines) if lines else space
+
+
+def neighbours_text(plan: Plan, room: int) -> str:
+    names = dict.fromkeys(plan.spaces[one.other].name for one in plan.stretches(room) if one.other is not None)
+    return listed(list(names), 8) or "no room"
