@@ -81,6 +81,8 @@ class Patch:
         return [solid.id for solid, _ in (*even, *uneven)], shapes
 
     def _shadow(self, solid: Solid, is_uneven: bool) -> Any:
+        if solid.form.is_convex and solid.id in self.surface.owners:
+            return NOTHING
         x0, z0, x1, z1 = self.outline.bounds
         window = (x0 - CRACK, z0 - CRACK, x1 + CRACK, z1 + CRACK)
         which = solid.triangles_near(window)
@@ -136,7 +138,7 @@ class Footing:
     ) -> None:
         """With `has_plane`, y = 0 is ground too, except where one of `grounds` lies lower or is uneven."""
         self.solids, self.walker, self.window, self.has_plane = solids, walker, window, has_plane
-        self.band = (min(walker.step, 0.95 * walker.height) + GIVE, walker.height - GIVE)
+        self.band = (min(walker.step, 0.7 * walker.height) + GIVE, walker.height - GIVE)
         self.boxes = np.array([solid.bounds for solid in solids]).reshape(-1, 6)
         self.tree = shapely.STRtree(shapely.box(*self.boxes[:, [0, 2, 3, 5]].T))
         self._grounds = grounds

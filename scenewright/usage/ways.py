@@ -2,20 +2,22 @@
 
 import math
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
 from scenewright import progress
-from scenewright.geometry.boxes import Floats
+from scenewright.geometry.boxes import Floats, Indices
 from scenewright.geometry.transform import Vec3
 from scenewright.usage.footing import Window
 from scenewright.usage.lanes import Lanes, Stop
-from scenewright.usage.projection import even_shares, lines_of, split
+from scenewright.usage.projection import even_shares, lengths_of, lines_of, split
 
 _SPACING = 0.1
 _MOST_STOPS = 3_000
+_CELLS_IN_A_GAP = 12
+_FEW_BARRIERS = 400
 _WIDEST_GAP = 32.0
 
 
@@ -100,7 +102,7 @@ def gaps_on(lanes: Lanes, points: Floats, window: Window, widest: float, most: i
     middles = barriers.edges.mean(axis=1)
     is_real = (np.abs(np.tile(middles, 2) - window) > 1e-6).all(axis=1)
     near = lanes.tree.query(way, "dwithin", widest)
-    near = near[is_real[near]]
+    near = _thinned(lanes, near[is_real[near]], way, widest / _CELLS_IN_A_GAP)
     edges, which = split(barriers.edges[near], *even_shares(barriers.edges[near], widest))
     lines, which = lines_of(edges), near[which]
     tree, heights = shapely.STRtree(lines), barriers.heights[which]
@@ -129,6 +131,17 @@ def gaps_on(lanes: Lanes, points: Floats, window: Window, widest: float, most: i
         y = float(floor[place])
         found.append(Gap(float(widths[place]), ((ax, y, az), (bx, y, bz)), tuple(filter(None, owners))))
     return found
+
+
+def _thinned(lanes: Lanes, near: Indices, way: Any, cell: float) -> Indices:
+    """Of the short barriers in a cell, the one nearest the way. Pairing all those of curved shapes takes too long."""
+    edges, heights = lanes.barriers.edges[near], lanes.barriers.heights[near]
+    short = np.flatnonzero(lengths_of(edges) < cell)
+    if len(short) < _FEW_BARRIERS:
+        return near
+    short = short[np.argsort(shapely.distance(lanes.tree.geometries[near[short]], way), kind="stable")]
+    cells = np.floor(np.column_stack([edges[short].mean(axis=1) / cell, heights[short] / max(cell, 0.3)]))
+    return np.asarray(np.delete(near, np.delete(short, np.unique(cells, axis=0, return_index=True)[1])))
 
 
 def narrowest_on(lanes: Lanes, points: Floats, window: Window) -> Gap | None:
