@@ -12,7 +12,7 @@ import shapely
 
 from scenewright.core.store import Store
 from scenewright.geometry import transform
-from scenewright.geometry.bounds import Bounds
+from scenewright.geometry.bounds import Bounds, extent
 from scenewright.geometry.boxes import Floats, Indices
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.transform import Matrix
@@ -24,11 +24,12 @@ from scenewright.usage.projection import NOTHING, Geometries, connected, covered
 _MOST_KEPT = 1024
 _MOST_TESTED_FOR_CONVEXITY = 600
 _MOST_SHELLS = 64
+_LARGEST_DETAIL, _SEGMENTS_OF_A_DETAIL = 0.75, 16
 _LEVEL = 0.001
 """Surfaces whose heights differ by less are one level."""
 _LEAST_SLOPE_AREA = 0.04
 _SLAT_GAP = 0.05
-_NARROWEST_TREAD = 0.03
+_NARROWEST_TREAD = 0.04
 
 _identity_of = attrgetter("primitive", "mesh", "dimensions", "position", "rotation", "scale")
 
@@ -39,7 +40,9 @@ class Form:
     def __init__(self, pieces: Sequence[Piece]) -> None:
         triangles, shells = [np.empty((0, 3, 3))], [np.empty(0, np.int64)]
         for number, piece in enumerate(pieces):
-            own = np.ascontiguousarray(piece.facets().transpose(2, 1, 0))
+            is_detail = len(pieces) > 1 and piece.mesh is None and max(extent(piece.bounds)[::2]) < _LARGEST_DETAIL
+            facets = piece._replace(mesh=piece.shape(_SEGMENTS_OF_A_DETAIL)).facets() if is_detail else piece.facets()
+            own = np.ascontiguousarray(facets.transpose(2, 1, 0))
             first = number * _MOST_SHELLS
             shells.append(np.full(len(own), first) if piece.is_convex else _convex_shells(own, first))
             upward = normals_of(own)[:, 1]
@@ -126,11 +129,24 @@ class Form:
         if key not in self._treads:
             tread = covered_by(self.triangles[self.surfaces(slope)[0][level]])
             if not self.is_convex:
-                tread = _closed(tread).difference(_closed(self.outline(level + 2 * _LEVEL, level + headroom)))
-                if tread.buffer(-_NARROWEST_TREAD / 2).is_empty:
-                    tread = NOTHING
+                tread = _unless_narrow(_closed(tread))
+                if tread is not NOTHING:
+                    tread = _unless_narrow(
+                        tread.difference(_closed(self._over(tread, level + 2 * _LEVEL, level + headroom)))
+                    )
             self._treads[key] = tread
         return self._treads[key]
+
+    def _over(self, shape: Any, low: float, high: float) -> Any:
+        x0, z0, x1, z1 = shape.buffer(_SLAT_GAP, quad_segs=1).bounds
+        left, back, right, front = self.plan_boxes
+        near = (left <= x1) & (right >= x0) & (back <= z1) & (front >= z0)
+        near |= (self.shells >= 0) & np.isin(self.shells, self.shells[near])
+        return shadow(self.triangles[near], self.triangles[near, :, 1], self.shells[near], low, high)
+
+
+def _unless_narrow(tread: Any) -> Any:
+    return NOTHING if tread.buffer(-_NARROWEST_TREAD / 2).is_empty else tread
 
 
 def _closed(shape: Any) -> Any:
