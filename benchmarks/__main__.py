@@ -11,6 +11,7 @@ ALL = (
     "space",
     "usage",
     "solids",
+    "prints",
     "kinds",
     "land",
     "files",

@@ -40,7 +40,14 @@ base = [
 ]
 
 # It prints face down, so the name is cut into its underside, and its lip stands up.
-name = {"text": "=name", "height": 8, "depth": 1.2, "anchor": "middle", "spacing": 0.6, "max_width": "=board_width - 10"}
+name = {
+    "text": "=name",
+    "height": 8,
+    "depth": 1.2,
+    "anchor": "middle",
+    "spacing": 0.6,
+    "max_width": "=board_width - 10",
+}
 lid = [
     box("plate", 0, height="=wall"),
     box("lip", "wall + 0.2", height="=wall + 3", wall="=wall"),
@@ -63,6 +70,6 @@ with launch(Path(sys.argv[1], "scene.json")) as server:
     for part in ("case_base", "case_lid"):
         check = server.envelope("measure_scene", kind="print", name=part)
         assert check["data"]["printable"], check["message"]
-        print(f"{part}: {ascii(check['message'])}")
+        print(f"{part}: {check['message']}")
     print(server.call("render_scene", view="sheet", path="case_65x30.png")["path"])
     print(server.call("export_scene", path="case.3mf")["path"])

@@ -11,6 +11,7 @@ import trimesh
 from PIL import Image
 
 from tests.formats.checks import khronos_errors
+from tests.prints.checks import strictly
 from tests.support import ROOT
 
 
@@ -55,6 +56,16 @@ def test_bracket(tmp_path):
     assert mesh.extents == pytest.approx([60, 40, 30])
     holes = math.pi * (6 * 2.5**2 + 2 * 4**2)
     assert mesh.volume == pytest.approx(4 * (60 * 40 + 60 * 26 - holes), rel=0.001)
+
+
+def test_case(tmp_path):
+    assert run("case.py", tmp_path).count("It will print without support") == 2
+    meshes = strictly(tmp_path / "case.3mf")[1]
+    assert {name: (mesh.body_count, mesh.extents.round(3).tolist()) for name, mesh in meshes.items()} == {
+        "case_base": (1, [71, 36, 22]),
+        "case_lid": (1, [71, 36, 5]),
+    }
+    assert meshes["case_base"].euler_number == 0  # The port is its one hole.
 
 
 def test_living_room(tmp_path, shared):

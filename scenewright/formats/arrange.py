@@ -17,6 +17,7 @@ from scenewright.formats.pivots import base_of, is_off_centre, on_their_bases
 from scenewright.geometry import transform
 from scenewright.geometry.bounds import Bounds, extent
 from scenewright.geometry.transform import IDENTITY, ZERO, Matrix, Vec3
+from scenewright.spatial.lengths import length_text
 
 _SMALLEST_USUAL = 0.01
 _LARGEST_USUAL = {"object": 25.0, "scene": 500.0}
@@ -97,7 +98,7 @@ def size_warning(size: Vec3, convention: Convention, mode: str) -> str | None:
         f"{longest / convention.unit * METRES[name]:.3g} m with units='{name}'" for name in ("m", "cm", "mm", "in")
     ]
     return (
-        f"Suspicious size: it is {longest:.3g} m across, read with {convention}. It would be {', '.join(others)}. "
+        f"Suspicious size: it is {length_text(longest, 3)} across, read with {convention}. It would be {', '.join(others)}. "
         "If that is wrong, undo and import again with units, or with width, height or depth."
     )
 
@@ -108,8 +109,10 @@ def origin_warning(box: Bounds, origin: Vec3) -> str | None:
     if not is_off_centre((x0, y0, z0, x1, y1, z1)):
         return None
     base = base_of(box)
+    gap = dist(base, origin)
+    away = f"{gap:,.2f} m" if gap >= 0.1 else length_text(gap, 3)
     return (
-        f"The model is far from its origin, {dist(base, origin):,.2f} m, and turns and scales about that origin. "
+        f"The model is far from its origin, {away}, and turns and scales about that origin. "
         f"To turn it in place, undo and import with origin='base'; position={[round(n, 6) for n in base]} "
         "then keeps it where it is."
     )

@@ -8,7 +8,7 @@ import cascadio
 import orjson
 
 from scenewright import progress
-from scenewright.core.errors import SceneError
+from scenewright.core.errors import SceneError, counted
 from scenewright.formats.arrange import converted
 from scenewright.formats.conventions import METRES, Convention
 from scenewright.formats.forest import Forest
@@ -52,7 +52,12 @@ def _checked(source: SourceFile) -> bytes:
         raise source.damaged("it does not begin with ISO-10303-21, as STEP does")
     if b"END-ISO-10303-21" not in source.data:
         raise source.damaged("it is cut short")
-    if _OTHER_FILES.search(_QUOTED_OR_REMARK.sub(b"", source.data)):  # OpenCASCADE would open them, wherever they are.
+    bare = _QUOTED_OR_REMARK.sub(b"", source.data)
+    if lost := len(set(re.findall(rb"#(\d+)", bare)) - set(re.findall(rb"#(\d+)\s*=", bare))):
+        source.warn(
+            f"{source.name} lacks {counted(lost, 'record')} that it refers to, so faces or parts may be missing."
+        )
+    if _OTHER_FILES.search(bare):  # OpenCASCADE would open them, wherever they are.
         raise SceneError(
             f"{source.name} keeps its parts in other files, which are not read. Export it as one STEP file.",
             "unsupported",

@@ -23,6 +23,7 @@ from scenewright.kinds.limits import MAX_NESTED_STEPS, MAX_NESTING
 from scenewright.kinds.parameters import Values
 from scenewright.kinds.shapes import SHAPE_KINDS
 from scenewright.kinds.template import Template
+from scenewright.spatial.lengths import counted_in
 
 Offered = Callable[[bool], Mapping[str, Kind]]
 """Gives the kinds of skill packages, by name. With true, it first looks whether any package has changed."""
@@ -110,7 +111,8 @@ class KindRegistry:
             if key in self._templates:
                 self._templates.move_to_end(key)
                 return self._templates[key]
-        nodes = kind.build(copied(dict(parameters)) | files, partial(self._run, store, kind))
+        with counted_in(METRES[kind.units]):
+            nodes = kind.build(copied(dict(parameters)) | files, partial(self._run, store, kind))
         template = Template.of(nodes, METRES[kind.units] / self.unit)
         with self._lock:
             self._templates[key] = template

@@ -26,15 +26,15 @@ def add_prompts(server: MCPServer[Any]) -> None:
     def design_part(
         part: Annotated[str, Field(description="Such as 'a 60 by 40 mm plate, 5 mm thick, with four 5 mm holes'.")],
     ) -> str:
-        """Model one watertight solid and export it as STL."""
+        """Model one watertight solid and export it for a slicer."""
         return (
             f"Model this part in the 3D scene for printing: {part}\n\n"
             "1. The scene is in metres, so 5 mm is 0.005. Y is up, and the print bed is y=0.\n"
-            "2. In one run_batch, add the body from primitives (a prism for a flat outline, a lathe for a round one), "
-            "add cutters that stick out of it on both sides, repeat them with duplicate_object, and finish with "
-            "combine_objects.\n"
-            "3. Check with measure_scene kind='solid' that it is watertight, and look with render_scene view='sheet'.\n"
-            "4. export_scene to an .stl, with pattern naming the part. The file is in millimetres, Z up."
+            "2. With define_kind and units='mm', make the body from the kinds rounded_box and text and from primitives "
+            "(a prism for a flat outline, a lathe for a round one), add cutters that stick out of it on both sides, "
+            "repeat them with duplicate_object, and finish with combine_objects. Then add_object it.\n"
+            "3. Check it with measure_scene kind='print', and look with render_scene view='sheet'.\n"
+            "4. export_scene to a .3mf or .stl, with pattern naming the part. The file is in millimetres, Z up."
         )
 
     @server.prompt(title="Review the scene")

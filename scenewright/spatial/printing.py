@@ -22,6 +22,7 @@ from scenewright.spatial.combine import MOST_TRIANGLES
 LEAST_WALL = 0.0008
 """Two lines from the usual 0.4 mm nozzle."""
 LONGEST_BRIDGE = 0.015
+_LARGEST_USUAL_BED = 0.4
 _OVERHANG = -math.sin(math.radians(45.01))
 _ON_THE_BED = 1e-5
 _NEGLIGIBLE_AREA = 1e-6
@@ -114,6 +115,8 @@ def verdict(found: dict[str, Any]) -> str:
     needs_support = found["support_area"] > _NEGLIGIBLE_AREA
     outcome = f"It will print{', with support' if needs_support else ' without support'}."
     place = ", ".join(map(_millimetres, found["min_wall_at"]))
+    if max(found["size"]) > _LARGEST_USUAL_BED:
+        overhang += " It is larger than most printers; check its units."
     count = "one body" if found["bodies"] == 1 else f"{found['bodies']:,} separate bodies"
     overhang = f"{found['overhang_area'] * 1e6:,.1f} mm² overhangs by more than 45°"
     if needs_support:

@@ -23,8 +23,8 @@ _FILES_LISTED = 200
 _SIZE = {"ge": limits.MIN_SIZE, "le": limits.MAX_SIZE}
 
 Overwrite = Annotated[bool, doc("Replace a file that this server did not export.")]
-FileUnits = Annotated[Units | None, doc("The file's unit of length. Default: its own, else m; mm for STL.")]
-FileUp = Annotated[Up | None, doc("The file's up axis. Default: its own, else y; z for STL.")]
+FileUnits = Annotated[Units | None, doc("The file's unit of length. Default: its own, else m; mm for STL, 3MF.")]
+FileUp = Annotated[Up | None, doc("The file's up axis. Default: its own, else y; z for STL, 3MF.")]
 
 
 def _warned(reply: Reply, warnings: list[str]) -> Reply:
@@ -76,8 +76,8 @@ def export_scene(
     scale: Annotated[int | None, doc("Of a plan: 50 is 1:50. Default: to fit.")] = None,
     schedule: Annotated[bool, doc("With .csv: count equal pieces by room.")] = False,
 ) -> Reply:
-    """Write the scene to a file for the user: .glb (best for Blender, game engines and the web), .gltf, .obj, .stl (3D
-    printing), .ply, .usda, .usdc, .usdz, .html (a 3D page to share), .csv (an inventory that imports back), .json,
+    """Write the scene to a file for the user: .glb (best for Blender, game engines and the web), .gltf, .obj, .3mf or .stl
+    (3D printing), .ply, .usda, .usdc, .usdz, .html (a 3D page to share), .csv (an inventory that imports back), .json,
     or a floor plan as .pdf, .svg or .dxf. `warnings` names what the format could not hold. Edits are saved by
     themselves, so this is not needed to keep them."""
     export = call.scene.export_scene(
@@ -115,7 +115,7 @@ def import_file(
     columns: Columns = None,
     encoding: Annotated[str | None, doc("Of a text file, if guessed wrong, e.g. cp1252 or gbk.")] = None,
 ) -> Reply:
-    """Add a 3D model or a saved scene from a file: .glb, .gltf, .obj, .stl, .ply, .usd, .usda, .usdc, .usdz, .json or
+    """Add a 3D model or a saved scene from a file: .glb, .gltf, .obj, .stl, .3mf, .step, .ply, .usd(a/c/z), .json or
     .zip. Check the returned size and `warnings`: models come in any unit, so send `height` when you know the real one.
     Then stand it somewhere with place_object. A table (.csv, .tsv, .xlsx) updates or adds an object for each row:
     columns named like add_primitive's arguments, width, height and depth set those, `template` copies an object, and

@@ -7,9 +7,10 @@ from typing_extensions import TypedDict
 
 from scenewright.core.errors import counted
 from scenewright.geometry.units import Units
+from scenewright.spatial.lengths import size_text
 from scenewright.tools.arguments import Triple, doc
 from scenewright.tools.define import tool
-from scenewright.tools.objects import name_note, noted, numbers
+from scenewright.tools.objects import name_note, noted
 from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Call, Effect
 
@@ -57,8 +58,8 @@ def add_object(
         properties=properties,
         label=label,
     )
-    size = numbers(added.dimensions).replace(",", " ×")
-    message = f"Added {added['kind']} {added}, {size} m.{name_note(name or added['kind'], added.name)}"
+    size = size_text(added.dimensions)
+    message = f"Added {added['kind']} {added}, {size}.{name_note(name or added['kind'], added.name)}"
     return Reply(message + noted(added), added.to_dict())
 
 

@@ -8,14 +8,14 @@ from scenewright.core import limits
 from scenewright.core.errors import SceneError, counted
 from scenewright.graph.results import SceneObject
 from scenewright.graph.space import MAX_PROBLEMS
-from scenewright.spatial.lengths import length_text, size_text, solid_texts
+from scenewright.spatial.lengths import length_text, position_text, size_text, solid_texts
 from scenewright.spatial.move import ALIGNMENTS
 from scenewright.spatial.placement import RELATIONS
 from scenewright.spatial.printing import verdict
 from scenewright.spatial.survey import Kind
 from scenewright.tools.arguments import Target, Triple, Where, doc
 from scenewright.tools.define import tool
-from scenewright.tools.objects import name_note, numbers
+from scenewright.tools.objects import name_note
 from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Call, Effect, Tool
 from scenewright.usage.request import REASONS, WALKWAY, AdviceKind, Walker
@@ -86,7 +86,7 @@ def place_object(
         if relation and target and relation != "ground"
         else ""
     )
-    at = f" at ({numbers(placed.position)})" if isinstance(placed, SceneObject) else ""
+    at = f" at {position_text(placed.position, placed.dimensions)}" if isinstance(placed, SceneObject) else ""
     if len(notes) > _NOTES_SHOWN:
         notes[_NOTES_SHOWN:] = [f"{len(notes) - _NOTES_SHOWN:,} more shifted."]
     return Reply(" ".join([f"{'Placed' if relation else 'Turned'} {placed}{how}{at}.", *notes]), placed.to_dict())

@@ -4,10 +4,9 @@ import zipfile
 
 import numpy as np
 import pytest
-import trimesh
 
 from scenewright import SceneGraph
-from tests.support import require
+from tests.prints.checks import strictly
 
 MM = 0.001
 CORE = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
@@ -15,26 +14,6 @@ SPACES = (
     f'xmlns="{CORE}" xmlns:p="http://schemas.microsoft.com/3dmanufacturing/production/2015/06" '
     'xmlns:m="http://schemas.microsoft.com/3dmanufacturing/material/2015/02"'
 )
-
-
-def strictly(path):
-    """lib3mf's model, and its meshes by name as trimesh solids."""
-    try:
-        import lib3mf
-    except (ImportError, OSError):
-        require(False, "lib3mf is not installed")
-    model = lib3mf.get_wrapper().CreateModel()
-    reader = model.QueryReader("3mf")
-    reader.SetStrictModeActive(True)
-    reader.ReadFromFile(str(path))
-    assert reader.GetWarningCount() == 0
-    meshes, found = {}, model.GetMeshObjects()
-    while found.MoveNext():
-        mesh = found.GetCurrentMeshObject()
-        assert mesh.IsManifoldAndOriented()
-        vertices = [list(vertex.Coordinates) for vertex in mesh.GetVertices()]
-        meshes[mesh.GetName()] = trimesh.Trimesh(vertices, [list(face.Indices) for face in mesh.GetTriangleIndices()])
-    return model, meshes
 
 
 def outbox(model):

@@ -87,3 +87,8 @@ def test_a_damaged_file_is_refused(tools, saved, damage, said):
 def test_without_the_extra_the_message_says_how_to_install_it(tools, saved, monkeypatch):
     monkeypatch.setattr("scenewright.formats.isolation.find_spec", lambda name: None)
     assert "pip install cascadio" in tools.fails("import_file", path=saved(block((1, 1, 1))))["message"]
+
+
+def test_a_lost_record_gets_a_warning(tools, saved):
+    text = block((20, 20, 20)).replace("DATA;", "DATA;\n#900=VERTEX_POINT('#7',#999);")
+    assert "lacks 1 record" in tools.call("import_file", path=saved(text))["warnings"][0]
