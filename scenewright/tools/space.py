@@ -15,7 +15,7 @@ from scenewright.spatial.printing import verdict
 from scenewright.spatial.survey import Kind
 from scenewright.tools.arguments import Target, Triple, Where, doc
 from scenewright.tools.define import tool
-from scenewright.tools.objects import name_note
+from scenewright.tools.objects import name_note, numbers
 from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Call, Effect, Tool
 from scenewright.usage.request import REASONS, WALKWAY, AdviceKind, Walker

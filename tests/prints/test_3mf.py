@@ -69,6 +69,15 @@ def test_colours_become_components_that_do_not_overlap(tools, tmp_path):
     assert (found["bodies"], found["volume"]) == (1, pytest.approx(5000 * MM**3))
 
 
+def test_copies_share_a_mesh_in_a_large_file(tools, tmp_path, monkeypatch):
+    monkeypatch.setattr("scenewright.formats.three_mf.write._MOST_TRIANGLES_UNSHARED", 0)
+    crossing(tools, "red")
+    tools.call("duplicate_object", name="cross", count=3, offset=[0.05, 0, 0])
+    tools.call("export_scene", path="a.3mf")
+    model, meshes = strictly(tmp_path / "a.3mf")
+    assert (model.GetBuildItems().Count(), len(meshes), outbox(model)[3]) == (4, 1, pytest.approx(190))
+
+
 def test_labels_stay_text(tools, tmp_path):
     crossing(tools, "red")
     tools.call("update_object", name="cross", label='A <b> & "c"')

@@ -11,6 +11,7 @@ from scenewright.core.node import Node
 from scenewright.formats import zips
 from scenewright.formats.arrays import Array, distinct_rows, rows_text
 from scenewright.formats.job import Job
+from scenewright.formats.limits import MAX_TRIANGLES, check_limit
 from scenewright.formats.stamp import GENERATOR
 from scenewright.formats.three_mf import schema
 from scenewright.formats.three_mf.bodies import Body, bodies_of, hex_color
@@ -22,6 +23,8 @@ _LACKS = ("roughness, metal and glow", "textures", "cameras", "lights", "propert
 _NOT_IN_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _ON_THE_BED = 1e-5
 _BASE_MATERIALS = 1
+_MOST_TRIANGLES_UNSHARED = 200_000
+"""Slicers treat a mesh of its own best, so copies share one only in a file that would else grow large."""
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _CONTENT_TYPES = f"""{_DECLARATION}<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
 <Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
@@ -54,6 +57,8 @@ class _Model:
         self._materials: dict[tuple[str, str], int] = {}
         self._bodies: dict[object, list[Body]] = {}
         self._open: dict[str, None] = {}
+        self._written: dict[int, int] = {}
+        self._triangles = 0
 
     def xml(self) -> str:
         job, store = self._job, self._store
@@ -118,10 +123,7 @@ class _Model:
             return None
         ids = [self._mesh(named if len(found) > 1 else top, painted, body) for named, painted, body in found]
         if len(ids) > 1:
-            components = "".join(f'<component objectid="{number}"/>' for number in ids)
-            ids = [
-                self._add("object", f'name={self._name(top)} type="model"', f"<components>{components}</components>")
-            ]
+            ids = [self._assembly(top, ids)]
         if not all(body.is_closed for *_, body in found):
             self._open[top.name] = None
         placed = transform.multiply(self._to_file, frame)
@@ -138,7 +140,15 @@ class _Model:
             self._bodies[key] = [body for body in bodies_of(pieces, materials) if len(body.faces)]
         return self._bodies[key]
 
+    def _assembly(self, named: Node, ids: list[int]) -> int:
+        components = "".join(f'<component objectid="{number}"/>' for number in ids)
+        return self._add("object", f'name={self._name(named)} type="model"', f"<components>{components}</components>")
+
     def _mesh(self, named: Node, painted: Node, body: Body) -> int:
+        if id(body) in self._written and self._triangles > _MOST_TRIANGLES_UNSHARED:
+            return self._assembly(named, [self._written[id(body)]])
+        self._triangles += len(body.faces)
+        check_limit(self._triangles, MAX_TRIANGLES, "triangles in one 3MF file", "Export a part with pattern.")
         color = hex_color(painted.material)
         index = self._materials.setdefault((painted.material.name or color, color), len(self._materials))
         paint = f'pid="{_BASE_MATERIALS}" pindex="{index}"'
@@ -154,7 +164,8 @@ class _Model:
             '<vertex x="%.10g" y="%.10g" z="%.10g"/>\n', _moved(body.vertices, self._to_file).round(12)
         )
         mesh = f"<mesh><vertices>\n{vertices}</vertices><triangles>\n{rows_text(template, rows)}</triangles></mesh>"
-        return self._add("object", f'name={self._name(named)} type="model" {paint}', mesh)
+        self._written[id(body)] = self._add("object", f'name={self._name(named)} type="model" {paint}', mesh)
+        return self._written[id(body)]
 
     def _add(self, tag: str, attributes: str, content: str) -> int:
         number = _BASE_MATERIALS + len(self._resources) + 1
