@@ -115,8 +115,10 @@ def verdict(found: dict[str, Any]) -> str:
     needs_support = found["support_area"] > _NEGLIGIBLE_AREA
     outcome = f"It will print{', with support' if needs_support else ' without support'}."
     place = ", ".join(map(_millimetres, found["min_wall_at"]))
+    if not found["printable"]:
+        outcome = " ".join(["It will not print well.", *found["faults"]])
     if max(found["size"]) > _LARGEST_USUAL_BED:
-        overhang += " It is larger than most printers; check its units."
+        outcome += " It is larger than most printers; check its units."
     count = "one body" if found["bodies"] == 1 else f"{found['bodies']:,} separate bodies"
     overhang = f"{found['overhang_area'] * 1e6:,.1f} mm² overhangs by more than 45°"
     if needs_support:
@@ -124,8 +126,7 @@ def verdict(found: dict[str, Any]) -> str:
     else:
         overhang = f"{overhang}, in spans short enough to bridge." if found["overhang_area"] else "Nothing overhangs."
     return (
-        f"{outcome if found['printable'] else ' '.join(['It will not print well.', *found['faults']])} "
-        f"Watertight, {count}, {size} mm, {found['volume'] * 1e9:,.1f} mm³. The thinnest wall is "
+        f"{outcome} Watertight, {count}, {size} mm, {found['volume'] * 1e9:,.1f} mm³. The thinnest wall is "
         f"{_millimetres(found['min_wall'])} mm, at ({place}) mm. {overhang}"
     )
 

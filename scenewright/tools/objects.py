@@ -12,6 +12,7 @@ from scenewright.core.record import bounds_record
 from scenewright.finishes import FINISHES
 from scenewright.graph.objects import MAX_PAGE
 from scenewright.graph.results import Edited, SceneObject, Selection
+from scenewright.spatial.lengths import is_small, position_text, size_text
 from scenewright.tools.arguments import Filters, Fraction, Parts, Points, Target, Triple, Where, doc
 from scenewright.tools.define import tool
 from scenewright.tools.reply import Reply
@@ -108,7 +109,9 @@ def add_primitive(
         profile=profile,
     )
     note = name_note(name or added.primitive, added.name)
-    return Reply(f"Added {added.primitive} {added} at ({numbers(added.position)}).{note}", added.to_dict())
+    size = f", {size_text(added.dimensions)}" if is_small(added.dimensions) else ""
+    place = position_text(added.position, added.dimensions)
+    return Reply(f"Added {added.primitive} {added} at {place}{size}.{note}", added.to_dict())
 
 
 @tool(Effect.EDIT, destructive=True)
@@ -139,7 +142,9 @@ def transform_object(
         name, dx=dx or 0, dy=dy or 0, dz=dz or 0, rotate=rotate, where=where, parts=parts, **absolute
     )
     return _reply(
-        "Transformed", edited, f" It is at ({numbers(edited.position)})." if type(edited) is SceneObject else ""
+        "Transformed",
+        edited,
+        f" It is at {position_text(edited.position, edited.dimensions)}." if type(edited) is SceneObject else "",
     )
 
 

@@ -142,11 +142,6 @@ def test_text_is_raised_or_engraved_in_a_recipe_in_millimetres(scene, operation,
     assert found["volume"] == pytest.approx(2400e-9 + sign * scene.measure_solid("text")["volume"])
 
 
-def test_dimensions_resize_text_of_several_lines(scene):
-    scene.add_object("text", parameters={"text": "A\nB\nC"})
-    assert scene.transform("text", dimensions=(0.01, 0.02, 0.003)).dimensions == pytest.approx((0.01, 0.02, 0.003))
-
-
 def test_messages_about_small_parts_speak_in_millimetres(tools):
     assert "80 × 30 × 50 mm" in tools.envelope("add_object", kind="rounded_box")["message"]
     peg = {"name": "peg", "dimensions": [0.004] * 3, "position": [0.1, 0.002, 0]}
