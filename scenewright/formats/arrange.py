@@ -98,7 +98,8 @@ def size_warning(size: Vec3, convention: Convention, mode: str) -> str | None:
         f"{longest / convention.unit * METRES[name]:.3g} m with units='{name}'" for name in ("m", "cm", "mm", "in")
     ]
     return (
-        f"Suspicious size: it is {length_text(longest, 3)} across, read with {convention}. It would be {', '.join(others)}. "
+        f"Suspicious size: it is {length_text(longest, 3)} across, read with {convention}. "
+        f"It would be {', '.join(others)}. "
         "If that is wrong, undo and import again with units, or with width, height or depth."
     )
 

@@ -112,7 +112,9 @@ class Maker:
             if not any(reached):  # It is a group, as a room is.
                 return False
             for side, axis in axes.items():  # A handle or a rim may stand out beyond the side that is named.
-                if abs(wanted[axis] - reached[axis]) > _SIZE_TOLERANCE:
+                if reached[axis] > 1.9 * wanted[axis]:  # Too far for that: it is a multiple, as with lines of text.
+                    given[side] = parameters.rescaled(wanted[axis] ** 2 / reached[axis], per_unit)
+                elif abs(wanted[axis] - reached[axis]) > _SIZE_TOLERANCE:
                     given[side] = parameters.rescaled(2 * wanted[axis] - reached[axis], per_unit)
             changed = {side: length for side, length in given.items() if length != recipe.parameters.get(side)}
             reached = self._remake(object_id, kind, changed).dimensions

@@ -23,8 +23,8 @@ _FILES_LISTED = 200
 _SIZE = {"ge": limits.MIN_SIZE, "le": limits.MAX_SIZE}
 
 Overwrite = Annotated[bool, doc("Replace a file that this server did not export.")]
-FileUnits = Annotated[Units | None, doc("The file's unit of length. Default: its own, else m; mm for STL, 3MF.")]
-FileUp = Annotated[Up | None, doc("The file's up axis. Default: its own, else y; z for STL, 3MF.")]
+FileUnits = Annotated[Units | None, doc("The file's unit of length. Default: its own, else m; mm for STL.")]
+FileUp = Annotated[Up | None, doc("The file's up axis. Default: its own, else y; z for STL.")]
 
 
 def _warned(reply: Reply, warnings: list[str]) -> Reply:
@@ -76,9 +76,9 @@ def export_scene(
     scale: Annotated[int | None, doc("Of a plan: 50 is 1:50. Default: to fit.")] = None,
     schedule: Annotated[bool, doc("With .csv: count equal pieces by room.")] = False,
 ) -> Reply:
-    """Write the scene to a file for the user: .glb (best for Blender, game engines and the web), .gltf, .obj, .3mf or .stl
-    (3D printing), .ply, .usda, .usdc, .usdz, .html (a 3D page to share), .csv (an inventory that imports back), .json,
-    or a floor plan as .pdf, .svg or .dxf. `warnings` names what the format could not hold. Edits are saved by
+    """Write the scene to a file for the user: .glb (best for Blender, game engines and the web), .gltf, .obj, .3mf or
+    .stl (3D printing), .ply, .usda, .usdc, .usdz, .html (a 3D page to share), .csv (an inventory that imports back),
+    .json, or a floor plan as .pdf, .svg or .dxf. `warnings` names what the format could not hold. Edits are saved by
     themselves, so this is not needed to keep them."""
     export = call.scene.export_scene(
         path,

@@ -109,9 +109,9 @@ def add_primitive(
         profile=profile,
     )
     note = name_note(name or added.primitive, added.name)
-    size = f", {size_text(added.dimensions)}" if is_small(added.dimensions) else ""
+    sides = f", {size_text(added.dimensions)}" if is_small(added.dimensions) else ""
     place = position_text(added.position, added.dimensions)
-    return Reply(f"Added {added.primitive} {added} at {place}{size}.{note}", added.to_dict())
+    return Reply(f"Added {added.primitive} {added} at {place}{sides}.{note}", added.to_dict())
 
 
 @tool(Effect.EDIT, destructive=True)

@@ -152,3 +152,8 @@ def test_messages_about_small_parts_speak_in_millimetres(tools):
         {"tool": "place_object", "arguments": {"name": "large", "relation": "inside", "target": "small"}},
     ]
     assert "20 × 20 mm" in tools.fails("define_kind", name="misfit", steps=steps, units="mm")["message"]
+
+
+def test_dimensions_resize_text_of_several_lines(scene):
+    scene.add_object("text", parameters={"text": "A\nB\nC"})
+    assert scene.transform("text", dimensions=(0.01, 0.02, 0.003)).dimensions == pytest.approx((0.01, 0.02, 0.003))
