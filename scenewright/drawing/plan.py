@@ -17,6 +17,7 @@ from scenewright.core.record import main_material
 from scenewright.drawing import ground
 from scenewright.drawing.level import CUT, Level, Member, Sort
 from scenewright.drawing.marks import (
+    DOORS,
     FURNITURE,
     GROUND,
     OVERHEAD,
@@ -123,7 +124,7 @@ def _add_floors(plan: Plan, symbols: Symbols, colors: Mapping[int, str]) -> None
         else:
             plan.marks += [Area(GROUND, area, tint(colors.get(member.id, "#d8d8d4"), 0.25)), Lines(GROUND, area)]
         plan.figures.append(Figure(member.id, Sort.FLOOR, area))
-    plan.marks += [Area(ROOMS, gap.area(0.005), _FLOOR) for gap in plan.gaps if gap.opening.rooms]
+    plan.marks += [Area(DOORS, gap.area(0.005), _FLOOR) for gap in plan.gaps if gap.opening.rooms]
     for room, area in sorted(plan.rooms, key=lambda pair: -pair[1].area):
         is_wet = any(word in (room.use or room.name).lower() for word in _WET)
         plain = _WET_FLOOR if is_wet else _FLOOR

@@ -28,7 +28,8 @@ _COLOR_INDICES = {
     "WINDOWS": 150,
     "DOORS": 32,
     "GROUND": 9,
-    "ROOMS": 9,
+    "ROOMS": 8,
+    "ROOM_OUTLINES": 254,
     "OVERHEAD": 8,
     "FURNITURE": 8,
 }
