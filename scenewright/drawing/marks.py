@@ -171,8 +171,8 @@ def grown(box: Box, margin: float) -> Box:
 
 
 def strokes(paths: Array) -> BaseGeometry:
-    """Lines from an array shaped (N, points, 2)."""
-    return cast(BaseGeometry, shapely.multilinestrings(paths))
+    """One geometry from an array of lines, or of their points shaped (N, points, 2)."""
+    return cast(BaseGeometry, shapely.multilinestrings(paths)) if len(paths) else shapely.MultiLineString()
 
 
 def hull_of(points: Array) -> BaseGeometry:

@@ -16,6 +16,7 @@ from scenewright.geometry.transform import Matrix
 
 _CREASE = np.cos(np.radians(35))
 _FLUSH = 2e-4  # of the whole size: an edge this far under a surface still shows
+_FINEST = 5e-4  # of the whole size: finer detail is smoothed away
 _MOST_EDGES, _MOST_PAIRS = 6000, 1_500_000
 _MOST_FOLDS, _MOST_TANGLE, _CELLS = 30_000, 600, 300
 _TO_PLAN = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
@@ -146,7 +147,8 @@ class Surface:
             return None
         shown = pieces[~hidden, :, :2]
         merged = shapely.line_merge(strokes(shown.round(7)))
-        return shapely.simplify(merged, 1e-5 * self.size, preserve_topology=False)
+        lines = shapely.get_parts(shapely.simplify(merged, _FINEST * self.size, preserve_topology=False))
+        return strokes(lines[shapely.length(lines) > 4 * _FINEST * self.size])
 
     def contour(self, height: float) -> Array:
         """The segments, shaped (N, 2, 2), along which a level plane cuts it."""

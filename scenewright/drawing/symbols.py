@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.drawing.marks import Array, direction, hull_of, left_of, strokes
 from scenewright.drawing.projection import Surface, Top
@@ -65,13 +66,19 @@ class Symbols:
         matrices = [transform.multiply(inward, world.shape_matrix(shape)) for shape in shapes]
         if all(world.shape_bounds(shape)[4] <= cut for shape in shapes):
             cut = math.inf
-        meshes = tuple(store.nodes[shape].shape() for shape in shapes)
+        meshes = tuple(_mesh(store.nodes[shape]) for shape in shapes)
         is_bare = len(shapes) == 1 and store.nodes[shapes[0]].primitive in _BARE
         key = (meshes, (np.array(matrices).round(7) + 0.0).tobytes(), round(cut - y, 3), is_bare)
         if key not in self._known:
             is_worth_keeping = not is_bare and sum(len(mesh.faces) for mesh in meshes) <= _MOST_KEPT_TRIANGLES
             self._known[key] = (_kept if is_worth_keeping else _worked_out)(*key)
         return self._known[key].placed((x, -z, y), angle)
+
+
+def _mesh(node: Node) -> Mesh:
+    """Small balls, as leaves and knobs are, would otherwise be most of a symbol's triangles."""
+    is_small_ball = node.part and node.primitive in ("sphere", "capsule", "torus") and max(node.dimensions) < 0.6
+    return node.shape(20) if is_small_ball else node.shape()
 
 
 def _worked_out(meshes: tuple[Mesh, ...], matrices: bytes, cut: float, is_bare: bool) -> Symbol:

@@ -60,7 +60,7 @@ def test_footprints_and_edges_agree_with_shapely_and_rays(seed):
     surface = Surface.joined(parts)
     expected = shapely.union_all(shapely.make_valid(shapely.polygons(surface.points[surface.faces, :2])))
     assert surface.footprint().symmetric_difference(expected).area < 1e-3
-    assert surface.visible_edges().buffer(2e-3).covers(surface.footprint().boundary)
+    assert surface.visible_edges().buffer(5e-3).covers(surface.footprint().boundary)
     places = np.random.default_rng(seed).uniform(-1, 1, (30, 2))
     mesh = trimesh.Trimesh(surface.points, surface.faces, process=False)
     hits, rays, _ = mesh.ray.intersects_location(np.c_[places, np.full(30, 9)], np.tile([0, 0, -1], (30, 1)))
