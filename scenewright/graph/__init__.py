@@ -4,6 +4,7 @@ from scenewright.graph.buildings import BuildingMethods
 from scenewright.graph.files import FileMethods
 from scenewright.graph.history import HistoryMethods
 from scenewright.graph.kinds import KindMethods
+from scenewright.graph.layout import LayoutMethods
 from scenewright.graph.materials import MaterialMethods
 from scenewright.graph.objects import ObjectMethods
 from scenewright.graph.pictures import PictureMethods
@@ -20,6 +21,7 @@ class SceneGraph(
     HistoryMethods,
     SpaceMethods,
     UsageMethods,
+    LayoutMethods,
     FileMethods,
     TableMethods,
     PictureMethods,

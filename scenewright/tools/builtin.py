@@ -1,6 +1,6 @@
 """The built-in tools, in the order in which clients list them."""
 
-from scenewright.tools import batch, files, history, kinds, objects, pictures, space
+from scenewright.tools import batch, files, history, kinds, layout, objects, pictures, space
 
 CORE = (
     objects.add_primitive,
@@ -20,5 +20,6 @@ FURTHER = (
     history.scene_history,
     *(tool for tool in files.TOOLS if tool is not files.export_scene),
     *space.TOOLS,
+    *layout.TOOLS,
     *pictures.TOOLS,
 )

@@ -183,15 +183,21 @@ def obstructed(site: Site, item: Item) -> list[tuple[Strip, list[Intrusion]]]:
     return [one for one in found if one not in flanks] if needs.either_side and len(flanks) < 2 else found
 
 
+def is_companion(item: Item, other: Item, height: float) -> bool:
+    """Whether `other`, whose top is so high above the underside of `item`, belongs there by its sort alone."""
+    is_low_table = other.role == "loose" and not other.needs.sides and height <= _HIGHEST_LOW_TABLE
+    return not other.sorts.isdisjoint(COMPANIONS.get(item.kind or "", ())) or (
+        item.kind in ("sofa", "armchair") and is_low_table
+    )
+
+
 def belongs_with(site: Site, item: Item, other: Item) -> bool:
     """Whether `other` may stand in the floor that `item` needs, as a chair does at its desk."""
-    if other.id == item.id or not other.sorts.isdisjoint(COMPANIONS.get(item.kind or "", ())):
+    if other.id == item.id or is_companion(item, other, other.bounds[4] - item.bounds[1]):
         return True
     if abs(other.bounds[4] - item.bounds[1]) < 0.01 or abs(other.bounds[1] - item.bounds[4]) < 0.01:
         return other.role == "loose" and other.hull.intersects(item.hull)  # One carries the other.
     if other.role == "loose" and other.position == item.position:
         return True  # Added at one point and not yet placed, which is an overlap and needs no advice besides.
-    if item.kind in ("sofa", "armchair") and other.role == "loose" and not other.needs.sides:
-        return other.bounds[4] - item.bounds[1] <= _HIGHEST_LOW_TABLE
     node = site.store.nodes.get(other.id)
     return node is not None and node.parent == item.id and not item.needs.stated

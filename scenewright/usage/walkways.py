@@ -41,21 +41,29 @@ def goals_of(floor: FreeFloor) -> Iterator[Goal]:
 
 def goal_of(site: Site, suite: Suite, item: Item, is_barrier: bool) -> Goal | None:
     """For a piece that people walk up to. A chair at a table is reached if the table is."""
-    is_used = item.needs.sides or item.kind in _USED_WITHOUT_NEEDS
-    if not is_used or abs(item.bounds[1] - suite.level) > STEP or (item.kind in SEATS and not is_barrier):
+    if not is_used(item) or abs(item.bounds[1] - suite.level) > STEP or (item.kind in SEATS and not is_barrier):
         return None
     room = site.room_of(item)
     if room is None or room.id not in suite.outlines:
         return None
-    if strips := strips_of(site, item):
-        loosely = item.needs.share <= 0.5
-        shapes: Any = shapely.polygons(np.array([one.corners(0 if loosely else one.length / 4) for one in strips]))
-        return Goal(
-            item.id, shapes[0] if len(strips) == 1 else shapely.multipolygons(shapes), room, 0.35 if loosely else 0.1
-        )
-    if item.kind == "stairs":
+    if item.kind == "stairs" and not item.needs.sides:
         return Goal(item.id, item.hull.difference(item.outline(suite.low, math.inf).convex_hull), room, 0.15)
-    return Goal(item.id, item.hull, room, 0.6)
+    shape, arm = where_used(site, item)
+    return Goal(item.id, shape, room, arm)
+
+
+def is_used(item: Item) -> bool:
+    """Whether someone must be able to walk up to it."""
+    return bool(item.needs.sides) or item.kind in _USED_WITHOUT_NEEDS
+
+
+def where_used(site: Site, item: Item) -> tuple[Any, float]:
+    """The shape that its user must get to, and how far from that they may stay. The layout search asks this too."""
+    strips, loosely = strips_of(site, item), item.needs.share <= 0.5
+    if not strips:
+        return item.hull, 0.6
+    shapes: Any = shapely.polygons(np.array([one.corners(0 if loosely else one.length / 4) for one in strips]))
+    return shapes[0] if len(strips) == 1 else shapely.multipolygons(shapes), 0.35 if loosely else 0.1
 
 
 class Walkways:

@@ -1,0 +1,192 @@
+"""What each piece wants, from its habit and from the caller's rules, and what a pose costs in those terms."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from scenewright.geometry.boxes import Floats
+from scenewright.layout import measures, rects
+from scenewright.layout.habits import DOOR, WINDOW, Liking, Tie
+from scenewright.layout.measures import MEASURES, OF_ALL_TARGETS, Verdict
+from scenewright.layout.piece import Piece
+from scenewright.layout.plot import Plot
+from scenewright.layout.slots import Pair, Slots, slots_for
+
+STATED = 25.0
+"""The weight of a caller's rule, which no sum of habits outweighs."""
+
+_TASTE_OF_A_RULE = 4.0
+_OFF_THE_WALL = 0.2
+_HUNG_CLEAR = 0.06
+_MEASURE_OF = {"view": "view", "above": "over"}
+
+
+@dataclass(eq=False)
+class Wish:
+    piece: Piece
+    rule: str
+    targets: list[int]
+    """Rows of a layout's poses."""
+    distance: float | None = None
+    weight: float = 1.0
+    slots: Slots | None = None
+    """With these, it wants to be in one of them, and `rule` is the way of its tie."""
+    leads: bool = False
+    """Whether its targets are to be placed before it."""
+
+    @property
+    def is_stated(self) -> bool:
+        return self.weight >= STATED
+
+
+class Following(NamedTuple):
+    """The room that a lead must leave for one sort of follower."""
+
+    follower: Piece
+    slots: Slots
+    followers: int
+    weight: float
+
+
+class Brief:
+    """All wishes, and the table of poses that they refer to: a row for each piece, and then the landmarks."""
+
+    def __init__(self, plot: Plot, movers: Sequence[Piece]) -> None:
+        self.plot, self.movers = plot, list(movers)
+        self.pieces = [*movers, *plot.fixed]
+        for index, piece in enumerate(self.pieces):
+            piece.index = index
+        self._rows = [np.full(8, np.nan) if piece.moves else piece.rect for piece in self.pieces]
+        self.walls = [self.landmark(face) for face in plot.backings]
+        self._middle = self.landmark(plot.middle)
+        self.openings = {one.id: self.landmark(np.array(plot.rect_at(one, room))) for one, room in plot.openings}
+        self._by_sort: dict[str, list[int]] = defaultdict(list)
+        for opening, _ in plot.openings:
+            self._by_sort[WINDOW if opening.kind == "window" else DOOR].append(self.openings[opening.id])
+        for piece in self.pieces:
+            if piece.moves or plot.shape.intersects(piece.item.hull.centroid):
+                self._by_sort[piece.sort].append(piece.index)
+        self.wishes: list[Wish] = []
+        self.lead_of: dict[Piece, int] = {}
+        self.followings: dict[int, list[Following]] = defaultdict(list)
+        self._ties: dict[Piece, tuple[Tie, float | None]] = {}
+        self._tied: Counter[tuple[int, str]] = Counter()
+
+    def landmark(self, row: Floats) -> int:
+        self._rows.append(row)
+        return len(self._rows) - 1
+
+    @property
+    def poses(self) -> Floats:
+        return rects.table(self._rows)
+
+    def is_on_a_wall(self, row: int) -> bool:
+        return bool(self._rows[row][rects.HALF_DEPTH] == 0)
+
+    def targets_for(self, rule: str) -> list[int]:
+        """What a rule without a target refers to."""
+        return [self._middle] if rule == "middle" else self.walls
+
+    def state(self, piece: Piece, rule: str, targets: list[int], distance: float | None) -> None:
+        """Add a caller's rule. Where it names what the piece goes with, that becomes its lead."""
+        self.wishes.append(Wish(piece, rule, targets, distance, STATED, leads=rule not in ("aligned", "far_from")))
+        leads = [self.pieces[row] for row in targets if row < len(self.pieces)]
+        if not piece.moves or piece in self.lead_of or not leads or rule in ("far_from", "aligned", "on"):
+            return
+        if rule == "around":
+            tie = Tie("around", "", 100, _TASTE_OF_A_RULE)
+            self._tie(piece, tie, min(leads, key=lambda lead: self._tied[lead.index, tie.way]).index, distance)
+        elif not self._find_lead(piece, targets) and rule == "under" and piece.habit.stance == "flat":
+            self._tie(piece, Tie("beneath", ""), leads[0].index)
+
+    def add_habits(self) -> None:
+        """After the caller's rules, which come first."""
+        for piece in sorted(self.movers, key=lambda piece: (piece.habit.rank, -piece.half[0] * piece.half[1])):
+            is_told = any(wish.piece is piece and wish.rule in ("corner", "middle") for wish in self.wishes)
+            if piece not in self.lead_of and not is_told:
+                self._find_lead(piece)
+        for piece in self.movers:
+            habit, tie = piece.habit, self._ties.get(piece)
+            slots = self._follow(piece, *tie) if tie else None
+            likings = [*habit.likings, *(() if tie else habit.alone)]
+            if habit.stance == "wall":
+                likings.append(Liking("against_wall", (), _OFF_THE_WALL, 0.2 if slots else habit.wall_weight))
+            for rule, sorts, distance, weight in likings:
+                rows = [row for sort in sorts for row in self._by_sort[sort] if row != piece.index]
+                if targets := rows if sorts else self.targets_for(rule):
+                    self.wishes.append(Wish(piece, rule, targets, distance, weight))
+
+    def _find_lead(self, piece: Piece, among: Iterable[int] | None = None) -> bool:
+        for tie in piece.habit.ties:
+            rows = [row for row in self._by_sort[tie.lead] if among is None or row in among]
+            free = [row for row in rows if self._may_lead(row, piece, tie)]
+            if free and tie.way != "on":
+                self._tie(piece, tie, min(free, key=lambda row: self._followers(row, piece, tie)))
+                return True
+        return False
+
+    def _may_lead(self, row: int, piece: Piece, tie: Tie) -> bool:
+        if row < len(self.pieces):
+            lead = self.pieces[row]
+            is_screened = tie.way == "above" and lead.high > self.plot.floor + 1.3
+            if is_screened or (lead.sort == piece.sort and lead.moves and lead.index >= piece.index):
+                return False
+        return self._followers(row, piece, tie) < tie.most
+
+    def _followers(self, row: int, piece: Piece, tie: Tie) -> int:
+        """Those tied to a lead, and those that stay put by it."""
+        pose = self._rows[row]
+        staying = [one.rect for one in self.plot.fixed if one.sort == piece.sort] if not np.isnan(pose[0]) else []
+        present = int((rects.gaps(pose, rects.table(staying)) < 0.25).sum()) if staying else 0
+        return self._tied[row, tie.way if row < len(self.pieces) else piece.sort] + present
+
+    def _tie(self, piece: Piece, tie: Tie, row: int, gap: float | None = None) -> None:
+        self.lead_of[piece], self._ties[piece] = row, (tie, gap)
+        self._tied[row, tie.way if row < len(self.pieces) else piece.sort] += 1
+
+    def _follow(self, piece: Piece, tie: Tie, gap: float | None) -> Slots | None:
+        row, slots = self.lead_of[piece], None
+        if row < len(self.pieces):
+            lead = self.pieces[row]
+            slots = slots_for(tie.way, Pair(lead, piece, self._followers(row, piece, tie), gap))
+            if tie.way == "above":
+                piece.low = min(max(piece.low, lead.high + _HUNG_CLEAR), self.plot.ceiling - (piece.high - piece.low))
+            if slots and all(known.follower.signature != piece.signature for known in self.followings[row]):
+                self.followings[row].append(Following(piece, slots, self._tied[row, tie.way], tie.weight))
+        self.wishes.append(Wish(piece, _MEASURE_OF.get(tie.way, tie.way), [row], None, tie.weight, slots, True))
+        return slots
+
+
+def judged(wish: Wish, poses: Floats, targets: Floats, walls: Floats) -> Verdict:
+    """For poses × targets, of which one is a single row: how far it is from being met, and its taste."""
+    if wish.slots:
+        slots = rects.carried(targets, wish.slots.poses)
+        away = np.hypot(*(poses[:, None, None, axis] - slots[..., axis] for axis in (rects.X, rects.Z)))
+        away += 1 - rects.agreement(poses[:, None, None], slots)
+        taste = np.where(away < 0.005, wish.slots.costs, np.inf).min(axis=2)
+        is_in_one = np.isfinite(taste)
+        return np.where(is_in_one, 0, 0.01 + away.min(axis=2)), np.where(is_in_one, taste * 0.5, 0)
+    pose = poses[:, None]
+    if wish.rule == "against_wall" and wish.piece.habit.stance == "free":
+        back, flank = measures.against(pose, targets, wish.distance), measures.alongside(pose, targets, wish.distance)
+        return np.minimum(back[0], flank[0] + (0 if wish.is_stated else 1)), back[1]
+    miss, taste = MEASURES[wish.rule](pose, targets, wish.distance)
+    if wish.rule == "corner":
+        beside = max(wish.piece.item.needs.sides.get(side, 0.0) for side in ("left", "right"))
+        reach = max(wish.distance or 0.1, beside + 0.08 if beside < 0.3 else 0.0)
+        miss = miss + measures.alongside(pose, walls, reach)[0].min(axis=1, initial=9.0)[:, None]
+    return miss, taste + miss * 0
+
+
+def priced(wish: Wish, verdict: Verdict) -> Floats:
+    miss, taste = verdict
+    return np.asarray(
+        wish.weight * (miss > 0) * (0.7 + 0.3 * np.minimum(miss, 4)) + min(wish.weight, _TASTE_OF_A_RULE) * taste
+    )
+
+
+def over_targets(wish: Wish, values: Floats) -> Floats:
+    return np.asarray(values.max(axis=1) if wish.rule in OF_ALL_TARGETS else values.min(axis=1))

@@ -1,0 +1,53 @@
+"""The tool that furnishes a room."""
+
+from typing import Annotated, Any, Required
+
+from pydantic import WithJsonSchema
+from typing_extensions import TypedDict
+
+from scenewright.core.errors import counted
+from scenewright.layout.request import RULES
+from scenewright.tools.arguments import doc
+from scenewright.tools.define import tool
+from scenewright.tools.reply import Reply
+from scenewright.tools.tool import Call, Effect
+from scenewright.usage.request import WALKWAY
+
+_MOST_UNMET = 40
+
+
+class NewPieces(TypedDict, total=False):
+    kind: Required[Annotated[str, doc("E.g. 'bed'.")]]
+    name: Annotated[str, doc("Several get _1, _2.")]
+    count: Annotated[int, doc("Default 1.")]
+    parameters: Annotated[dict[str, Any], doc("As in add_object.")]
+
+
+class LayoutRule(TypedDict, total=False):
+    name: Required[Annotated[str, doc("Piece or glob.")]]
+    rule: Required[Annotated[str, WithJsonSchema({"type": "string", "enum": list(RULES)}), doc("How it stands.")]]
+    target: Annotated[str, doc("Piece, wall, door or window.")]
+    distance: Annotated[float, doc("Metres: at most; far_from at least.")]
+
+
+@tool(Effect.EDIT)
+def arrange_room(
+    call: Call,
+    room: Annotated[str, doc("A room, floor or zone.")],
+    add: Annotated[list[NewPieces] | None, doc("New pieces.")] = None,
+    names: Annotated[list[str] | None, doc("Existing objects that may move; '*' is all there.")] = None,
+    rules: Annotated[list[LayoutRule] | None, doc("Only for what is unusual.")] = None,
+    walkway: Annotated[float, doc("Metres; wheelchair 0.9.")] = WALKWAY,
+    seed: Annotated[int, doc("Another gives an alternative.")] = 0,
+) -> Reply:
+    """Furnish or rearrange a room in one call, as a designer would: no overlap, doors clear, every piece reachable
+    and usable. Fails with no_room, naming what to drop."""
+    done = call.scene.arrange_room(room, add or (), names or (), rules or (), walkway=walkway, seed=seed)
+    unmet = f" {counted(len(done.unmet), 'rule')} could not be met: see unmet." if done.unmet else ""
+    data = done.to_dict()
+    return Reply(
+        f"Arranged {counted(len(done.placed), 'piece')}.{unmet}", data | {"unmet": data["unmet"][:_MOST_UNMET]}
+    )
+
+
+TOOLS = (arrange_room,)
