@@ -23,7 +23,12 @@ def village(folder, trees):
         made = timed(service, "add_object", kind="terrain", parameters=land | {"cells": 256})
         timed(service, "add_object", kind="road", parameters={"path": [[-128, -9], [-80, 0], [80, 0], [128, 30]]})
         for number, (x, z) in enumerate(PADS):
-            timed(service, "add_room", name=f"house_{number}", width=8, depth=6, position=[x, 0, z])
+            room = f"hall_{number}"
+            plan = {
+                "rooms": [{"name": room, "size": [8, 6]}],
+                "openings": [{"kind": "door", "room": room, "wall": "front"}],
+            }
+            timed(service, "add_building", name=f"house_{number}", roof="gable", position=[x, 0, z], **plan)
             timed(service, "place_object", name=f"house_{number}", relation="on", target="terrain")
         timed(service, "add_object", kind="tree", position=[0, 0, 50], on="terrain")
         scattered = timed(service, "duplicate_object", name="tree", count=trees, on="terrain", avoid=["road"], gap=0.5)

@@ -9,7 +9,7 @@ from scenewright.core import pose
 from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.geometry.assembly import Assembly
-from scenewright.geometry.bounds import extent, union
+from scenewright.geometry.bounds import centre, extent, union
 from scenewright.geometry.boxes import between_heights, grown
 from scenewright.geometry.tolerances import TOUCHING
 from scenewright.spatial import bodies, terrain
@@ -60,9 +60,24 @@ def _rises(store: Store, before: Ground, after: Ground, staying: Container[int])
     for body in progress.each(sorted({*solids, *markers}), "Moving what stands on the ground"):
         node = store.nodes[body]
         may_move = body not in staying and not terrain.is_terrain(node) and not terrain.is_draped(node)
-        if may_move and (rise := _rise(node, bodies.shape_of(store, body), before, after)) is not None:
+        if not may_move or _is_on_a_floor(store, body):
+            continue
+        # A road may run up to a house and under it, but does not carry it.
+        is_built = not bodies.STRUCTURE.isdisjoint(node.tags)
+        grounds = (ground._replace(roads=None) if is_built else ground for ground in (before, after))
+        if (rise := _rise(node, bodies.shape_of(store, body), *grounds)) is not None:
             rises[body] = rise
     return rises
+
+
+def _is_on_a_floor(store: Store, body: int) -> bool:
+    """Then that carries it, even where it is level with the land."""
+    index = body_index(store)
+    if (box := index.boxes.get(body)) is None:
+        return False
+    x, _, z = centre(box)
+    under = index.meeting((x, box[1] - TOUCHING, z, x, box[1], z))
+    return any(one != body and bodies.FLOOR in store.nodes[one].tags and top[1] < box[1] for one, top in under)
 
 
 def _rise(node: Node, shape: Assembly, before: Ground, after: Ground) -> float | None:

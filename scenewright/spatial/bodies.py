@@ -72,7 +72,7 @@ def may_enter(tree: Tree, body: int, volume: int) -> bool:
     node, parent = tree.nodes[body], tree.nodes[volume].parent
     if tree.nodes[volume].get(Zone):
         return not _UNDER_ZONES.isdisjoint(node.tags)
-    if DOOR in node.tags and node.parent == parent:
+    if ROAD in node.tags or (DOOR in node.tags and node.parent == parent):
         return True
     if parent is None:
         return False

@@ -226,3 +226,16 @@ def test_what_the_land_leaves_is_set_down_and_rises_when_it_is_back(hills):
     assert hills.get("tree").position == (25, 0, 0)
     hills.update("terrain", parameters={"width": 60})
     assert hills.get("tree").position == pytest.approx(before)
+
+
+def test_a_house_set_into_its_pad_keeps_its_furniture_and_its_lamp(hills):
+    level = float(ground(hills, [(-15, 12)])[0])
+    hills.add_building("house", rooms=[{"name": "hall", "size": [4, 4]}], roof="gable", position=(-15, level, 12))
+    hills.add_object("table", on="hall")
+    hills.add_object("light", position=(-15, level + 2, 12))
+    assert problems(hills) == []
+    hills.update("terrain", parameters={"height": 14, "flats": []})
+    floor = hills.get("house").position[1]
+    assert floor > level + 1
+    assert [hills.get(name).position[1] for name in ("table", "light")] == pytest.approx([floor, floor + 2])
+    assert problems(hills) == []
