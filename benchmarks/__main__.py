@@ -16,6 +16,7 @@ ALL = (
     "land",
     "files",
     "pictures",
+    "drawings",
     "viewer",
     "skills",
     "team",

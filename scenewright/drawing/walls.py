@@ -82,21 +82,21 @@ def section(level: Level, member: Member) -> BaseGeometry:
 
 def gaps_of(level: Level) -> list[Gap]:
     """Every opening of the level, be it above the cut, as a bathroom's window often is."""
-    store, model = level.store, rooms_of(level.store)
     ids = {member.id for member in level.members[Sort.OPENING]}
-    ids.update(opening.id for room in level.rooms for opening in room.openings if store.is_visible(opening.id))
-    gaps = []
-    for node_id in sorted(ids):
-        opening = model.openings.get(node_id) or read_opening(store, node_id)
-        room = model.by_id[opening.rooms[0]] if opening.rooms else None
-        face = room.face_of(opening.wall, opening.centre) if room and opening.wall is not None else None
-        if face:
-            into_wall = on_plan(face.inward) * (face.locate(opening.centre)[1] + face.thickness / 2)
-            gaps.append(Gap(opening, on_plan(opening.centre) - into_wall, on_plan(face.along), face.thickness))
-        elif opening.height > 0.2:  # What lies flat is a hatch or a skylight.
-            thickness = max(min(store.world.dimensions(node_id)[::2]), _LEAF)
-            gaps.append(Gap(opening, on_plan(opening.centre), on_plan(opening.along), thickness))
-    return gaps
+    ids.update(opening.id for room in level.rooms for opening in room.openings if level.store.is_visible(opening.id))
+    gaps = (gap_of(level.store, node_id) for node_id in sorted(ids))
+    return [gap for gap in gaps if gap.opening.rooms or gap.opening.height > 0.2]  # What lies flat is a hatch.
+
+
+def gap_of(store: Store, node_id: int) -> Gap:
+    model = rooms_of(store)
+    opening = model.openings.get(node_id) or read_opening(store, node_id)
+    room = model.by_id[opening.rooms[0]] if opening.rooms else None
+    if face := room.face_of(opening.wall, opening.centre) if room and opening.wall is not None else None:
+        into_wall = on_plan(face.inward) * (face.locate(opening.centre)[1] + face.thickness / 2)
+        return Gap(opening, on_plan(opening.centre) - into_wall, on_plan(face.along), face.thickness)
+    thickness = max(min(store.world.dimensions(node_id)[::2]), _LEAF)
+    return Gap(opening, on_plan(opening.centre), on_plan(opening.along), thickness)
 
 
 def opening_marks(level: Level, gap: Gap) -> Iterator[Mark]:
@@ -142,9 +142,9 @@ def _hanging(level: Level, gap: Gap) -> tuple[float, float] | None:
         away = on_plan((world[0], world[-1])) - gap.centre
         return float(away @ gap.along), float(away @ left_of(gap.along))
 
-    hinge, swing = getattr(opening, "hinge", None), getattr(opening, "swing", None)
-    if hinge and swing:
-        return math.copysign(1, offset(hinge)[0]), math.copysign(1, on_plan(swing) @ left_of(gap.along))
+    if opening.hinge and opening.swing:
+        across = on_plan(opening.swing) @ left_of(gap.along)
+        return math.copysign(1, offset(opening.hinge)[0]), math.copysign(1, across)
     if kind_of(store, opening) == "doorway":
         return None
     parts = [store.nodes[shape] for shape in store.shapes(opening.id)]

@@ -15,7 +15,7 @@ from scenewright.core.errors import SceneError, counted, listed
 from scenewright.core.node import Node
 from scenewright.core.record import main_material
 from scenewright.drawing.level import Level, Sort, stated_sort
-from scenewright.drawing.walls import kind_of
+from scenewright.drawing.walls import gap_of, kind_of
 from scenewright.formats.job import Job
 from scenewright.formats.tables.cells import spell_column, spell_text
 from scenewright.query.labels import label_or_name
@@ -78,7 +78,7 @@ def _pieces(job: Job) -> Iterator[_Piece]:
             across = fields.get("parameters", {})
             size = (*(across.get(side, across.get("diameter")) for side in ("width", "height")), None)
         elif opening:
-            size = (opening.width, opening.height, min(store.world.dimensions(node.id)[::2]))
+            size = (opening.width, opening.height, gap_of(store, node.id).thickness)
         kind = kind_of(store, opening) if opening else recipe.kind if recipe else _NUMBERING.sub("", node.name)
         material = main_material(store, node.id)
         room = next((room.id for room in rooms.about(node.id)), None)

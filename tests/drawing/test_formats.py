@@ -127,9 +127,9 @@ def test_the_picture_points_at_what_it_lists(room):
     assert max(color["study_wall_left"]) < 90
 
 
-@pytest.mark.parametrize("size", [(16, 16), (2048, 16), (100, 900)])
-def test_any_size_of_picture(room, size):
-    assert room.scene.render("plan", width=size[0], height=size[1], labels=True).image.size == size
+def test_any_size_of_picture(room):
+    for size in ((16, 16), (2048, 16), (100, 900)):
+        assert room.scene.render("plan", width=size[0], height=size[1], labels=True).image.size == size
 
 
 def test_through_a_client(tmp_path):
