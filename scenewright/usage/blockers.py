@@ -13,6 +13,7 @@ from scenewright.usage import ways
 from scenewright.usage.attempt import Attempt
 from scenewright.usage.footing import Patch
 from scenewright.usage.free_floor import PLAY
+from scenewright.usage.needs import STAIRS
 from scenewright.usage.request import Route, Walker
 from scenewright.usage.site import role_of
 
@@ -200,6 +201,16 @@ def _at_the_dead_end(failed: Attempt) -> Route:
             key=lambda body: (body in failed.setting.grounds, gaps[body]),
         )
         return Route(blocked_by=tuple(named[:3] or sorted(end.own)[:1]), reason="no_footing")
+    upper = max(ends, key=lambda end: end.level)
+    upstairs = failed.setting.site.rooms.at((float(upper.middle[0]), upper.level + 0.1, float(upper.middle[1])))
+    if (
+        upstairs
+        and upstairs.storey
+        and upstairs.floor
+        and abs(end.level - other.level) > 1.5
+        and not _has_stairs(failed)
+    ):
+        return Route(blocked_by=(upstairs.floor,), reason="no_stairs")
     bounding = np.concatenate(
         [failed.lanes.tree.query(shape, "dwithin", failed.lanes.radius + 0.01) for shape in regions[shut].values()]
     )
@@ -213,3 +224,10 @@ def _at_the_dead_end(failed: Attempt) -> Route:
         if owner is not None and (owner not in end.own or end.manner == "within"):
             return Route(blocked_by=(owner,), reason="no_way")
     return Route(reason="no_way")
+
+
+def _has_stairs(attempt: Attempt) -> bool:
+    site = attempt.setting.site
+    return any(
+        not STAIRS.isdisjoint(site.catalog.sorts_of(site.store.nodes[solid.id])) for solid in attempt.setting.solids
+    )

@@ -180,7 +180,8 @@ def end_of(site: Site, node_id: int, walker: Walker) -> End:
     room = rooms.around(node_id)
     if box[1] - floor > walker.height + 0.5 and room is None:
         floor = box[1]
-    is_small = width <= max(walker.width, 0.6) + 0.1
+    is_furniture = item is not None and item.kind is not None and node.primitive == "model"
+    is_small = width <= max(walker.width, 0.6) + 0.1 and not is_furniture
     return End("beside", hull, floor, own, is_small, box[1] - floor > 0.3, room)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
+from scenewright.components import Made
 from scenewright.core.store import Store
 from scenewright.geometry import transform
 from scenewright.geometry.bounds import Bounds, extent
@@ -283,8 +284,10 @@ def _unit_form(primitive: str) -> Form:
     return form
 
 
-def _frame(store: Store, door: int, shapes: Iterable[int]) -> list[int]:
-    """The jambs, head and sill among a door's shapes."""
+def _frame(store: Store, door: int, shapes: Sequence[int]) -> list[int]:
+    """The jambs, head and sill among a door's shapes. Where no kind has named them, they are told by their place."""
+    if named := [one for one in shapes if (made := store.nodes[one].get(Made)) and made.part.startswith("frame")]:
+        return named
     heading, whole = Heading.of(store, door), bodies.assemble(store, shapes)
     x0, bottom, z0, x1, top, z1 = heading.box(whole)
     along, left, right = (heading.right, x0, x1) if x1 - x0 >= z1 - z0 else (heading.front, z0, z1)

@@ -19,6 +19,7 @@ REASONS = {
     "step": "too high a step",
     "in_the_way": "standing in the way",
     "no_footing": "no room to stand at one end",
+    "no_stairs": "no stairs lead through it",
     "no_way": "no opening, or too steep",
 }
 

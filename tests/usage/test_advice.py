@@ -16,7 +16,9 @@ def settle(tools):
 
 def test_a_wardrobe_seals_a_door_from_its_other_side(tools):
     two_rooms(tools)
-    tools.call("update_object", name="study_*swing", remove_tags=["keep_clear"], add_tags=["marker"])
+    tools.call(
+        "update_object", where={"tag": "keep_clear"}, parts=True, remove_tags=["keep_clear"], add_tags=["marker"]
+    )
     assert advice(tools) == []
     reply = put(tools, "wardrobe", 2.54, 0, 90)
     assert (reply["problems"], told(reply)) == ([], [("unreachable", "study", "wardrobe")])

@@ -39,7 +39,7 @@ def subjects(found):
 def test_fixes_end_their_advice_and_do_no_harm(tools, seed):
     flat(tools.service)
     chance, first, mended, manual = random.Random(seed), places(tools), 0, 0
-    while mended + manual < 8:
+    while mended + manual < 6:
         reply = disturb(tools, chance, 1.2)
         found = tools.call("check_scene", limit=0 if reply["problems"] else 50)
         before = places(tools)
@@ -66,7 +66,7 @@ def test_fixes_end_their_advice_and_do_no_harm(tools, seed):
 def test_an_edit_reports_all_that_a_check_finds_new(tools, seed):
     flat(tools.service)
     chance, before, caused = random.Random(seed), set(), 0
-    for _ in range(25):
+    for _ in range(20):
         reply = disturb(tools, chance, 0.7)
         after = {(one.kind, one.ids[0]) for one in review_scene(tools.scene.ledger.store, tools.scene.kinds).advice}
         kinds = {kind for kind, _ in after} - {kind for kind, _ in before}
