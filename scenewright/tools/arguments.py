@@ -44,8 +44,6 @@ class Filters(TypedDict, total=False):
     plane: Annotated[Six, doc("At most `within` from the plane [px,py,pz,nx,ny,nz] (point, normal).")]
 
 
-Target = Annotated[str | None, doc("Name, id or glob such as 'chair*'. Optional with where.")]
-Where = Annotated[
-    Filters | None, doc('Filters as in query_scene, e.g. {"color":"red"}.', json_schema_extra={BRIEF: True})
-]
-Parts = Annotated[bool, doc("Let a glob match parts too.")]
+Target = Annotated[str | None, doc("Name, id or glob such as 'chair*'.")]
+Where = Annotated[Filters | None, doc("Filters, as in query_scene.", json_schema_extra={BRIEF: True})]
+Parts = Annotated[bool, doc("Match parts too.")]

@@ -10,7 +10,9 @@ import orjson
 from typing_extensions import TypedDict
 
 from scenewright import progress
+from scenewright.core.change import Change
 from scenewright.core.errors import SceneError, counted, listed
+from scenewright.core.history import describe
 from scenewright.tools.arguments import doc
 from scenewright.tools.define import tool
 from scenewright.tools.lookahead import Lookahead
@@ -34,10 +36,10 @@ def run_batch(
     steps: Annotated[list[Step], doc("Run in order.", min_length=1, max_length=MAX_STEPS)],
     expect_revision: Annotated[int | None, doc("Fail if the scene's revision is no longer this.", ge=0)] = None,
     request_id: Annotated[str | None, doc("Any unique text; a retry with it is applied once.", max_length=200)] = None,
+    brief: Annotated[bool, doc("Best: answer with only the names made, remarks and problems.")] = False,
 ) -> Reply:
-    """Run many edits as one call and one undo, all or nothing: use it for anything of more than two steps. Later steps
-    can name what earlier ones made. Problems are reported once, for the end state. It cannot hold exports, pictures,
-    undo or another batch."""
+    """Run many edits as one call and one undo, all or nothing: use it for more than two steps. Later steps can name
+    what earlier ones made. It cannot hold exports, pictures, undo or another batch."""
     ledger = call.scene.ledger
     fingerprint = hashlib.sha256(orjson.dumps(plain(steps, rounded=False), option=orjson.OPT_SORT_KEYS)).hexdigest()
     if request_id and (earlier := ledger.log.request(request_id)):
@@ -47,7 +49,9 @@ def run_batch(
     with call.scene.transaction() as transaction:
         replies = _run_steps(call, steps)
     kinds = [f"{count} {name}" for name, count in Counter(step["tool"] for step in steps).items()]
-    data = {"results": _results(steps, replies), "total": len(steps)}
+    data: dict[str, Any]
+    data = _briefly(call, steps, replies, transaction.change) if brief else {"results": _results(steps, replies)}
+    data["total"] = len(steps)
     reply = Reply(f"Ran {counted(len(steps), 'step')}: {listed(kinds)}.", data)
     if request_id:
         call.dispatcher.report_problems(reply, transaction)
@@ -141,6 +145,18 @@ def _results(steps: list[Step], replies: list[Reply]) -> list[dict[str, Any]]:
         }
         for step, reply in zip(steps, shown, strict=False)
     ]
+
+
+def _briefly(call: Call, steps: list[Step], replies: list[Reply], change: Change) -> dict[str, Any]:
+    """What the caller could not know already: the new names, what steps did besides, and the answers to questions."""
+    remarks, answers = [], []
+    for number, (step, reply) in enumerate(zip(steps, replies, strict=True), 1):
+        if call.dispatcher.only_reads(step["tool"]):
+            answers.append({"step": number, "message": reply.message, "data": reply.data})
+        elif remark := reply.message.partition(". ")[2]:  # The first sentence only confirms what was asked.
+            remarks.append(f"Step {number}: {remark}")
+    found = {"added": describe(change)["added"], "remarks": remarks, "answers": answers}
+    return {key: items[:_MOST_RESULTS] for key, items in found.items() if items}
 
 
 def _is_record(reply: Reply) -> bool:

@@ -11,7 +11,7 @@ from scenewright.tools import schema
 from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Arguments, Effect, Tool
 
-DRY_RUN = {"type": "boolean", "description": "Preview only."}
+DRY_RUN = {"type": "boolean", "description": "Preview."}
 
 _CONFIG = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 

@@ -69,6 +69,9 @@ class Dispatcher:
         """Run a call inside the transaction of a batch, which reports the problems and is audited as a whole."""
         return self._guarded(name, lambda: self._run(name, arguments, caller, in_batch=True))
 
+    def only_reads(self, name: str) -> bool:
+        return self.registry.require(name).effect is Effect.READ
+
     def _guarded(self, name: str, run: Callable[[], Reply]) -> Reply:
         try:
             return run()

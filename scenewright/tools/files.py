@@ -22,9 +22,9 @@ from scenewright.tools.tool import Call, Effect, Tool
 _FILES_LISTED = 200
 _SIZE = {"ge": limits.MIN_SIZE, "le": limits.MAX_SIZE}
 
-Overwrite = Annotated[bool, doc("Replace a file that this server did not export.")]
-FileUnits = Annotated[Units | None, doc("The file's unit of length. Default: its own, else m; mm for STL.")]
-FileUp = Annotated[Up | None, doc("The file's up axis. Default: its own, else y; z for STL.")]
+Overwrite = Annotated[bool, doc("Replace a file that is not ours.")]
+FileUnits = Annotated[Units | None, doc("Default: the file's own, else m; mm for STL.")]
+FileUp = Annotated[Up | None, doc("Default: the file's own, else y; z for STL.")]
 
 
 def _warned(reply: Reply, warnings: list[str]) -> Reply:
@@ -76,10 +76,9 @@ def export_scene(
     scale: Annotated[int | None, doc("Of a plan: 50 is 1:50. Default: to fit.")] = None,
     schedule: Annotated[bool, doc("With .csv: count equal pieces by room.")] = False,
 ) -> Reply:
-    """Write the scene to a file for the user: .glb (best for Blender, game engines and the web), .gltf, .obj, .3mf or
-    .stl (3D printing), .ply, .usda, .usdc, .usdz, .html (a 3D page to share), .csv (an inventory that imports back),
-    .json, or a floor plan as .pdf, .svg or .dxf. `warnings` names what the format could not hold. Edits are saved by
-    themselves, so this is not needed to keep them."""
+    """Write a file for the user: .glb (Blender, game engines, the web), .gltf, .obj, .3mf or .stl (printing), .ply,
+    .usda, .usdc, .usdz, .ifc, .html (a 3D page), .csv, .json, or a floor plan as .pdf, .svg or .dxf. Edits are saved
+    without this."""
     export = call.scene.export_scene(
         path,
         pattern=pattern,
@@ -98,7 +97,7 @@ def export_scene(
 @tool(Effect.EDIT)
 def import_file(
     call: Call,
-    path: Annotated[str, doc("In the workspace or an asset folder. A folder, or '.', lists the importable files.")],
+    path: Annotated[str, doc("In the workspace or an asset folder. '.' lists the files.")],
     name: Annotated[str | None, doc("Default: the file's. With mode scene, makes a group of this name.")] = None,
     position: Annotated[Triple | None, doc("[x, y, z] of the file's origin, often the model's base.")] = None,
     width: Annotated[float | None, doc("Scale it evenly to this size along X, in metres.", **_SIZE)] = None,
@@ -106,20 +105,17 @@ def import_file(
     depth: Annotated[float | None, doc("The same along Z. Given several, it fits within all.", **_SIZE)] = None,
     units: FileUnits = None,
     up: FileUp = None,
-    mode: Annotated[
-        ImportMode, doc("object: one object with parts. scene: separate objects; use it to reopen an export.")
-    ] = "object",
+    mode: Annotated[ImportMode, doc("scene: separate objects, as for reopening an export.")] = "object",
     origin: Annotated[ImportOrigin, doc("base: put its origin under its middle, so it turns in place.")] = "file",
     key: Key = None,
     create: Create = True,
     columns: Columns = None,
     encoding: Annotated[str | None, doc("Of a text file, if guessed wrong, e.g. cp1252 or gbk.")] = None,
 ) -> Reply:
-    """Add a 3D model or a saved scene from a file: .glb, .gltf, .obj, .stl, .3mf, .step, .ply, .usd(a/c/z), .json or
-    .zip. Check the returned size and `warnings`: models come in any unit, so send `height` when you know the real one.
-    Then stand it somewhere with place_object. A table (.csv, .tsv, .xlsx) updates or adds an object for each row:
-    columns named like add_primitive's arguments, width, height and depth set those, `template` copies an object, and
-    others become properties. For plan X and Y send up='z'."""
+    """Add a model or a saved scene: .glb, .gltf, .obj, .stl, .3mf, .step, .ifc, .ply, .usd(a/c/z), .json or .zip. Check
+    the size and `warnings`: models come in any unit, so send `height` if you know it. A table (.csv, .tsv, .xlsx)
+    updates or adds an object for each row: columns named like add_primitive's arguments, width, height and depth set
+    those, `template` copies an object, and others become properties. For plan X and Y send up='z'."""
     scene = call.scene
     if is_folder(scene.workspace, path):
         return _listing(scene.importable_files(path))
@@ -152,8 +148,7 @@ def export_and_archive(
     formats: Annotated[list[str] | None, doc('Exports to put in it, e.g. ["glb","stl"]. Default: glb.')] = None,
     overwrite: Overwrite = False,
 ) -> Reply:
-    """Pack the scene, its meshes and textures, and exports in the chosen formats into one zip, to back up or hand over.
-    import_file with mode scene opens it again."""
+    """Pack the scene, its assets and exports into one zip. import_file with mode scene opens it again."""
     chosen = ["glb"] if formats is None else formats
     return _exported(call.scene.export_and_archive(path, chosen, overwrite=overwrite))
 

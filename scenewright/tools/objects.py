@@ -22,7 +22,7 @@ _FAR = limits.MAX_COORDINATE
 _REACH = {"ge": -_FAR, "le": _FAR}
 _AXIS = _REACH | {"json_schema_extra": {"default": 0}}  # None only tells that it was not sent.
 
-Roughness = Annotated[Fraction | None, doc("0 is glossy, 1 matte. A new object has 0.5.")]
+Roughness = Annotated[Fraction | None, doc("0 is glossy, 1 matte.")]
 Metallic = Annotated[Fraction | None, doc("1 for metal, else 0.")]
 Opacity = Annotated[Fraction | None, doc("1 is solid, 0.3 like glass.")]
 Emissive = Annotated[str | None, doc("Colour that it glows in; 'black' for none.")]
@@ -55,7 +55,7 @@ def _reply(verb: str, edited: Edited, detail: str = "") -> Reply:
 @tool(Effect.EDIT)
 def add_primitive(
     call: Call,
-    name: Annotated[str | None, doc("Such as 'red_cube'. Default: the primitive. A taken name gets _2, _3.")] = None,
+    name: Annotated[str | None, doc("Such as 'red_cube'. A taken name gets _2, _3.")] = None,
     primitive: Annotated[
         str,
         WithJsonSchema({"type": "string", "enum": ["cube", "box", *PRIMITIVES[1:]]}),
@@ -66,11 +66,11 @@ def add_primitive(
     z: Annotated[float | None, doc("Centre; toward the viewer is positive.", **_AXIS)] = None,
     position: Annotated[Triple | None, doc("[x, y, z], instead of those three.")] = None,
     size: Annotated[float, doc("Edge, or diameter and height, in metres.", ge=limits.MIN_SIZE, le=limits.MAX_SIZE)] = 1,
-    color: Annotated[str, doc("'#ff8800', a CSS name, 'rgb(255,136,0)' or a Chinese colour word.")] = "#cccccc",
+    color: Annotated[str, doc("'#ff8800', a CSS name or a Chinese colour word.")] = "#cccccc",
     dimensions: Annotated[Triple | None, doc("[width, height, depth] in metres; overrides size.")] = None,
     rotation: Annotated[Triple | None, doc("[x, y, z] degrees. [0,90,0] turns its front (+Z) to +X.")] = None,
-    on: Annotated[str | None, doc("Rest it on this object, at a free spot, instead of at x, y, z.")] = None,
-    parent: Annotated[str | None, doc("Object or group that it moves with. Coordinates stay world ones.")] = None,
+    on: Annotated[str | None, doc("Rest it on this object, at a free spot.")] = None,
+    parent: Annotated[str | None, doc("It moves with this. Coordinates stay world ones.")] = None,
     part: Annotated[bool, doc("It is a piece of its parent, like a table's leg.")] = False,
     tags: Annotated[list[str] | None, doc("Labels. 'fixed': may hang in the air. 'marker': not solid.")] = None,
     properties: Annotated[dict[str, Any] | None, doc('Your own data, e.g. {"price": 40}.')] = None,
@@ -83,9 +83,8 @@ def add_primitive(
     ] = None,
     profile: Annotated[Points | None, doc("For a lathe: [[radius,y],...], spun about Y, e.g. a vase.")] = None,
 ) -> Reply:
-    """Add a shape to the 3D scene. X is right, Y up and Z toward the viewer, in metres and degrees; the ground is
-    y=0 and the middle of the scene is 0,0,0. x, y, z give the shape's centre. To put it on something, send `on` rather
-    than working out coordinates. Returns its record, with the name to use from then on."""
+    """Add a shape to the 3D scene. X is right, Y up and Z toward the viewer, in metres and degrees; the ground is y=0
+    and the middle of the scene is 0,0,0. To put it on something, send `on` rather than coordinates."""
     if position is not None and (x, y, z) != (None, None, None):
         raise SceneError("Send position, or x, y and z, but not both.")
     added = call.scene.add_primitive(
@@ -118,24 +117,21 @@ def add_primitive(
 def transform_object(
     call: Call,
     name: Target = None,
-    dx: Annotated[float | None, doc("Metres to the right; left is a negative dx.", **_REACH)] = None,
-    dy: Annotated[float | None, doc("Metres up; down is negative.", **_REACH)] = None,
-    dz: Annotated[float | None, doc("Metres toward the viewer; away is negative.", **_REACH)] = None,
+    dx: Annotated[float | None, doc("Metres to the right.", **_REACH)] = None,
+    dy: Annotated[float | None, doc("Metres up.", **_REACH)] = None,
+    dz: Annotated[float | None, doc("Metres toward the viewer.", **_REACH)] = None,
     position: Annotated[Triple | None, doc("Absolute [x, y, z] of its centre or origin.")] = None,
     rotation: Annotated[Triple | None, doc("Absolute [x, y, z] degrees, applied Z, X, then Y.")] = None,
     rotate: Annotated[Triple | None, doc("Turn further by [x, y, z] degrees; +y is anticlockwise from above.")] = None,
-    dimensions: Annotated[
-        Triple | None, doc("New [width, height, depth] in metres on its own axes. Grows about its position.")
-    ] = None,
+    dimensions: Annotated[Triple | None, doc("New [width, height, depth] in metres, about its position.")] = None,
     scale: Annotated[
         list[float] | None, doc("Absolute factor, [s] or [x, y, z]; children inherit it.", min_length=1, max_length=3)
     ] = None,
     where: Where = None,
     parts: Parts = False,
 ) -> Reply:
-    """Move, turn or resize objects, in world space; their children follow. Use dx, dy, dz for "move it by" (left is a
-    negative dx, up a positive dy) and position for "move it to". What you omit stays as it is. For "on", "beside" or
-    "against" something, use place_object."""
+    """Move, turn or resize objects, in world space; children follow. dx, dy, dz is "move it by" (left is a negative dx)
+    and position "move it to". For "on", "beside" or "against", use place_object."""
     absolute: dict[str, Any] = {"position": position, "rotation": rotation, "dimensions": dimensions, "scale": scale}
     _require_any(dx=dx, dy=dy, dz=dz, rotate=rotate, **absolute)
     edited = call.scene.transform(
@@ -152,7 +148,7 @@ def transform_object(
 def set_material(
     call: Call,
     name: Target = None,
-    color: Annotated[str | None, doc("'#ff8800', a CSS name, 'rgb(255,136,0)' or a Chinese colour word.")] = None,
+    color: Annotated[str | None, doc("'#ff8800', a CSS name or a Chinese colour word.")] = None,
     roughness: Roughness = None,
     metallic: Metallic = None,
     opacity: Opacity = None,
@@ -183,11 +179,11 @@ def query_scene(
     fields: Annotated[list[str] | None, doc('Only these fields or properties, e.g. ["position","temp"].')] = None,
     sort_by: Annotated[str | None, doc("A field, x, y, z, height or a property; '-size' is largest first.")] = None,
     group_by: Annotated[str | None, doc("Only count, by e.g. primitive, color, tag, parent or a property.")] = None,
-    parts: Annotated[bool, doc("Include parts, such as a table's legs.")] = False,
+    parts: Annotated[bool, doc("Include parts, such as legs.")] = False,
 ) -> Reply:
     """Start here for any question about the scene: what is there, where, how big, what colour, how many, what is on or
-    near something. Do not answer from memory, as others may have edited it. Returns each match's position, dimensions
-    and bounds in world metres (X right, Y up, Z toward the viewer), with the total and the bounds of all matches."""
+    near something. Do not answer from memory, as others may have edited it. In world metres: X right, Y up, Z toward
+    the viewer."""
     data = call.scene.page(
         pattern or "*", where, parts, limit=limit, cursor=cursor, fields=fields, sort_by=sort_by, group_by=group_by
     )
@@ -218,13 +214,13 @@ def update_object(
     call: Call,
     name: Target = None,
     new_name: Annotated[str | None, doc("Rename to this.")] = None,
-    parent: Annotated[str | None, doc("New parent, or '' for none. It stays where it is in the world.")] = None,
-    part: Annotated[bool | None, doc("Whether it is a piece of its parent.")] = None,
+    parent: Annotated[str | None, doc("New parent, or '' for none. It stays where it is.")] = None,
+    part: Annotated[bool | None, doc("A piece of its parent.")] = None,
     add_tags: Annotated[list[str] | None, doc("Tags to add.")] = None,
     remove_tags: Annotated[list[str] | None, doc("Tags to remove.")] = None,
     properties: Annotated[dict[str, Any] | None, doc("Merged into its own data; null removes a key.")] = None,
     visible: Annotated[bool | None, doc("false hides it and its children.")] = None,
-    locked: Annotated[bool | None, doc("true makes it refuse edits until unlocked.")] = None,
+    locked: Annotated[bool | None, doc("true makes it refuse edits.")] = None,
     parameters: Annotated[
         dict[str, Any] | None, doc('Remake it from its kind with these, e.g. {"width": 2}; null resets one.')
     ] = None,
@@ -236,7 +232,7 @@ def update_object(
     parts: Parts = False,
 ) -> Reply:
     """Change objects' parameters, or rename, group, tag, annotate, hide or lock them. To group them, add a primitive
-    'group' and set it as their parent; they then move with it. What you omit stays as it is."""
+    'group' as their parent."""
     changes: dict[str, Any] = {"new_name": new_name, "parent": parent, "part": part, "properties": properties}
     changes |= {"visible": visible, "locked": locked, "parameters": parameters, "label": label, "access": access}
     _require_any(add_tags=add_tags, remove_tags=remove_tags, **changes)
@@ -266,9 +262,8 @@ def duplicate_object(
     where: Where = None,
     parts: Parts = False,
 ) -> Reply:
-    """Copy objects with all below them, instead of many add calls. A row: count and offset. An even ring about the
-    vertical: count and center. A grid: grid and spacing. A mirror image: mirror and center (default 0,0,0). Copies are
-    named name_2, name_3 and so on, X running fastest; rack_1 goes on to rack_2."""
+    """Copy objects with all below them. A row: count and offset. A ring: count and center. A grid: grid and spacing. A
+    mirror image: mirror and center. A scatter: count and on. Copies are named name_2, name_3, X running fastest."""
     copies = call.scene.duplicate(
         name,
         count,

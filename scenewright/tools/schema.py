@@ -56,10 +56,19 @@ def flatten(schema: Schema, definitions: Schema | None = None) -> dict[str, Any]
 
 def published(schema: Schema) -> dict[str, Any]:
     properties = {
-        name: {"type": "object", "description": inner["description"]} if inner.get(BRIEF) else inner
+        name: {"type": "object", "description": inner["description"]}
+        if inner.get(BRIEF)
+        else _without_far_limits(inner)
         for name, inner in schema["properties"].items()
     }
     return {**schema, "properties": properties}
+
+
+def _without_far_limits(schema: Schema) -> dict[str, Any]:
+    """Limits that no sensible call comes near are enforced all the same, and would only lengthen the tool list."""
+    limits = (key for key in ("minimum", "maximum", "maxItems") if schema.get(key))
+    far = {key for key in limits if not 1e-3 < abs(schema[key]) < 10_000}
+    return {key: value for key, value in schema.items() if key not in far}
 
 
 def mend(value: Any, schema: Schema, label: str = "") -> Any:

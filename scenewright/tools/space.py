@@ -39,7 +39,7 @@ def place_object(
             "spread about it, facing it."
         ),
     ] = None,
-    target: Annotated[str | None, doc("The object, wall or room that the relation refers to.")] = None,
+    target: Annotated[str | None, doc("An object, wall or room.")] = None,
     gap: Annotated[
         float | None,
         doc("Metres from the target, or from others with on and inside. Default 0; around 0.05.", **_LENGTH),
@@ -58,14 +58,11 @@ def place_object(
     offset: Annotated[Triple | None, doc("Shift [x, y, z] in metres, along the target's own axes.")] = None,
     facing: Annotated[str | None, doc("Turn its front toward this object. Works without a relation too.")] = None,
     level: Annotated[int | None, doc("With on or inside: which shelf, from 1 at the bottom.", ge=1)] = None,
-    attach: Annotated[
-        bool, doc("Make it the target's child. Without this, a lamp stays behind when its nightstand moves.")
-    ] = False,
+    attach: Annotated[bool, doc("Make it the target's child, to move with it.")] = False,
     where: Where = None,
 ) -> Reply:
-    """Move objects by relation instead of coordinates: 'cup on table', 'bed against wall', 'chair* around table'.
-    Prefer it to transform_object for arranging things. It is solved on the real surfaces, so the result overlaps
-    nothing, or the call fails and says what is in the way. Children move along."""
+    """Move objects by relation instead of coordinates: 'cup on table', 'bed against wall', 'chair* around table'. It is
+    solved on the real surfaces, so the result overlaps nothing, or the call says what is in the way."""
     notes: list[str] = []
     placed = call.scene.place(
         name,
@@ -95,7 +92,7 @@ def place_object(
 @tool(Effect.READ)
 def check_scene(
     call: Call,
-    pattern: Annotated[str, doc("Only problems of these objects: a name, a group or a glob.")] = "*",
+    pattern: Annotated[str, doc("Only of this name, group or glob.")] = "*",
     kinds: Annotated[list[Literal[Kind, AdviceKind]] | None, doc("Default: all.")] = None,
     limit: Annotated[int, doc("Most problems to list.", ge=0, le=MAX_PROBLEMS)] = 50,
     cursor: Annotated[str | None, doc("next_cursor of the page before.")] = None,
@@ -117,20 +114,19 @@ def check_scene(
 def measure_scene(
     call: Call,
     kind: Annotated[Literal["distance", "ray", "solid", "print", "route"], doc("What to measure.")] = "distance",
-    name: Annotated[str | None, doc("The object; for a sight line, the one that looks.")] = None,
+    name: Annotated[str | None, doc("The object.")] = None,
     target: Annotated[str | None, doc("The second object.")] = None,
-    origin: Annotated[Triple | None, doc("Where a ray starts: [x, y, z] in metres.")] = None,
+    origin: Annotated[Triple | None, doc("Where a ray starts.")] = None,
     direction: Annotated[Triple | None, doc("The ray's direction; [0,-1,0] is down.")] = None,
     width: Annotated[float, doc("Of who takes a route.")] = Walker.width,
     height: Annotated[float, doc("Likewise.")] = Walker.height,
     step: Annotated[float, doc("Highest step; 0.02 for wheels.")] = Walker.step,
     slope: Annotated[float, doc("Steepest, in degrees.")] = Walker.slope,
 ) -> Reply:
-    """Measure real shapes, in metres. distance (name, target): the gap between surfaces, a verdict (apart, touching,
-    overlapping, contained) and the overlap's depth. ray (origin, direction; or name, target for a sight line between
-    their centres): the first object hit, or clear. solid (name): volume in m³, area in m², and watertight. print
-    (name): whether it will 3D print as it stands: bodies, min_wall, overhang_area. route (name, target: objects, rooms
-    or doors): the shortest way on foot or wheels and its narrowest gap, or what blocks it."""
+    """Measure real shapes, in metres. distance (name, target): the gap, or the overlap's depth. ray (origin, direction;
+    or name, target for a sight line): the first object hit. solid (name): volume, area, watertight. print (name):
+    whether it will 3D print: bodies, min_wall, overhang_area. route (name, target: objects, rooms or doors): the
+    shortest way on foot or wheels and its narrowest gap, or what blocks it."""
     if kind == "route":
         name, target = _given("route", name=name, target=target)
         found = call.scene.measure_route(name, target, width, height, step, slope)
@@ -149,7 +145,8 @@ def measure_scene(
         amount = (
             f"{length_text(found['depth'])} deep" if found["depth"] else f"{length_text(found['distance'])} between"
         )
-        return Reply(f"{found['verdict'].capitalize()}: {amount}.", found)
+        is_flush = not (found["depth"] or found["distance"])
+        return Reply(found["verdict"].capitalize() + ("." if is_flush else f": {amount}."), found)
     if origin is None and direction is None:
         found = call.scene.measure_sight_line(*_given("ray without origin and direction", name=name, target=target))
     elif name is None and target is None:

@@ -112,3 +112,15 @@ def test_another_clients_edit_is_undone_only_by_force(tools):
     assert "colleague" in tools.fails("undo_last")["message"]
     tools.call("undo_last", force=True)
     assert not tools.scene.nodes
+
+
+def test_a_brief_batch_says_only_what_is_news(tools):
+    steps = [{"tool": "add_primitive", "arguments": {"name": f"post_{n}", "x": 2 * n, "y": 0.5}} for n in range(38)]
+    steps.append({"tool": "add_primitive", "arguments": {"name": "post_0", "y": 5}})
+    steps.append({"tool": "measure_scene", "arguments": {"name": "post_1", "target": "post_2"}})
+    envelope = tools.envelope("run_batch", steps=steps, brief=True)
+    data = envelope["data"]
+    assert len(str(envelope)) < 1500
+    assert (len(data["added"]), data["total"], data["problems"][0]["kind"]) == (39, 40, "floating")
+    assert data["remarks"] == ["Step 39: The name 'post_0' was taken, so use 'post_0_2' from now on."]
+    assert [(answer["step"], answer["data"]["distance"]) for answer in data["answers"]] == [(40, 1)]

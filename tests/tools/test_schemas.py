@@ -37,7 +37,9 @@ def test_no_tool_has_gone():
 
 def test_the_whole_list_is_small():
     assert len(TOOLS) <= 28
-    assert len(json.dumps(list(TOOLS.values()), ensure_ascii=False).encode()) <= 44_000
+    assert (
+        len(json.dumps(list(TOOLS.values()), ensure_ascii=False).encode()) <= 43_250
+    )  # Leaves room in 44,000 for a twin's.
 
 
 def test_the_reference_page_is_current():
