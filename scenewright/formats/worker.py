@@ -2,14 +2,12 @@
 
 import copyreg
 import faulthandler
-import os
-import pickle
 import sys
-from contextlib import suppress
 from types import MappingProxyType
-from typing import Any, BinaryIO
+from typing import Any
 
 from scenewright import progress
+from scenewright.child import Channel, serve_parent
 from scenewright.core.errors import SceneError
 from scenewright.formats import catalog
 from scenewright.formats.source import SourceFile
@@ -22,9 +20,9 @@ _MEMORY_FOR_EACH_BYTE = 40
 class _Reading:
     """One file, read within a time and a memory that grow with its size."""
 
-    def __init__(self, requests: BinaryIO, replies: BinaryIO) -> None:
-        self._requests, self._replies = requests, replies
-        self._name, self._data, self._reader, self._patience = pickle.load(requests)
+    def __init__(self, parent: Channel) -> None:
+        self._parent = parent
+        self._name, self._data, self._reader, self._patience = parent.receive()
         self._bytes = len(self._data)
 
     def run(self) -> None:
@@ -55,8 +53,7 @@ class _Reading:
             resource.setrlimit(resource.RLIMIT_DATA, (wanted if hard < 0 else min(wanted, hard), hard))
 
     def _send(self, *message: Any) -> None:
-        pickle.dump(message, self._replies)
-        self._replies.flush()
+        self._parent.send(message)
 
     def _progress(self, share: float, doing: str) -> None:
         self._send("progress", share, doing)
@@ -64,12 +61,12 @@ class _Reading:
 
     def _list(self) -> list[str]:
         self._send("list")
-        paths: list[str] = pickle.load(self._requests)
+        paths: list[str] = self._parent.receive()
         return paths
 
     def _fetch(self, path: str) -> bytes:
         self._send("fetch", path)
-        answer: bytes | SceneError = pickle.load(self._requests)
+        answer: bytes | SceneError = self._parent.receive()
         if isinstance(answer, SceneError):
             raise answer
         self._bytes += len(answer)
@@ -84,8 +81,4 @@ def _as_dict(mapping: Any) -> Any:
 if __name__ == "__main__":
     copyreg.pickle(MappingProxyType, _as_dict)
     copyreg.pickle(Mesh, lambda mesh: (Mesh.from_bytes, (mesh.to_bytes(),)))
-    channel = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Whatever a library prints must not reach the parent.
-    with suppress(EOFError):  # The parent has closed the pipe.
-        while True:
-            _Reading(sys.stdin.buffer, channel).run()
+    serve_parent(lambda parent: _Reading(parent).run())
