@@ -28,6 +28,8 @@ _EFFORT_OF_A_LOOK = 1
 _EFFORT_OF_CURVES = 5
 _EFFORT_OF_TRIANGLES = 50
 
+_BUILT_ROOF = frozenset({"roof", bodies.CEILING})  # It is fastened to its walls, and does not balance on them.
+
 
 class Problem(NamedTuple):
     kind: Kind
@@ -143,7 +145,7 @@ class Survey:
             return []
         if not self.is_held(body):
             return [Problem("floating", (member,)) for member in self.clusters[body]]
-        if seat is not None:
+        if seat is not None or _BUILT_ROOF.issubset(self.store.nodes[body].tags):
             return []
         self.budget -= _EFFORT_OF_TRIANGLES
         if rest.is_steady(shape):
