@@ -91,7 +91,8 @@ class Witness:
     def _survives(self, site: Site, suite: Suite, item: Item, tables: list[Item]) -> bool:
         if not self._floor.dwithin(item.hull, 0.97 * _RADIUS):
             return True
-        footprint = item.outline(suite.low, suite.high)
+        is_compact = item.role == "loose" and item.hull.area < 0.5  # Its hull covers little more, and is far simpler.
+        footprint = item.hull if is_compact else item.outline(suite.low, suite.high)
         if not self._floor.dwithin(footprint, 0.97 * _RADIUS):
             return True
         count = len(areas_of(self._floor))
