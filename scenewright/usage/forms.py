@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from scenewright.components import Made
 from scenewright.core.store import Store
 from scenewright.geometry import transform
 from scenewright.geometry.bounds import Bounds, extent
@@ -20,6 +19,7 @@ from scenewright.geometry.transform import Matrix
 from scenewright.spatial import bodies
 from scenewright.spatial.heading import Heading
 from scenewright.spatial.room import Point
+from scenewright.usage.doors import frame_of
 from scenewright.usage.projection import NOTHING, Geometries, connected, covered_by, normals_of, shadow
 
 _MOST_KEPT = 1024
@@ -237,7 +237,7 @@ def solid_of(store: Store, body: int, bounds: Bounds) -> Solid:
     nodes, world = store.nodes, store.world
     node, shapes = nodes[body], bodies.body_shapes(store, body)
     if bodies.DOOR in node.tags:
-        shapes = _frame(store, body, shapes)
+        shapes = frame_of(store, body, shapes)
     matrix = world.shape_matrix(body) if shapes == [body] else world.matrix(body)
     a, b, c, x, d, e, f, y, g, h, i, z = matrix
     is_upright = e > 0 and abs(b) + abs(d) + abs(f) + abs(h) < 1e-9
@@ -282,23 +282,3 @@ def _unit_form(primitive: str) -> Form:
             [Piece(primitive, (1, 1, 1), None, identity, (-0.5, -0.5, -0.5, 0.5, 0.5, 0.5))]
         )
     return form
-
-
-def _frame(store: Store, door: int, shapes: Sequence[int]) -> list[int]:
-    """The jambs, head and sill among a door's shapes. Where no kind has named them, they are told by their place."""
-    if named := [one for one in shapes if (made := store.nodes[one].get(Made)) and made.part.startswith("frame")]:
-        return named
-    heading, whole = Heading.of(store, door), bodies.assemble(store, shapes)
-    x0, bottom, z0, x1, top, z1 = heading.box(whole)
-    along, left, right = (heading.right, x0, x1) if x1 - x0 >= z1 - z0 else (heading.front, z0, z1)
-    width, height = right - left, top - bottom
-
-    def is_frame(piece: Piece) -> bool:
-        low, high = piece.span(along)
-        is_jamb = high - low <= width / 5 and piece.bounds[4] - piece.bounds[1] >= 0.7 * height
-        is_at_an_end = high <= left + width / 4 or low >= right - width / 4
-        return (
-            (is_jamb and is_at_an_end) or piece.bounds[1] >= top - height / 5 or piece.bounds[4] <= bottom + height / 20
-        )
-
-    return [shape for shape, piece in zip(shapes, whole.pieces, strict=True) if is_frame(piece)]
