@@ -13,6 +13,7 @@ ALL = (
     "solids",
     "prints",
     "kinds",
+    "buildings",
     "land",
     "files",
     "pictures",

@@ -37,13 +37,21 @@ class Projection(NamedTuple):
         return (*self.scale, *self.offset, *self.turned, self.radius)
 
 
+def _anchor(store: Store, node: Node) -> int:
+    """Where a pattern starts: at the object, but for walls and floors at their building, so that no joint shows."""
+    owner = store.owner(node.id)
+    if {"wall", "floor"}.isdisjoint(store.nodes[owner].tags):
+        return owner
+    return next((above for above in store.ancestors(owner) if "building" in store.nodes[above].tags), owner)
+
+
 def projection_of(store: Store, node: Node) -> Projection:
     matrix = store.world.shape_matrix(node.id)
     scale, offset = transform.axis_lengths(matrix), ZERO
     finish = FINISHES.get(node.material.finish)
     # Wood and cloth need not run on across parts, and without an offset four equal legs are one mesh in a file.
-    if node.part and not (finish and (finish.has_grain or finish.is_dyed)):
-        away = transform.subtract(transform.origin(matrix), store.world.position(store.owner(node.id)))
+    if (node.part or "floor" in node.tags) and not (finish and (finish.has_grain or finish.is_dyed)):
+        away = transform.subtract(transform.origin(matrix), store.world.position(_anchor(store, node)))
         x, y, z = (transform.dot(away, axis) / size for axis, size in zip(transform.axes(matrix), scale, strict=True))
         offset = (round(x, 4) + 0.0, round(y, 4) + 0.0, round(z, 4) + 0.0)
     scale = transform.tidy_factors(scale)

@@ -14,6 +14,7 @@ from scenewright.geometry.bounds import centre, extent, union
 from scenewright.render.vectors import Array
 from scenewright.spatial.bodies import STRUCTURE
 from scenewright.spatial.rooms import rooms_of
+from scenewright.spatial.stated_rooms import plan_root
 
 _SCREENS = frozenset({"wall", "ceiling"})
 _OPENINGS = frozenset({"door", "window"})
@@ -22,9 +23,12 @@ _SLAB = 0.05
 
 
 class Cutaway:
-    """A wall need not be turned any particular way. A partition stays, unless it hides the focus."""
+    """A wall need not be turned any particular way. A partition stays unless it hides the focus.
 
-    def __init__(self, store: Store) -> None:
+    So does a building with a roof, unless one `level` of it is shown.
+    """
+
+    def __init__(self, store: Store, level: int | None = None) -> None:
         self._store, self._rooms = store, rooms_of(store)
         nodes, world = store.nodes, store.world
         shaped = (each for each in sorted(self._rooms.fabric) if world.bounds(each))
@@ -32,8 +36,10 @@ class Cutaway:
         """What rooms are made of."""
         self._openings = [each for each in sorted(self.fabric) if not _OPENINGS.isdisjoint(nodes[each].tags)]
         self._opening_centres = np.array([centre(box) for box in map(world.bounds, self._openings) if box])
+        roofs = (nodes[each] for each in self.fabric if "roof" in nodes[each].tags and store.is_visible(each))
+        closed = {plan_root(store, roof) for roof in roofs if level is None} - {None}
         self._screens = [
-            _Screen(store, each, self._inside(each))
+            _Screen(store, each, None if closed and plan_root(store, nodes[each]) in closed else self._inside(each))
             for each in sorted(self.fabric.difference(self._openings))
             if not _SCREENS.isdisjoint(nodes[each].tags) and store.is_visible(each)
         ]

@@ -126,7 +126,7 @@ class Stage:
 
     @cached_property
     def _cutaway(self) -> Cutaway:
-        return Cutaway(self.store)
+        return Cutaway(self.store, self.request.level)
 
     @cached_property
     def _top(self) -> float | None:

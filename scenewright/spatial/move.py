@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from scenewright.components import Recipe
 from scenewright.core.errors import SceneError, listed
 from scenewright.core.store import Store
 from scenewright.geometry import transform
@@ -53,6 +54,15 @@ class Wish:
     """Where it hangs on a wall if no `elevation` is given, as far as it fits below the wall's top."""
 
 
+@dataclass(frozen=True, slots=True)
+class Either:
+    first: Container[int]
+    second: Container[int]
+
+    def __contains__(self, node_id: object) -> bool:
+        return node_id in self.first or node_id in self.second
+
+
 class Move:
     """Relations try offsets in world space on `own` and `whole`, and return the one that they choose.
 
@@ -69,6 +79,8 @@ class Move:
         self.rooms = rooms_of(store)
         self.room: Room | None = None if wish.target is None else self.once("room", self._room_meant)
         """The room that it must end in."""
+        if wish.target and (recipe := store.nodes[node_id].get(Recipe)) and recipe.kind == "stairs":
+            absent = Either(absent, self._floors_above(wish.target))
         self.rest = Surroundings(body_index(store), node_id, absent)
         self.in_the_way: list[int] = []
         self.left_the_room = False
@@ -91,6 +103,13 @@ class Move:
             self._memo[key] = work_out()
         known: _T = self._memo[key]
         return known
+
+    def _floors_above(self, target: int) -> set[int]:
+        """Those in which stairs cut their own opening."""
+        level = min((room.floor_height for room in self.rooms.about(target)), default=0.0)
+        return {
+            room.floor for room in self.rooms.by_id.values() if room.stated and room.floor and room.floor_height > level
+        }
 
     def _room_meant(self) -> Room | None:
         if self.wish.relation in ("on", "inside") and (zone := zone_as_room(self.store, self.target)):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Container, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from scenewright import progress
@@ -18,7 +18,7 @@ from scenewright.spatial.against import against, hung_above, hung_beside
 from scenewright.spatial.beside import SIDES, above, around, beside
 from scenewright.spatial.ground import ground
 from scenewright.spatial.index import body_index
-from scenewright.spatial.move import ALIGNMENTS, Move, Wish
+from scenewright.spatial.move import ALIGNMENTS, Either, Move, Wish
 from scenewright.spatial.onto_terrain import on_terrain
 from scenewright.spatial.surroundings import Surroundings
 from scenewright.spatial.survey import Survey
@@ -49,18 +49,9 @@ class FoundPose(NamedTuple):
 
 def find_pose(store: Store, node_id: int, wish: Wish, absent: Container[int] = ()) -> FoundPose:
     """Where one object would go, with nothing changed. Those `absent` are in nobody's way. Raises `no_room`."""
-    move = Move(store, node_id, wish, _Either(set(store.subtree(node_id)), absent), {})
+    move = Move(store, node_id, wish, Either(set(store.subtree(node_id)), absent), {})
     offset = _solve_facing(move, None if wish.target is None else move.target_shape, 0, 1)
     return FoundPose(tidy(add(store.world.position(node_id), offset)), move.rotation, move.note)
-
-
-@dataclass(frozen=True)
-class _Either:
-    first: Container[int]
-    second: Container[int]
-
-    def __contains__(self, node_id: object) -> bool:
-        return node_id in self.first or node_id in self.second
 
 
 def place(

@@ -37,7 +37,7 @@ def _read(store: Store, owner: int | None, members: list[int]) -> list[Room]:
     Every room enters the model here. It is asked again whenever `owner`, if tagged `room`, or a member changes.
     """
     if owner is not None and (plan := store.nodes[owner].get(RoomPlan)):
-        return [stated_rooms.read_room(store, owner, plan)]
+        return [] if store.nodes[owner].part else [stated_rooms.read_room(store, owner, plan)]
     return tagged_rooms.read_rooms(store, owner, members)
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from scenewright.components import Recipe
 from scenewright.components.building import (
     Building,
     Fabric,
@@ -14,6 +15,7 @@ from scenewright.components.building import (
     placed_ring,
     rooms_beside,
 )
+from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.geometry import transform
 from scenewright.spatial.room import Face, Opening, Point, Room
@@ -25,6 +27,30 @@ def neighbours(store: Store, room_id: int | None) -> list[int]:
     plan = node and node.get(RoomPlan)
     linked = (linked_room(store, room_id or 0, key) for key in (plan.neighbours if plan else ()))
     return [one for one in linked if one is not None]
+
+
+def plan_root(store: Store, node: Node) -> int | None:
+    """For a wall, floor, roof or opening that a plan made: its building, or else its room."""
+    if not node.components or not (node.get(Wall) or node.get(Fabric) or node.get(WallOpening)):
+        return None
+    root = None
+    for above in store.ancestors(node.id):
+        if store.nodes[above].get(Building):
+            return above
+        if root is not None:
+            break
+        root = above if store.nodes[above].get(RoomPlan) else None
+    return root
+
+
+def are_made_to_fit(store: Store, first: Node, second: Node) -> bool:
+    """Whether one plan shaped both, so that they only touch. A door can still swing into anything."""
+    if (root := plan_root(store, first)) is None or (other := plan_root(store, second)) is None:
+        return False
+    recipes = [recipe for node in (first, second) if (recipe := node.get(Recipe))]
+    if any(recipe.parameters.get("open") for recipe in recipes):
+        return False
+    return root == other or other in neighbours(store, root)
 
 
 def read_room(store: Store, room_id: int, plan: RoomPlan) -> Room:

@@ -13,6 +13,7 @@ from scenewright.geometry.tolerances import NOISE, PENETRATION, TOUCHING, finene
 from scenewright.spatial import balance, bodies, roles, slopes, terrain
 from scenewright.spatial.heading import Heading
 from scenewright.spatial.index import Bodies, body_index
+from scenewright.spatial.stated_rooms import are_made_to_fit
 from scenewright.spatial.surroundings import Surroundings
 
 Kind = Literal["overlap", "blocked", "floating", "unstable"]
@@ -100,6 +101,8 @@ class Survey:
     def _collision(self, body: int, other: int) -> Problem | None:
         """The problem that these two would be if their shapes overlapped."""
         volumes, boxes = self.index.volumes, self.index.boxes
+        if are_made_to_fit(self.store, self.store.nodes[body], self.store.nodes[other]):
+            return None
         if roles.share_the_floor(self.index, body, boxes[body], other, boxes[other]):
             return None
         if body not in volumes and other not in volumes:

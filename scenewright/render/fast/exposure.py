@@ -78,7 +78,7 @@ class Exposure:
         self.shows_grid = overlays and not (lighting and lighting.indoors) and bool(showing.mean() > 0.02)
         self.image = Image.alpha_composite(self._background(showing, overlays), image).convert("RGB")
         if overlays and lighting is None:
-            _outline(self.image, self.owners[-1])
+            _outline(self.image, np.append(model.shapes.surfaces(), -1).take(self.owners[-1]))
 
     def _bands(self) -> Iterator[slice]:
         rows = max(1, AT_ONCE // self._camera.width)

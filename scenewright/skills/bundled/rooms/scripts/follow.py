@@ -25,7 +25,8 @@ def follow(maker: Maker, change: NodeChange) -> None:
 
 
 def kind_of(node: Node | None) -> str | None:
-    return recipe.kind if node and node.components and (recipe := node.get(Recipe)) else None
+    """A building that was imported as one object has its rooms as parts, which no longer follow a plan."""
+    return recipe.kind if node and node.components and not node.part and (recipe := node.get(Recipe)) else None
 
 
 def _concerned(store: Store, node_id: int, before: Node | None, after: Node | None) -> int | None:
@@ -38,7 +39,7 @@ def _concerned(store: Store, node_id: int, before: Node | None, after: Node | No
             is_same = before and after and (before.name, before.get(Recipe)) == (after.name, after.get(Recipe))
             return node_id if is_reshaped or not is_same else None
         whole = store.nodes.get(node.parent or 0) if node.part and before else node
-        if is_reshaped and whole and (whole.get(Wall) or whole.get(Fabric)):
+        if is_reshaped and whole and not whole.part and (whole.get(Wall) or whole.get(Fabric)):
             return whole.id
     return None
 

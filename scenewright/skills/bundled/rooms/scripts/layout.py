@@ -12,7 +12,7 @@ from . import rooms
 from .lines import SIDES, Line, Point, box_of, metres, rounded
 from .plan import Plan
 from .sites import Site, axes_of
-from .spaces import Space, rectangle, snapped, typed_corners
+from .spaces import Space, rectangle, typed_corners
 from .wishes import Wishes
 
 _USUAL_SIZE = (4.0, 4.0)
@@ -60,7 +60,8 @@ class Layout:
         if outline is not None:
             if other or (_SIZE_KEYS & asked.keys() and size != now):
                 raise SceneError(f"{space.name!r} takes either outline, or size with beside. Send one of them.")
-            space = snapped(replace(space, corners=corners), plan.around(box_of(one.point for one in corners), space.y))
+            plan = rooms.snapped(plan, replace(space, corners=corners))
+            space = plan.spaces[room]
         elif other:
             space = rooms.beside(plan, space, size, other, asked.get("side"), asked.get("align"))
         elif "align" in asked or ("side" in asked and (old is None or size == now)):

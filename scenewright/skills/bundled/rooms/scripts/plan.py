@@ -159,6 +159,18 @@ class Plan:
             return None
         return shapely.polygons([rounded(point, 9) for point in ring]), box_of(ring)
 
+    def hides_its_ends(self, wall: Stretch, low: float, high: float) -> bool:
+        """Whether a wall that reaches from `low` to `high` along its line ends against other walls at both ends."""
+        nearby = [
+            end for one, at in self._walls_near(wall.room) if meet(self._reach(wall), at) for end in self._arms(one)
+        ]
+        for (joint, arm), short in zip(self._arms(wall), (low, wall.line.length - high), strict=True):
+            ahead = (other for point, other in nearby if math.dist(point, joint) <= EXACT)
+            runs_on = any(dot(other.direction, arm.direction) < EXACT - 1 for other in ahead)
+            if short < -EXACT or (short < EXACT and not runs_on):
+                return False
+        return True
+
     def claims_at(self, room: int, box: Box, margin: float = 0.0) -> Iterator[tuple[Stretch, Polygon]]:
         """The walls at a box that lies in or at a room."""
         for wall, reach in self._walls_near(room):

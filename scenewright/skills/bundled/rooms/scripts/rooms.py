@@ -21,10 +21,14 @@ Edge = tuple[int, int]
 """A room, and the number of one of its edges."""
 
 
-def check_outline(plan: Plan, space: Space) -> None:
-    """`space` need not be in the plan yet."""
+def _check_shape(space: Space) -> None:
     if len(space.corners) < 3 or ring_area(space.points) <= 0 or not space.polygon.is_valid:
         raise SceneError(f"A wall would pass through {space.name!r}.")
+
+
+def check_outline(plan: Plan, space: Space) -> None:
+    """`space` need not be in the plan yet."""
+    _check_shape(space)
     for other in [] if space.apart else plan.around(space.box, space.y):
         if other.id == space.id or other.apart:
             continue
@@ -53,7 +57,9 @@ def overlap(space: Space, other: Space) -> bool:
 
 def check_rooms(plan: Plan, rooms: Iterable[int]) -> None:
     spaces = [plan.spaces[room] for room in rooms]
-    for space in sorted(spaces, key=lambda space: len(space.corners) > 2 and ring_area(space.points) > 0):
+    for space in spaces:
+        _check_shape(space)
+    for space in spaces:
         check_outline(plan, space)
     for space in spaces:
         floor = plan.free_floor(space.id)
@@ -110,6 +116,26 @@ def run_of(plan: Plan, first: Iterable[Edge]) -> set[Edge]:
         behind = (plan.twin(one) for one in plan.stretches(room) if one.edge == edge and one.other is not None)
         found += [key for twin in behind if (key := (twin.room, twin.edge)) not in found]
     return set(found)
+
+
+def snapped(plan: Plan, space: Space) -> Plan:
+    """With `space`, and with edges that nearly coincide put on one line, as typed slanted ones never are."""
+    for index, edge in enumerate(space.edges):
+        near = [
+            (other.id, number)
+            for other in plan.around(box_of((edge.start, edge.end)), space.y)
+            for number, theirs in enumerate(other.edges)
+            if other.id != space.id and dot(edge.along, theirs.along) < 0
+            if (found := edge.alongside(theirs, 2 * SNAP)) and abs(found[2]) <= SNAP
+        ]
+        if all(edge.shares(plan.spaces[room].edges[number]) for room, number in near):
+            continue
+        edges = {key: plan.spaces[key[0]].edges[key[1]] for key in sorted(run_of(plan, near)) if key[0] != space.id}
+        longest = max([*edges.values(), edge], key=lambda one: round(one.length, 1))
+        plan = plan.having(plan.spaces[room].with_edges_on({number: longest}) for room, number in edges)
+        if len((moved := space.with_edges_on({index: longest})).corners) == len(space.corners):
+            space = moved
+    return plan.having([space])
 
 
 def with_edges_moved(plan: Plan, offsets: dict[Edge, Point]) -> list[Space]:

@@ -67,7 +67,7 @@ def extruded(rings: Rings, bottom: float, top: float) -> Any:
 
 
 def solid_of(body: Any) -> Solid | None:
-    mesh = body.as_original().simplify(1e-6).to_mesh64()
+    mesh = body.to_mesh64()
     if not len(mesh.tri_verts):
         return None
     vertices = (np.asarray(mesh.vert_properties)[:, (0, 2, 1)] * (1, 1, -1)).round(7)

@@ -160,18 +160,6 @@ def _where_it_crosses(edges: list[Line]) -> str:
     return ""
 
 
-def snapped(space: Space, others: Iterable[Space]) -> Space:
-    """With the edges that nearly lie on another room's put exactly there, which slanted ones never are as typed."""
-    lines = {}
-    for other in others:
-        for index, edge in enumerate(space.edges):
-            for theirs in other.edges:
-                found = edge.alongside(theirs, 2 * SNAP) if dot(edge.along, theirs.along) < 0 else None
-                if found and abs(found[2]) <= SNAP:
-                    lines[index] = Line.between(theirs.end, theirs.start)
-    return space.with_edges_on(lines) if lines else space
-
-
 def rectangle(axes: Line, width: float, depth: float) -> tuple[Corner, ...]:
     """Centred on the start of `axes`."""
     signs = ((-1, -1), (1, -1), (1, 1), (-1, 1))

@@ -18,7 +18,7 @@ from .lines import Line, Point, box_of, dot, middle_of, rounded, scaled
 from .openings import Holes
 from .plan import Plan, Stretch, without_slivers
 from .sites import Site, axes_within
-from .solids import raised, rings_in
+from .solids import Cut, Solid, raised, rings_in
 from .spaces import Space
 from .writer import Piece, Writer
 
@@ -135,11 +135,15 @@ class Walls:
         ]
         sides = [wall] if wall.other is None else [wall, plan.twin(wall)]
 
+        is_box = abs(footprint.area - (box[2] - box[0]) * (wall.front + wall.back)) < 1e-7
+
         def piece(key: str, role: str, shape: BaseGeometry, material: Material) -> Piece:
             return Piece(key, role, raised(rings_in(axes, shape), -half, half, cuts), material)
 
         if self._site.building is None and wall.other is None:
             pieces = [piece(CORE if cuts else "", MAIN_ROLE, footprint, self._paint_of(wall))]
+        elif is_box and plan.hides_its_ends(wall, box[0], box[2]):
+            pieces = list(self._layers(sides, (box[2] - box[0]) / 2, half, cuts))
         else:
             pieces = []
             for key, side in zip((FACE, OTHER_FACE), sides, strict=False):
@@ -159,6 +163,22 @@ class Walls:
         thickness = round(wall.front + wall.back, 9)
         component = Wall(suffix if follows_room else "", thickness, faces[0], faces[1] if faces[1:] else (), other)
         writer.put_pieces(old, child_of(space, name, axes, half, "wall"), pieces, component)
+
+    def _layers(self, sides: list[Stretch], reach: float, half: float, cuts: list[Cut]) -> Iterator[Piece]:
+        """The commonest wall is plain slabs, which need no clipping, and without openings no meshes."""
+        wall, skin = sides[0], min(_SKIN, self._plan.thickness / 4)
+        out = (wall.front + wall.back) / 2
+
+        def slab(back: float, front: float) -> Solid | None:
+            corners = ((-reach, back), (reach, back), (reach, front), (-reach, front))
+            return raised((tuple(map(rounded, corners)),), -half, half, cuts)
+
+        yield Piece(FACE, MAIN_ROLE, slab(out - skin, out), self._paint_of(wall))
+        if wall.other is None:
+            yield Piece(CORE, OUTSIDE_ROLE, slab(-out, out - skin), self._core_of(wall))
+        else:
+            yield Piece(OTHER_FACE, MAIN_ROLE, slab(-out, skin - out), self._paint_of(sides[1]))
+            yield Piece(CORE, CORE, slab(skin - out, out - skin), self._core_of(wall))
 
     def _zone(self, room: int) -> BaseGeometry:
         if room not in self._zones:
