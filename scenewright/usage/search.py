@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,9 @@ from scenewright.usage.projection import (
 
 _NUDGE = 2e-4
 _MOST_OPEN_NODES = 2_500
+_LARGE_NET = 8_000
+_ZIGZAG = 1.1
+"""How much longer than a straight line a way over a net is. Allowing for it spares most of a large search."""
 _CLOSEST_NODES = 0.35
 
 
@@ -53,7 +56,12 @@ class _Net:
         order = np.argsort(pairs[:, 0], kind="stable")
         self.first: list[int] = np.searchsorted(pairs[order, 0], np.arange(len(self.points) + 1)).tolist()
         lengths = np.hypot(*(self.points[pairs[order, 0]] - self.points[pairs[order, 1]]).T)
-        self.joins = list(zip(pairs[order, 1].tolist(), lengths.tolist(), is_sure[order].tolist(), strict=True))
+        self._joins = (pairs[order, 1].tolist(), lengths.tolist(), is_sure[order].tolist())
+
+    def joins(self, node: int) -> Iterator[tuple[int, float, bool]]:
+        """Each neighbour, how far it is, and whether the way there is known to be free."""
+        (others, lengths, sure), own = self._joins, slice(self.first[node], self.first[node + 1])
+        return zip(others[own], lengths[own], sure[own], strict=True)
 
 
 def _lattice(area: Any, spacing: float) -> Floats:
@@ -110,7 +118,8 @@ class Search:
     def _net(self, patch: Patch) -> tuple[_Net, list[float], dict[int, list[Any]], dict[int, float]]:
         if patch not in self._nets:
             net = _Net(self._lanes.area(patch), np.array(self._extra[patch]))
-            left = np.maximum(np.hypot(*(net.points - self._aim).T) - self._slack, 0).tolist()
+            haste = _ZIGZAG if len(net.points) > _LARGE_NET else 1.0
+            left = (haste * np.maximum(np.hypot(*(net.points - self._aim).T) - self._slack, 0)).tolist()
             links: dict[int, list[Any]] = {}
             for source, *link in self._links[patch]:
                 links.setdefault(net.extra[source], []).append(link)
@@ -155,7 +164,7 @@ class Search:
                 nearest, closest = here, estimate - gone  # type: ignore[assignment]
             if node in ends:
                 heapq.heappush(frontier, (gone + ends[node], gone, place, -1, here, True))
-            for other, length, sure in net.joins[net.first[node] : net.first[node + 1]]:
+            for other, length, sure in net.joins(node):
                 if other not in settled:
                     heapq.heappush(frontier, (gone + length + left[other], gone + length, place, other, here, sure))
             for onto, landing, cost in links.get(node, ()):
