@@ -1,4 +1,4 @@
-"""Adding the server to an AI client's configuration."""
+"""Adding the server to an AI client's configuration, or the add-on to Blender."""
 
 import contextlib
 import json
@@ -106,11 +106,22 @@ def _merged(config: _Config, text: str) -> str:
 
 
 @click.command()
-@click.argument("client", type=click.Choice(CLIENTS, case_sensitive=False))
-@click.option("--print", "only_print", is_flag=True, help="Print the entry instead of writing it.")
+@click.argument("client", type=click.Choice([*CLIENTS, "blender"], case_sensitive=False))
+@click.option("--print", "only_print", is_flag=True, help="Write nothing. Print the entry, or the add-on's place.")
+@click.option("--to", "target", type=click.Path(path_type=Path), help="For blender: an add-ons folder, or a .zip file.")
 @settings_options
-def install(client: str, only_print: bool) -> None:
-    """Add this server to a client's configuration, with the present settings. Other entries and a backup are kept."""
+def install(client: str, only_print: bool, target: Path | None) -> None:
+    """Add this server to a client's configuration, with the present settings. Other entries and a backup are kept.
+
+    For blender, write the add-on that follows a running server.
+    """
+    if client == "blender":
+        from scenewright.cli.blender import install_add_on
+
+        install_add_on(_app_settings(), target, only_print)
+        return
+    if target:
+        raise click.UsageError("--to goes with blender.")
     config = _config_of(client)
     if only_print:
         click.echo(f"This goes in {config.path}", err=True)

@@ -3,6 +3,7 @@
 Its questions change nothing in the scene and come by the thousand, so they pass by the dispatcher's audit log.
 """
 
+import hashlib
 from typing import Annotated, Any, Literal
 
 import anyio.to_thread
@@ -84,6 +85,8 @@ class PageData:
         snapshot = self._service.scene.ledger.snapshot
         return {
             "title": plain(snapshot.path.stem) if snapshot else "scene",
+            # Lets Blender tell a server that has restarted from one with another scene, without giving the path away.
+            "source": hashlib.sha256(bytes(snapshot.path) if snapshot else b"").hexdigest()[:16],
             "read_only": not self._may_edit(caller),
             "has_twin": self._service.twin is not None,
         }
