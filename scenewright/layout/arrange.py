@@ -90,7 +90,7 @@ def _stacked(
     moving = {member for one in pieces for member in site.store.subtree(one)}
     staying = [item.id for item in site.near(area.bounds) if item.id not in moving and item.role == "loose"]
     others = {one: reader.read(one, floor, False) for one in staying if cast.is_within(site, area, one)}
-    everything, stacker = [*pieces.values(), *others.values()], Stacker(reader, moving, area.floor)
+    everything, stacker = [*pieces.values(), *others.values()], Stacker(reader, moving, area)
     for one in named:
         piece, rule = pieces.get(one.piece), one.rule.rule
         if piece and piece.carrier is None and rule in ("on", "under"):

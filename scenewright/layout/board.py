@@ -10,7 +10,7 @@ import shapely
 from scenewright.geometry.boxes import Floats, Indices, Mask
 from scenewright.layout import rects
 from scenewright.layout.piece import CELLS, Piece, Strips
-from scenewright.layout.plot import DAYLIGHT, EDGE, KEPT_CLEAR, PANE, WALL, Plot
+from scenewright.layout.plot import DAYLIGHT, EDGE, KEPT_CLEAR, PANE, SWING, WALL, Plot
 from scenewright.layout.rects import HALF_WIDTH, X, Z
 from scenewright.usage.access import is_companion
 from scenewright.usage.advice import AT_HOME_BY_WINDOWS
@@ -161,7 +161,8 @@ class Board:
                 hindered[:, other.index], hinders[:, other.index] = self._minds(piece, other), self._minds(other, piece)
             is_drape = not piece.item.sorts.isdisjoint(DRAPES)
             collides[[WALL, EDGE]] = hindered[:, WALL] = True
-            collides[KEPT_CLEAR] = stance != "flat"
+            collides[[KEPT_CLEAR, SWING]] = stance != "flat"
+            hindered[1, SWING] = True
             collides[DAYLIGHT] = not is_drape and (bool(piece.load) or piece.item.sorts.isdisjoint(AT_HOME_BY_WINDOWS))
             collides[PANE] = stance == "hung" and not is_drape
             self._manners[key] = _Manners(collides, hindered, hinders)
@@ -174,7 +175,8 @@ class Board:
         height = other.high - piece.low
         needed = bool(piece.item.needs.sides) and not is_companion(piece.item, other.item, height)
         follows = any(tie.lead == piece.sort and tie.way != "view" for tie in other.habit.ties)
-        return needed, not follows or other.sort == piece.sort
+        is_a_stranger = bool(other.habit.ties) and not follows and not self._slack  # A dining chair at a counter.
+        return needed or is_a_stranger, not follows or other.sort == piece.sort
 
 
 def _cells(half: Floats, first: Floats, last: Floats) -> Indices:

@@ -11,6 +11,7 @@ from scenewright.layout import rects
 from scenewright.layout.board import Board, Layout
 from scenewright.layout.piece import Piece
 from scenewright.layout.rects import COS, HALF_DEPTH, HALF_WIDTH, SIN, X, Z
+from scenewright.layout.slots import VIEWING_DISTANCES
 from scenewright.layout.wishes import Wish
 from scenewright.usage.needs import DRAPES
 
@@ -18,7 +19,6 @@ _MOST_ALONG_WALLS = 220
 _MOST_ON_THE_FLOOR = 330
 _MOST_TARGETS = 12
 _DEEPEST_FITTING = 0.2
-_VIEWING_DISTANCES = (1.6, 2.0, 2.4, 2.8)
 
 
 class Candidates:
@@ -108,9 +108,14 @@ def _spots(wish: Wish, piece: Piece, target: Floats) -> list[tuple[float, float,
     rule, distance = wish.rule, wish.distance
     gaps: tuple[float, ...]
     if rule == "view":
-        return [(x, depth + own_depth + gap, 180) for gap in _VIEWING_DISTANCES for x in (0, -0.3, 0.3)]
+        return [(x, depth + own_depth + gap, 180) for gap in VIEWING_DISTANCES for x in (0, -0.3, 0.3)]
+    if rule == "lining":
+        sides = {**piece.habit.elbow_room, **piece.item.needs.sides}
+        pitch = 2 * own_width + max(sides.get("left", 0.0), sides.get("right", 0.0), 0.8) + 0.3
+        steps = int((width - own_width) / pitch)
+        return [(step * pitch, own_depth + sides.get("front", 0.5) + 0.05, 180) for step in range(-steps, steps + 1)]
     if rule == "opposite":
-        return [(x, depth + own_depth + gap, 180) for gap in (0.95, 1.1) for x in (0, -width, width)]
+        return [(x, depth + own_depth + gap, 180) for gap in (0.95, 1.1, 1.2) for x in (0, -width, width)]
     if rule in ("middle", "on", "under"):
         return [(0, 0, turn) for turn in (0, 90, 180, 270)]
     if not wish.is_stated and wish.piece.habit.wall_weight > 3:

@@ -4,57 +4,9 @@ A key is the name of a kind, or of a sort that `recognition` tells by name or sh
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from dataclasses import replace
 
-Stance = Literal["wall", "free", "hung", "flat"]
-Way = Literal["flank", "end", "seat", "bar", "around", "before", "across", "view", "beneath", "above", "on"]
-
-WINDOW, DOOR = "window", "door"
-
-
-class Tie(NamedTuple):
-    """It goes with one piece of another sort, its lead, which takes up to `most` such followers."""
-
-    way: Way
-    lead: str
-    most: int = 1
-    weight: float = 4.0
-
-
-class Liking(NamedTuple):
-    """One of `measures.MEASURES`, toward whichever pieces are of these sorts. A weight of 1 is a mild one."""
-
-    rule: str
-    sorts: tuple[str, ...] = ()
-    distance: float | None = None
-    weight: float = 1.0
-
-
-@dataclass(frozen=True)
-class Habit:
-    rank: int
-    """Lower ranks choose their places first."""
-    stance: Stance = "wall"
-    ties: tuple[Tie, ...] = ()
-    """The first that finds a lead holds."""
-    likings: tuple[Liking, ...] = ()
-    alone: tuple[Liking, ...] = ()
-    """Further likings, for when it has no lead."""
-    elbow_room: Mapping[str, float] = field(default_factory=dict)
-    """Floor that it likes free at its sides, beyond the access that it needs."""
-    wall_weight: float = 5.0
-    rows: Literal["", "joined", "spaced"] = ""
-    """How four or more equal ones stand."""
-    module: float = 0.0
-    """It likes to stand a multiple of this from a corner, so that its neighbours fill the gap."""
-    has_backrest: bool = False
-    """Whether its highest part tells the back of a model that was not made facing +Z."""
-    like: str | None = None
-    """The kind whose access and elevation it has, where its key is no kind."""
-    words: tuple[str, ...] = ()
-    """Names for it, besides the kind's synonyms."""
-
+from scenewright.layout.habit import AISLE, DOOR, WINDOW, Habit, Liking, Tie, Variant
 
 _RUN = ("sink", "dishwasher", "counter", "stove", "fridge", "washing_machine")
 _WORKTOPS = ("counter", "dishwasher", "sink", "washing_machine")
@@ -64,7 +16,9 @@ _IN_THE_RUN = Liking("joined", _RUN, weight=4)
 _IN_A_CORNER = Liking("corner", distance=0.12)
 _OFF_WINDOWS = Liking("far_from", (WINDOW,), 0.25, 1.2)
 _OUT_OF_THE_KITCHEN = Liking("far_from", _RUN, 1.5, 2)
-_AISLE = {"front": 1.07}
+_FAR_FROM_THE_KITCHEN = Liking("far_from", _RUN, 3.2, 1.5)
+_OPPOSITE_THE_BED = Liking("opposite", ("bed",), weight=2, unless="sofa")
+_COOKS_ROOM = {"front": 1.07}
 _AT_A_TABLE = (Tie("seat", "desk"), Tie("around", "table", 24), Tie("seat", "workbench"), Tie("seat", "dresser"))
 _STORAGE = Habit(
     40, likings=(_IN_A_CORNER._replace(weight=0.5), Liking("joined", ("wardrobe", "shelf"), weight=0.4), _OFF_WINDOWS)
@@ -109,12 +63,18 @@ HABITS: Mapping[str, Habit] = {
         14,
         "hung",
         ties=_on("tv_stand", "cabinet", "dresser"),
-        likings=(_OFF_WINDOWS, _OUT_OF_THE_KITCHEN, Liking("opposite", ("bed",), weight=2)),
+        likings=(_OFF_WINDOWS, _FAR_FROM_THE_KITCHEN, _OPPOSITE_THE_BED, Liking("far_from", (DOOR,), 0.4)),
+        alone=(Liking("centred", weight=0.6),),
         elbow_room={"front": 1.6},
     ),
     "tv_stand": Habit(
         14,
-        likings=(_OUT_OF_THE_KITCHEN, Liking("opposite", ("bed",), weight=2), Liking("centred", weight=0.3)),
+        likings=(
+            _FAR_FROM_THE_KITCHEN,
+            _OPPOSITE_THE_BED,
+            Liking("far_from", (DOOR,), 0.4),
+            Liking("centred", weight=0.3),
+        ),
         elbow_room={"front": 1.4},
         like="cabinet",
         words=("tv_unit", "tv_cabinet", "tv_bench", "media_unit", "media_console", "电视柜"),
@@ -122,7 +82,7 @@ HABITS: Mapping[str, Habit] = {
     "sofa": Habit(
         15,
         ties=(Tie("view", "tv", weight=6), Tie("view", "tv_stand", weight=6), Tie("across", "sofa", 2, 3)),
-        likings=(_OUT_OF_THE_KITCHEN, Liking("far_from", (DOOR,), 0.5, 0.5)),
+        likings=(_OUT_OF_THE_KITCHEN, _FAR_FROM_THE_KITCHEN, Liking("far_from", (DOOR,), 0.5, 0.5)),
         alone=(Liking("centred", weight=0.6),),
         elbow_room={"front": 1.5},
         wall_weight=1.2,
@@ -156,7 +116,7 @@ HABITS: Mapping[str, Habit] = {
         25,
         "free",
         likings=(
-            Liking("near", _RUN, 2.2),
+            Liking("near", _RUN, 1.8, 1.5),
             Liking("near", (WINDOW,), 2, 0.4),
             Liking("far_from", ("sofa", "tv_stand", "tv", "bed"), 1.0),
             Liking("middle", weight=0.35),
@@ -164,7 +124,7 @@ HABITS: Mapping[str, Habit] = {
         elbow_room={"front": 0.9, "back": 0.9, "left": 0.7, "right": 0.7},
         rows="spaced",
     ),
-    "chair": Habit(55, ties=_AT_A_TABLE, wall_weight=2, has_backrest=True),
+    "chair": Habit(55, ties=_AT_A_TABLE, elbow_room={"back": 0.4}, wall_weight=2, has_backrest=True),
     "stool": Habit(
         56,
         ties=(Tie("bar", "island", 6), *_AT_A_TABLE, Tie("before", "armchair"), Tie("seat", "counter", weight=1)),
@@ -176,18 +136,26 @@ HABITS: Mapping[str, Habit] = {
     "shelf": _STORAGE,
     # Kitchens
     "sink": Habit(
-        5, likings=(_IN_THE_RUN, Liking("under", (WINDOW,), weight=0.8)), elbow_room=_AISLE, wall_weight=9, module=0.6
+        5,
+        likings=(_IN_THE_RUN, Liking("under", (WINDOW,), weight=0.8)),
+        elbow_room=_COOKS_ROOM,
+        wall_weight=9,
+        module=0.6,
     ),
     "dishwasher": Habit(6, likings=(_IN_THE_RUN, Liking("joined", ("sink",), weight=2)), wall_weight=9),
-    "counter": Habit(7, likings=(_IN_THE_RUN,), elbow_room=_AISLE, wall_weight=9, module=0.6),
+    "counter": Habit(
+        7, likings=(_IN_THE_RUN, _IN_A_CORNER._replace(weight=0.5)), elbow_room=_COOKS_ROOM, wall_weight=9, module=0.6
+    ),
     "stove": Habit(
         7,
         likings=(
             _IN_THE_RUN,
             Liking("far_from", ("sink", "fridge"), 0.3, 1.5),
             Liking("far_from", (WINDOW, DOOR), 0.15, 2),
+            Liking("off_corners", weight=1.5),
         ),
-        elbow_room=_AISLE,
+        between_others=True,
+        elbow_room=_COOKS_ROOM,
         wall_weight=9,
         module=0.6,
     ),
@@ -195,7 +163,7 @@ HABITS: Mapping[str, Habit] = {
     "island": Habit(
         12,
         "free",
-        likings=(Liking("opposite", _RUN, weight=3), Liking("near", _RUN, 1.25, 3)),
+        likings=(Liking("opposite", _RUN, 1.25, 5),),
         elbow_room={"front": 1.0, "back": 1.0, "left": 0.8, "right": 0.8},
         like="counter",
         words=("kitchen_island", "岛台", "中岛"),
@@ -220,7 +188,10 @@ HABITS: Mapping[str, Habit] = {
         wall_weight=12,
     ),
     "basin": Habit(
-        13, likings=(_OFF_WINDOWS, Liking("near", (DOOR,), weight=0.4), Liking("joined", ("basin",))), wall_weight=12
+        13,
+        likings=(_OFF_WINDOWS, Liking("near", (DOOR,), weight=0.4), Liking("joined", ("basin",))),
+        elbow_room={"left": 0.12, "right": 0.12},
+        wall_weight=12,
     ),
     "washing_machine": Habit(
         30, likings=(_IN_THE_RUN._replace(weight=2), _IN_A_CORNER._replace(weight=0.6)), wall_weight=9
@@ -236,19 +207,39 @@ HABITS: Mapping[str, Habit] = {
     "office_chair": Habit(54, ties=_AT_A_TABLE, wall_weight=1, has_backrest=True),
     "machine": Habit(
         10,
-        likings=(Liking("aligned", ("machine",), weight=0.7), Liking("far_from", (DOOR,), 1.5)),
-        elbow_room={"front": 1.6, "left": 0.6, "right": 0.6},
+        likings=(
+            Liking("lining", (AISLE,), weight=3),
+            Liking("aligned", ("machine",), weight=0.7),
+            Liking("far_from", (DOOR,), 1.5),
+        ),
+        elbow_room={"front": 1.2, "left": 0.8, "right": 0.8, "back": 0.8},
         wall_weight=1,
         rows="spaced",
         words=("press", "robot", "printer", "compressor"),
     ),
     "workbench": Habit(
-        23, likings=(Liking("near", (WINDOW,), weight=0.5), Liking("joined", ("workbench",))), rows="joined"
+        23,
+        likings=(Liking("near", (WINDOW,), weight=0.5), Liking("joined", ("workbench",))),
+        elbow_room={"front": 1.4},
+        rows="joined",
+        fewest_in_rows=7,
     ),
-    "rack": Habit(18, likings=(Liking("joined", ("rack",), weight=1.5), _IN_A_CORNER), wall_weight=2, rows="joined"),
+    "rack": Habit(
+        18,
+        likings=(Liking("joined", ("rack",), weight=1.5), _IN_A_CORNER),
+        elbow_room={"front": 2.0},
+        wall_weight=2,
+        rows="joined",
+        fewest_in_rows=9,
+    ),
     "pallet": Habit(
         45,
-        likings=(Liking("next_to", ("pallet",), 0.15), Liking("aligned", ("pallet",)), Liking("near", ("rack",), 3)),
+        likings=(
+            Liking("next_to", ("pallet",), 0.15),
+            Liking("aligned", ("pallet",)),
+            Liking("near", ("rack",), 3),
+            Liking("far_from", (DOOR,), 1.5),
+        ),
         elbow_room={"front": 1.2},
         wall_weight=1,
     ),
@@ -266,7 +257,13 @@ HABITS: Mapping[str, Habit] = {
         75,
         "hung",
         ties=_above("sofa", "bed", "dresser", "cabinet", "single_bed", "desk", "bench"),
-        likings=(Liking("far_from", ("picture", "mirror", "tv", "wall_cabinet", "shower", WINDOW, DOOR), 0.25),),
+        likings=(
+            Liking(
+                "far_from",
+                ("picture", "mirror", "tv", "wall_cabinet", "shower", "plant", "floor_lamp", WINDOW, DOOR),
+                0.25,
+            ),
+        ),
         alone=(Liking("centred"),),
         elbow_room={"front": 0.8, "left": 0.15, "right": 0.15},
         words=("clock", "whiteboard"),
@@ -293,7 +290,7 @@ HABITS: Mapping[str, Habit] = {
     ),
     "plant": Habit(
         66,
-        likings=(_IN_A_CORNER, Liking("near", (WINDOW,), weight=0.5), Liking("far_from", ("plant",), 1.5, 0.7)),
+        likings=(_IN_A_CORNER, Liking("near", (WINDOW,), weight=0.5), Liking("far_from", ("plant", "stove"), 1.5, 0.9)),
         wall_weight=2,
     ),
     "monitor": Habit(65, ties=_on("desk", "workbench", "table"), like="tv", words=("laptop", "computer", "keyboard")),
@@ -305,16 +302,6 @@ HABITS: Mapping[str, Habit] = {
     "large_thing": Habit(28, wall_weight=1.5, elbow_room={"front": 0.8}, rows="spaced"),
     "thing": Habit(48, wall_weight=2.5, elbow_room={"front": 0.5}),
 }
-
-
-class Variant(NamedTuple):
-    """A sort becomes another where one of its sides is within a range."""
-
-    sort: str
-    side: Literal["width", "height", "depth"]
-    least: float
-    most: float
-    becomes: str
 
 
 VARIANTS = (

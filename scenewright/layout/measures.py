@@ -89,8 +89,8 @@ def in_front_of(pose: Floats, target: Floats, distance: float | None) -> Verdict
     gap = z - depth - target[..., HALF_DEPTH]
     aside = _over(np.abs(x), np.maximum(target[..., HALF_WIDTH], width))
     farthest = math.inf if distance is None else distance + 0.05
-    off = np.minimum(np.abs(gap - distance), 1) if distance is not None else np.minimum(_over(gap, IN_FRONT), 3) / 10
-    return aside + _over(-gap, 0.3 * depth) + _over(gap, farthest), np.minimum(np.abs(x), 1) * 0.3 + off * 0.5
+    off = np.minimum(np.abs(gap - distance), 1) if distance is not None else np.minimum(_over(gap, IN_FRONT), 3) / 5
+    return aside + _over(-gap, 0.3 * depth) + _over(gap, farthest), np.minimum(np.abs(x), 1) * 0.3 + off * 1.5
 
 
 def around(pose: Floats, target: Floats, distance: float | None) -> Verdict:
@@ -140,20 +140,36 @@ def aligned(pose: Floats, target: Floats, distance: float | None) -> Verdict:
 def joined(pose: Floats, target: Floats, distance: float | None) -> Verdict:
     """Flush with it in a run, which may turn a corner. Failing that, across the aisle from it."""
     gap, turn = gaps(pose, target), agreement(pose, target)
-    _, z, _, depth = seen_from(target, pose)
+    x, z, width, depth = seen_from(target, pose)
+    shared = np.maximum(width + target[..., HALF_WIDTH] - np.abs(x), depth + target[..., HALF_DEPTH] - np.abs(z))
     is_in_line = (turn > _SQUARE) & (np.abs(z - depth + target[..., HALF_DEPTH]) < 0.16)
     turns_a_corner = np.abs(turn) < 0.6
     is_across = (turn < -_SQUARE) & (z > 0) & (gap < 1.8)
     is_joined = (gap < 0.025) & (is_in_line | turns_a_corner)
     miss = np.where(is_joined | is_across, 0, 0.05 + gap)
-    return miss, np.where(is_across, 0.5 + gap / 10, np.minimum(gap, 0.03) * 4 + 0.08 * turns_a_corner)
+    at_a_corner = 0.05 + 0.4 * (shared < 0.15)  # Two that meet only at an edge leave a hole behind them.
+    return miss, np.where(is_across, 0.5 + gap / 10, np.minimum(gap, 0.03) * 4 + at_a_corner * turns_a_corner)
 
 
 def opposite(pose: Floats, target: Floats, distance: float | None) -> Verdict:
     """Before it and turned toward it."""
     x, z, _, _ = seen_from(target, pose)
     miss = _over(np.abs(x), target[..., HALF_WIDTH] + 0.3) + 1.0 * ((z < 0) | (agreement(pose, target) > -0.85))
-    return miss, np.minimum(np.abs(x), 1) * 0.3
+    return miss + _over(gaps(pose, target), _or(distance, math.inf)), np.minimum(np.abs(x), 1) * 0.3
+
+
+def lining(pose: Floats, edge: Floats, distance: float | None) -> Verdict:
+    """Along the edge of an aisle, and turned toward it."""
+    x, z, _, depth = seen_from(edge, pose)
+    miss = (
+        _over(np.abs(x), edge[..., HALF_WIDTH]) + _over(z - depth, 2.5) + ((z < 0) | (agreement(pose, edge) > -_SQUARE))
+    )
+    return miss, np.abs(x) / np.maximum(edge[..., HALF_WIDTH], 1) / 8
+
+
+def off_corners(pose: Floats, wall: Floats, distance: float | None) -> Verdict:
+    miss, taste = alongside(pose, wall, _or(distance, 0.25))
+    return 0.1 * (miss == 0), taste
 
 
 def view(pose: Floats, screen: Floats, distance: float | None) -> Verdict:
@@ -169,9 +185,9 @@ MEASURES: Mapping[str, Measure] = {
     measure.__name__: measure
     for measure in (
         *(centred, middle, next_to, near, far_from, facing, in_front_of, around, on, under, aligned),
-        *(over, beyond, joined, opposite, view),
+        *(over, beyond, joined, opposite, lining, off_corners, view),
     )
 } | {"against_wall": against, "corner": against}
 
-OF_ALL_TARGETS = frozenset({"far_from", "beyond"})
+OF_ALL_TARGETS = frozenset({"far_from", "beyond", "off_corners"})
 """These must hold for every target. Any one target meets the others."""

@@ -8,7 +8,6 @@ import numpy as np
 from scenewright.layout.piece import Piece
 from scenewright.layout.wishes import Brief
 
-_MANY = 4
 _TIGHT_WAYS = frozenset({"flank", "seat", "bar", "around", "before"})
 
 
@@ -29,14 +28,13 @@ def placing_order(brief: Brief, first: Sequence[Piece], random: np.random.Genera
     for piece in movers:
         habit, area = piece.habit, piece.half[0] * piece.half[1]
         rank = float(habit.rank) + (0 if random is None or habit.rank < 10 else random.uniform(-6, 6))
-        if habit.rows and equal[piece.signature] >= _MANY:
+        if habit.rows and equal[piece.signature] >= habit.fewest_in_rows:
             rank = 2 + habit.rank / 100
         elif piece in first:
             rank = 3 + first.index(piece) / 1000 if habit.stance in ("wall", "free") else min(rank, 16)
         elif piece in steered and habit.stance != "flat":
             rank = min(rank, 10 + rank / 20)
-        # Sorts of one rank take turns, so that a stove comes to stand between counters.
-        keys[piece] = (rank, seen[piece.sort] + 0.5 * (len(habit.likings) > 1), -round(area, 4), piece.index)
+        keys[piece] = (rank, seen[piece.sort] + 0.5 * habit.between_others, -round(area, 4), piece.index)
         seen[piece.sort] += not habit.rows
     order: dict[Piece, None] = {}
     begun: set[Piece] = set()
@@ -45,7 +43,8 @@ def placing_order(brief: Brief, first: Sequence[Piece], random: np.random.Genera
         if piece not in begun:
             begun.add(piece)
             for lead in awaited[piece]:
-                add(lead)
+                if lead not in followers[piece]:
+                    add(lead)
             order[piece] = None
             for follower in followers[piece]:
                 add(follower)

@@ -11,7 +11,8 @@ import shapely
 from scenewright.core.errors import SceneError
 from scenewright.geometry.boxes import Floats, Indices
 from scenewright.layout import rects
-from scenewright.layout.habits import HABITS, Habit
+from scenewright.layout.habit import Habit
+from scenewright.layout.habits import HABITS
 from scenewright.layout.recognition import Recogniser
 from scenewright.layout.rects import HALF_DEPTH, HALF_WIDTH, HIGH, LOW
 from scenewright.spatial import bodies

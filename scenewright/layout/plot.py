@@ -21,7 +21,7 @@ from scenewright.usage.advice import window_strips
 from scenewright.usage.projection import areas_of, merged
 from scenewright.usage.site import Site
 
-WALL, EDGE, KEPT_CLEAR, DAYLIGHT, PANE = range(-5, 0)
+WALL, EDGE, KEPT_CLEAR, SWING, DAYLIGHT, PANE = range(-6, 0)
 """The owners of boxes that belong to no piece. An `EDGE` is a side of the area that has no wall."""
 
 _SKIN = 0.02
@@ -30,6 +30,7 @@ _DOORSTEP = 0.6
 _DOOR_FRAME = 0.02
 _ANY_HEIGHT = 1e4
 _SMALLEST_FLOOR = 0.25
+_SHORTEST_AISLE = 4.0
 
 
 def area_named(site: Site, node_id: int) -> Room:
@@ -136,6 +137,18 @@ class Plot:
         return self.faces if self.area.faces else np.vstack([self.faces, self.sides])
 
     @cached_property
+    def aisles(self) -> list[Floats]:
+        """The long edges of the zones that are kept clear, each facing away from its zone."""
+        zones = filter(None, (zone_as_room(self.site.store, volume) for volume in self._volumes))
+        edges = [edge for zone in zones for edge in self._edges(shapely.Polygon(zone.outline), outward=True)]
+        befores = [np.array(rects.along_edge(*edge, 0, 2, 0, 0)) for edge in edges]
+        return [
+            np.array(rects.along_edge(*edge, 0, 0, self.floor, self.floor))
+            for edge, before in zip(edges, befores, strict=True)
+            if before[HALF_WIDTH] >= _SHORTEST_AISLE / 2 and self.shape.intersection(rects.polygon_of(before)).area > 4
+        ]
+
+    @cached_property
     def open_sides(self) -> list[Any]:
         """The lines across which one walks in from the surroundings."""
         beyond = self.surroundings.difference(self.shape.buffer(0.02, join_style="mitre")).buffer(0.03)
@@ -216,7 +229,7 @@ class Plot:
                 plan = merged(
                     [shapely.MultiPoint(one.facets()[::2].reshape(2, -1).T).convex_hull for one in shape.pieces]
                 )
-            yield KEPT_CLEAR, plan, shape.bounds[1], shape.bounds[4]
+            yield KEPT_CLEAR if zone else SWING, plan, shape.bounds[1], shape.bounds[4]
 
     @staticmethod
     def _edges(shape: Any, outward: bool = False) -> Iterator[tuple[Point, Point]]:

@@ -8,16 +8,17 @@ from scenewright.core.errors import SceneError, counted, listed
 from scenewright.layout.piece import Piece
 from scenewright.layout.plot import Plot
 from scenewright.layout.rects import HALF_WIDTH
-from scenewright.layout.search import Draft, Search
+from scenewright.layout.search import Attempt, Draft, Search
 from scenewright.spatial.lengths import length_text
 from scenewright.usage.needs import kind_needs
 
-_MOST_COVERED = 0.85
+_MOST_COVERED = 0.45
+_MOST_TRIED_AGAIN = 25
 
 
-def loss(draft: Draft) -> tuple[int, float]:
-    """How much a draft leaves out."""
-    return len(draft.left_out), sum(piece.half[0] * piece.half[1] for piece in draft.left_out)
+def loss(draft: Draft) -> float:
+    """How much a draft leaves out. A room had better lose two chairs than its bed."""
+    return sum((100 / max(piece.habit.rank, 10)) ** 2 for piece in draft.left_out)
 
 
 def check_sizes(plot: Plot, movers: Sequence[Piece]) -> None:
@@ -34,7 +35,7 @@ def check_sizes(plot: Plot, movers: Sequence[Piece]) -> None:
     standing = sorted((one for one in movers if one.habit.stance in ("wall", "free")), key=_area, reverse=True)
     if (covered := sum(map(_area, standing))) > plot.shape.area and len(standing) > 30:
         drop: list[str] = []
-        while sum(map(_area, standing[len(drop) :])) > _MOST_COVERED * plot.shape.area / 2:
+        while sum(map(_area, standing[len(drop) :])) > _MOST_COVERED * plot.shape.area:
             drop.append(standing[len(drop)].name)
         raise SceneError(
             f"The pieces cover {covered:.1f} m², and {name!r} has {plot.shape.area:.1f}. About half of a floor can be "
@@ -65,21 +66,26 @@ def no_room(search: Search, draft: Draft) -> SceneError:
 
 
 def _widest_that_fits(search: Search, draft: Draft, piece: Piece) -> float | None:
-    if piece.load:
+    """A width at which it finds a place without ousting another piece. This spoils the piece for further use."""
+    if piece.load or len(search.brief.movers) > _MOST_TRIED_AGAIN:
         return None
-    for share in (0.88, 0.75, 0.62, 0.5):
-        width = math.floor(2 * piece.half[0] * share * 20) / 20
-        if width >= 0.3 and search.has_place(draft, _narrowed(piece, width)):
-            return width
+    full = 2 * piece.half[0]
+    for share in (0.88, 0.75, 0.6):
+        width = math.floor(full * share * 20) / 20
+        if width >= 0.3:
+            _narrow(piece, width)
+            again = Search(search.brief, search.seed).run(Attempt(2, 8, False, 0.5, (piece,)))[0]
+            if set(again.left_out) <= set(draft.left_out) - {piece}:
+                return width
     return None
 
 
-def _narrowed(piece: Piece, width: float) -> Piece:
+def _narrow(piece: Piece, width: float) -> None:
     left, back, right, front = piece.item.box
-    cut = piece.half[0] - width / 2
-    needs = piece.item.needs
-    item = replace(piece.item, needs=needs if needs.stated else kind_needs(piece.item.kind or "", needs.sides, width))
-    vars(item)["box"] = (left + cut, back, right - cut, front)
-    rect = piece.rect.copy()
-    rect[HALF_WIDTH] = width / 2
-    return replace(piece, item=item, rect=rect)
+    cut, needs = piece.half[0] - width / 2, piece.item.needs
+    piece.item = replace(
+        piece.item, needs=needs if needs.stated else kind_needs(piece.item.kind or "", needs.sides, width)
+    )
+    vars(piece.item)["box"] = (left + cut, back, right - cut, front)
+    vars(piece).pop("parts", None)
+    piece.rect[HALF_WIDTH] = width / 2

@@ -10,13 +10,14 @@ import numpy as np
 from scenewright import progress
 from scenewright.geometry.boxes import Floats
 from scenewright.layout import rects
-from scenewright.layout.board import Board, Layout
+from scenewright.layout.board import Board
 from scenewright.layout.piece import Piece
 from scenewright.layout.rects import HALF_WIDTH, X, Z
 from scenewright.layout.slots import SECOND_BEST
 from scenewright.layout.wishes import Following
 
 _MOST_CELLS = 4000
+_ENOUGH_PLANS = 6
 _LONGEST_RUN = 8.0
 _SHIFTS = (0.0, 0.25, 0.5, 0.75)
 
@@ -33,22 +34,26 @@ class Pattern(NamedTuple):
 
 def plan_rows(
     board: Board,
-    layout: Layout,
     piece: Piece,
     count: int,
     followings: list[Following],
     price: Callable[[Floats], Floats],
+    is_walkable: Callable[[Floats], bool],
     random: np.random.Generator,
 ) -> list[Floats]:
     """Sets of poses for up to `count` pieces like this one, best first. `price` is infinite where none can stand."""
-    plot, found = board.plot, []
+    plot, found = board.plot, list[tuple[float, Floats]]()
     own = board.strips_of(piece)
     seats = [one.slots.poses[one.slots.costs < SECOND_BEST - 0.15] for one in followings]
     body, needed = rects.table([piece.at(0, 0)]), own.rects[own.needed > 0]
     filled, used = _reach(np.vstack([body, *seats])), _reach(np.vstack([body, needed, *seats]))
     frame = plot.middle.copy()
     luck = {turn: random.random() * 0.5 for turn in (0, 90, 180, 270)}
-    for pattern in _patterns(piece, count, plot.walkway, can_pair=used[1] <= piece.half[1] + 1e-6):
+    can_pair = used[1] <= piece.half[1] + 1e-6 and piece.habit.rows == "joined"
+    patterns = _patterns(piece, count, plot.walkway, can_pair)
+    for pattern in sorted(patterns, key=lambda pattern: pattern.cost + luck[pattern.turn]):
+        if sum(len(poses) == count for _, poses in found) >= _ENOUGH_PLANS:
+            break
         progress.stop_if_cancelled()
         axes = rects.carried(frame[None], rects.table([rects.rect(0, 0, (0, 0), pattern.turn, 0, 0)]))[0, 0]
         best = None
@@ -62,9 +67,11 @@ def plan_rows(
                 order.sort()
                 off_centre = float(np.hypot(*(poses[order, :2].mean(axis=0) - frame[:2]))) / math.sqrt(plot.shape.area)
                 total = 100 * (count - len(order)) + float(costs[order].mean()) + pattern.cost + luck[pattern.turn]
-                if best is None or total + off_centre < best[0]:
-                    best = (total + off_centre, poses[order])
-        found += [best] if best else []
+                lines = [len(np.unique(local[order, axis].round(3))) for axis in (X, Z)]
+                total += off_centre + 3 * (1 - len(order) / math.prod(lines))  # Gaps in the pattern look careless.
+                if best is None or total < best[0]:
+                    best = (total, poses[order])
+        found += [best] if best and is_walkable(best[1]) else []
     return [poses for _, poses in sorted(found, key=lambda pair: pair[0])]
 
 
@@ -100,6 +107,8 @@ def _lattices(
     left, right, back, front = (x - reach).min(), (x + reach).max(), (z - ahead).min(), (z + ahead).max()
     pitch = max(2 * filled[0], used[0] + width)
     block = pitch * (pattern.run - 1) + 2 * filled[0]
+    if pattern.run > 2 and block + 2 * aisle > right - left:
+        return
     across = max(block + aisle, pitch * pattern.run)
     behind = depth + filled[2] + depth if pattern.paired else filled[1]
     strip = used[2] - filled[2]
@@ -128,6 +137,7 @@ def _lattices(
     )
     starts = [(*middle, columns, lines_needed)]
     starts += [(left + dx * aisle, back - shift * down, wide, deep) for shift in _SHIFTS for dx in (0, 1)]
+    starts += [(middle[0], back + depth - behind, columns, deep)]
     for x0, z0, columns, lines in starts:
         cells = [
             (x0 + filled[0] + column * across + place * pitch, z0 + behind + line * down - 2 * depth * second, second)

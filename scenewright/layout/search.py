@@ -1,7 +1,7 @@
 """A beam search that places one piece after another, tried again in other orders while something does not fit."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,19 +13,17 @@ from scenewright.layout.board import Board, Layout
 from scenewright.layout.candidates import Candidates
 from scenewright.layout.order import placing_order
 from scenewright.layout.piece import Piece
+from scenewright.layout.pricing import Pricer
 from scenewright.layout.rects import COS, SIN, X, Z
 from scenewright.layout.rows import plan_rows
-from scenewright.layout.slots import SECOND_BEST
 from scenewright.layout.walking import Walker, Ways
-from scenewright.layout.wishes import Brief, Wish, judged, over_targets, priced
+from scenewright.layout.wishes import Brief, Wish, judged, over_targets
 from scenewright.usage.needs import TABLES
 
-_FEWEST_IN_ROWS = 4
-_MOST_PRICED = 160
+_ROW_RULES = ("aligned", "far_from", "near", "facing", "on")
 _TRIES_PER_KEPT = 8
 _SAME_PLACE = 0.45
 _ACCEPTABLE_ALTERNATIVE = 2.5
-_MODULE_COST = 0.35
 
 
 class Draft(NamedTuple):
@@ -50,17 +48,10 @@ class Attempt(NamedTuple):
 class Search:
     def __init__(self, brief: Brief, seed: int) -> None:
         self.brief, self.seed = brief, seed
-        self.effort = 0
+        self.effort = 0.0
         """Counted and not timed, so that a seed gives the same layout on any machine."""
         self._kits: dict[bool, tuple[Board, Walker, Candidates]] = {}
         self._walls = brief.poses[brief.walls]
-        self._own: dict[Piece, list[Wish]] = defaultdict(list)
-        self._toward: dict[int, list[Wish]] = defaultdict(list)
-        for wish in brief.wishes:
-            self._own[wish.piece].append(wish)
-            if wish.rule == "far_from" or len(wish.targets) == 1 or wish.is_stated:
-                for row in wish.targets:
-                    self._toward[row].append(wish)
 
     def run(self, attempt: Attempt) -> list[Draft]:
         """Finished drafts, best first."""
@@ -71,18 +62,14 @@ class Search:
         for number, piece in enumerate(progress.each(order, "Arranging")):
             if piece not in self._planned and self._plan_rows(beam[0], piece, order[number:]):
                 beam = beam[:1]
-            is_main = not any(one.habit.stance in ("wall", "free") or one.sort == "tv" for one in order[:number])
-            beam = self._extend(beam, piece, is_main) or [
+            is_main = all(one in self.brief.lead_of for one in order[:number]) and piece not in self.brief.lead_of
+            is_hopeless = (
+                any(one.signature == piece.signature for one in beam[0].left_out) and piece not in self.brief.lead_of
+            )
+            beam = ([] if is_hopeless else self._extend(beam, piece, is_main)) or [
                 draft._replace(left_out=(*draft.left_out, piece)) for draft in beam[: max(attempt.width // 4, 1)]
             ]
         return beam
-
-    def has_place(self, draft: Draft, piece: Piece) -> bool:
-        """Whether a piece that was left out, and has been changed since, would fit now."""
-        self._kits.clear()
-        self._prepare(Attempt(0, 1, False, 1.0))
-        self._planned = {}
-        return bool(self._extend([draft], piece, False))
 
     def _prepare(self, attempt: Attempt) -> None:
         brief, generous = self.brief, attempt.generous
@@ -91,26 +78,28 @@ class Search:
             self._kits[generous] = board, Walker(brief.plot, generous), Candidates(board)
         self._board, self._walker, self._candidates = self._kits[generous]
         self._attempt, self._random = attempt, np.random.default_rng([self.seed, attempt.number])
-        self._luck: dict[Hashable, Floats] = {}
+        self._pricer = Pricer(brief, self._board, attempt.number, attempt.packing, self._random)
 
     def _plan_rows(self, draft: Draft, piece: Piece, rest: Sequence[Piece]) -> bool:
         if not piece.habit.rows:
             return False
         placed_by_rule = {wish.piece for wish in self.brief.wishes if wish.is_stated and wish.rule not in _ROW_RULES}
         equal = [one for one in rest if one.signature == piece.signature and one not in placed_by_rule]
-        if len(equal) < _FEWEST_IN_ROWS or piece not in equal:
+        if len(equal) < piece.habit.fewest_in_rows or piece not in equal:
             return False
-        stated = [wish for wish in self._own[piece] if wish.is_stated and wish.rule != "aligned"]
-
-        def price(poses: Floats) -> Floats:
-            kept, cost = self._allowed(draft.layout, piece, poses)
-            prices = np.full(len(poses), np.inf)
-            cost = cost * 0.5 + self._wished(draft.layout, stated, poses[kept])
-            prices[kept] = cost + self._room_for_followers(draft.layout, piece, poses[kept])
-            return prices
-
+        aisles = [row for wish in self.brief.own[piece] if wish.rule == "lining" for row in wish.targets]
+        if draft.layout.poses[aisles, rects.HALF_WIDTH].sum() > len(equal) * (piece.half[0] + 0.7):
+            return False
         followings = self.brief.followings[piece.index]
-        plans = plan_rows(self._board, draft.layout, piece, len(equal), followings, price, self._random)
+
+        def is_walkable(poses: Floats) -> bool:
+            ways: Ways | None = draft.ways
+            for pose in poses:
+                ways = ways and self._walker.past(ways, piece, pose, False)
+            return ways is not None
+
+        price = partial(self._pricer.priced_in_rows, draft.layout, piece)
+        plans = plan_rows(self._board, piece, len(equal), followings, price, is_walkable, self._random)
         poses = plans[self._attempt.number // 2 % len(plans)] if plans else rects.NO_RECTS
         self._planned |= {one: poses[number] if number < len(poses) else None for number, one in enumerate(equal)}
         self.effort += 100
@@ -121,13 +110,15 @@ class Search:
         planned, width = self._planned.get(piece), self._attempt.width
         if planned is not None:
             found = self._best(beam, piece, [self._priced(draft, piece, planned[None], False) for draft in beam], width)
-        elif any(wish.slots for wish in self._own[piece]):
+        elif any(wish.slots for wish in self.brief.own[piece]):
             options = [
-                self._priced(draft, piece, self._candidates.by_targets(draft.layout, piece, self._own[piece], True))
+                self._priced(
+                    draft, piece, self._candidates.by_targets(draft.layout, piece, self.brief.own[piece], True)
+                )
                 for draft in beam
             ]
             found = self._best(beam, piece, options, width)
-            if found and any(wish.is_stated for wish in self._own[piece]) and self.misses(found[0], piece):
+            if found and any(wish.is_stated for wish in self.brief.own[piece]) and self.misses(found[0], piece):
                 found = []
         else:
             found = []
@@ -143,7 +134,7 @@ class Search:
         return found
 
     def _anywhere(self, layout: Layout, piece: Piece, or_the_floor: bool) -> Floats:
-        wishes, habit, candidates = self._own[piece], piece.habit, self._candidates
+        wishes, habit, candidates = self.brief.own[piece], piece.habit, self._candidates
         found = [candidates.along_walls(layout, piece, [one for one in wishes if one.targets is not self.brief.walls])]
         if habit.stance == "hung":
             return found[0]
@@ -157,84 +148,9 @@ class Search:
                     found.append(candidates.turned_toward(grid[::4], layout.poses[wish.targets[0]]))
         return np.vstack(found)
 
-    def _allowed(self, layout: Layout, piece: Piece, poses: Floats) -> tuple[np.ndarray, Floats]:
-        """The numbers of the poses that break nothing, and how cramped each is."""
-        board = self._board
-        kept = board.fits(layout, piece, poses).nonzero()[0]
-        spares, cost = board.spares(layout, piece, poses[kept])
-        kept, cost = kept[spares], cost[spares]
-        serves, more = board.serves(layout, piece, poses[kept])
-        return kept[serves], (cost + more)[serves]
-
     def _priced(self, draft: Draft, piece: Piece, poses: Floats, by_taste: bool = True) -> tuple[Floats, Floats]:
-        layout, packing = draft.layout, self._attempt.packing
-        self.effort += 1 + len(poses) // 500
-        kept, cost = self._allowed(layout, piece, poses)
-        poses = poses[kept]
-        if not len(poses) or not by_taste:
-            return poses, cost
-        cost = cost * (1 - 0.7 * packing) + self._wished(layout, self._own[piece], poses) + self._luck_of(piece, poses)
-        for wish in self._toward[piece.index]:
-            cost += self._wished_of(layout, wish, piece, poses)
-        if piece.habit.stance == "wall":
-            cost += self._waste(layout, piece, poses)
-        if len(poses) > _MOST_PRICED and self.brief.followings[piece.index]:
-            best = np.argsort(cost, kind="stable")[: _MOST_PRICED * (3 if packing else 2)]
-            poses, cost = poses[best], cost[best]
-        is_askew = np.abs(rects.agreement(poses[:, None], self.brief.plot.sides)).max(axis=1) < 0.9999
-        return poses, cost + self._room_for_followers(layout, piece, poses) + 1.0 * is_askew
-
-    def _wished(self, layout: Layout, wishes: Sequence[Wish], poses: Floats) -> Floats:
-        cost = np.zeros(len(poses))
-        for wish in wishes:
-            targets = layout.poses[wish.targets]
-            if len(targets := targets[~np.isnan(targets[:, 0])]):
-                part = over_targets(wish, priced(wish, judged(wish, poses, targets, self._walls)))
-                cost += part * (1 if wish.weight >= 3 else 1 - 0.6 * self._attempt.packing)
-        return cost
-
-    def _wished_of(self, layout: Layout, wish: Wish, piece: Piece, poses: Floats) -> Floats | float:
-        """What a piece that is already there wants of this one."""
-        owner = layout.poses[wish.piece.index]
-        if np.isnan(owner[0]) or (wish.rule != "far_from" and not np.isnan(layout.poses[wish.targets, 0]).all()):
-            return 0.0
-        return np.asarray(priced(wish, judged(wish, owner[None], poses, self._walls))[0])
-
-    def _room_for_followers(self, layout: Layout, piece: Piece, poses: Floats) -> Floats:
-        cost = np.zeros(len(poses))
-        for follower, slots, count, weight in self.brief.followings[piece.index]:
-            usual = slots.costs < SECOND_BEST
-            places = rects.carried(poses, slots.poses[usual]).reshape(-1, 8)
-            free = self._board.fits(layout, follower, places)
-            free[free] = self._board.spares(layout, follower, places[free])[0]
-            prices = np.where(free.reshape(len(poses), usual.sum()), slots.costs[usual] * 0.5, 1.0)
-            cost += np.sort(prices, axis=1)[:, :count].sum(axis=1) * weight * 0.6
-        return cost
-
-    def _waste(self, layout: Layout, piece: Piece, poses: Floats) -> Floats:
-        """The cost of a gap at its side that is too narrow to be of use."""
-        x, z, width, depth = rects.seen_from(poses[:, None], layout.boxes[layout.boxes[:, rects.LOW] < piece.low + 0.3])
-        gap = np.where(np.abs(z) < depth + piece.half[1] - 0.03, np.abs(x) - width - piece.half[0], 9.0)
-        nearest = np.where(gap > -0.01, gap, 9.0).min(axis=1, initial=9.0)
-        if any(side in piece.item.needs.sides for side in ("left", "right")) and not piece.item.needs.either_side:
-            nearest = np.maximum(nearest - piece.item.needs.sides.get("left", 0.0), 0)
-        cost = (
-            0.25 * ((nearest > 0.09) & (nearest < 0.45)) + 1.5 * self._attempt.packing * np.minimum(nearest, 0.3) / 0.3
-        )
-        if module := piece.habit.module:
-            x, z, _, depth = rects.seen_from(poses[:, None], self._walls)
-            ends = np.where((np.abs(z) < depth + piece.half[1]) & (depth > 0.1), np.abs(x) - piece.half[0], np.nan)
-            cost += _MODULE_COST * ~(np.abs((ends + 0.03) % module - 0.03) < 0.03).any(axis=1)
-        return np.asarray(cost)
-
-    def _luck_of(self, piece: Piece, poses: Floats) -> Floats:
-        """A smooth field over the floor that the seed chooses, to settle what is otherwise a tie."""
-        if piece.sort not in self._luck:
-            self._luck[piece.sort] = self._random.uniform(-1, 1, 6)
-        a, b, c, d, e, f = self._luck[piece.sort]
-        x, z = (poses[:, :2] - self.brief.plot.middle[:2]).T
-        strength = 0.12 + 0.12 * min(self._attempt.number, 6)
-        return np.asarray(strength * (np.sin(a * x + b * z + 3 * c) * d + e * poses[:, SIN] + f * poses[:, COS]))
+        self.effort += 1 + len(poses) / 500 + len(draft.layout.boxes) / 200
+        return self._pricer.priced(draft.layout, piece, poses, by_taste)
 
     def _with_chosen_heading(self, poses: Floats, cost: Floats) -> tuple[Floats, Floats]:
         """Successive seeds turn the main piece to each of the walls that suit it, which makes a real alternative."""
@@ -259,6 +175,7 @@ class Search:
                 break
             draft, pose = beam[parents[best]], poses[best]
             is_pulled_up = at_a_table and bool(rects.gaps(pose, draft.layout.poses[self.brief.lead_of[piece]]) < 0.3)
+            self.effort += 0.15
             ways = self._walker.past(draft.ways, piece, pose, is_pulled_up)
             away = np.hypot(poses[:, X] - pose[X], poses[:, Z] - pose[Z]) + 1 - rects.agreement(poses, pose)
             is_sibling = parents == parents[best]
@@ -277,13 +194,10 @@ class Search:
 
     def misses(self, draft: Draft, piece: Piece | None = None) -> list[Wish]:
         """The caller's rules that a draft does not meet, or without a piece also the strong habits."""
-        wishes = self.brief.wishes if piece is None else [wish for wish in self._own[piece] if wish.is_stated]
+        wishes = self.brief.wishes if piece is None else [wish for wish in self.brief.own[piece] if wish.is_stated]
         return [wish for wish in wishes if wish.weight >= 4 and next(self._miss(draft, wish), 0.0) > 0]
 
     def _miss(self, draft: Draft, wish: Wish) -> Iterator[float]:
         pose, targets = draft.layout.poses[wish.piece.index], draft.layout.poses[wish.targets]
         if len(targets := targets[~np.isnan(targets[:, 0])]) and not np.isnan(pose[0]):
             yield float(over_targets(wish, judged(wish, pose[None], targets, self._walls)[0])[0])
-
-
-_ROW_RULES = ("aligned", "far_from", "near", "facing", "on")

@@ -11,7 +11,9 @@ from scenewright.layout import rects
 from scenewright.layout.piece import Piece
 
 SECOND_BEST = 0.5
-"""Slots that cost less are clear of each other, so that a lead can count on as many followers as it has free."""
+"""Slots that cost less are the usual ones, and a lead looks for a place where enough of those are free."""
+
+VIEWING_DISTANCES = (1.6, 2.0, 2.4, 2.8)
 
 _HAND = 0.03
 _ELBOWS = 0.1
@@ -122,6 +124,12 @@ def _across(pair: Pair) -> Iterator[Spot]:
         yield x, far, 180, SECOND_BEST - 0.05
 
 
+def _view(pair: Pair) -> Iterator[Spot]:
+    for gap in VIEWING_DISTANCES:
+        for x in (0, -0.3, 0.3):
+            yield x, pair.lead.half[1] + pair.follower.half[1] + gap, 180, SECOND_BEST * (x != 0)
+
+
 def _beneath(pair: Pair) -> Iterator[Spot]:
     (width, depth), (own_width, own_depth) = pair.lead.half, pair.follower.half
     turn = 0 if (own_width >= own_depth) == (width >= depth or bool(pair.lead.item.needs.sides)) else 90
@@ -135,5 +143,5 @@ def _beneath(pair: Pair) -> Iterator[Spot]:
 
 
 _WAYS: Mapping[str, Callable[[Pair], Iterator[Spot]]] = {
-    way.__name__.lstrip("_"): way for way in (_flank, _end, _seat, _bar, _around, _before, _across, _beneath)
+    way.__name__.lstrip("_"): way for way in (_flank, _end, _seat, _bar, _around, _before, _across, _view, _beneath)
 }

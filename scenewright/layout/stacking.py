@@ -9,9 +9,11 @@ from scenewright.core.store import Store
 from scenewright.geometry.transform import Vec3
 from scenewright.layout.habits import ALIGNED_ON, BECOMES_WHEN_CARRYING
 from scenewright.layout.piece import Piece, PieceReader
+from scenewright.layout.rects import HIGH, LOW
 from scenewright.spatial.index import body_index
 from scenewright.spatial.move import Wish
 from scenewright.spatial.placement import find_pose
+from scenewright.spatial.room import Room
 
 _MOST_TRIED = 6
 
@@ -25,8 +27,8 @@ class _AllBut:
 
 
 class Stacker:
-    def __init__(self, reader: PieceReader, moving: set[int], floor: int | None) -> None:
-        self._reader, self._store, self._moving, self._floor = reader, reader.site.store, moving, floor
+    def __init__(self, reader: PieceReader, moving: set[int], area: Room) -> None:
+        self._reader, self._store, self._moving, self._area = reader, reader.site.store, moving, area
 
     def by_habit(self, piece: Piece, others: Sequence[Piece]) -> bool:
         for tie in piece.habit.ties:
@@ -54,7 +56,7 @@ class Stacker:
             stack += member.load
         present = frozenset(one for member in stack for one in store.subtree(member.id))
         is_moving = carrier.base.moves
-        floor = frozenset(() if self._floor is None else (self._floor,))
+        floor = frozenset(() if self._area.floor is None else (self._area.floor,))
         absent = _AllBut(present | floor) if is_moving else self._moving - present
         before = store.nodes[piece.id]
         turn_by(store, piece.id, carrier.item.heading.yaw - piece.item.heading.yaw, store.world.position(piece.id))
@@ -62,6 +64,9 @@ class Stacker:
             try:
                 found = find_pose(store, piece.id, Wish(relation, carrier.id, align=align), absent)
             except SceneError:
+                continue
+            top = piece.rect[HIGH] + found.position[1] - store.world.position(piece.id)[1]
+            if top + carrier.base.low - carrier.base.rect[LOW] > self._area.ceiling_height:
                 continue
             pose.transform_nodes(store, [piece.id], position=found.position, rotation=found.rotation)
             body_index(store)

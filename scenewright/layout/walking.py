@@ -16,6 +16,7 @@ from scenewright.usage.walkways import is_used
 
 _HEAD = 1.8
 _OFF_A_DOOR = 0.06
+_WHEELCHAIR, _TURNING_CIRCLE = 0.9, 1.525
 
 
 class Ways(NamedTuple):
@@ -28,7 +29,7 @@ class Ways(NamedTuple):
 
 class Walker:
     def __init__(self, plot: Plot, generous: bool) -> None:
-        """If `generous`, one walks round chairs instead of pushing them in, and gets to every piece."""
+        """If `generous`, one walks round pulled-up chairs, gets to every piece, and can turn a wheelchair."""
         self._plot, self._generous, self._radius = plot, generous, plot.walkway / 2 - PLAY / 2
         self._grown: dict[int, Floats] = {}
         self._used_from: dict[int, tuple[Any, float]] = {}
@@ -49,7 +50,11 @@ class Walker:
         reached = max(parts, key=merit, default=shapely.Polygon())
         goals += [self._goal(piece, piece.rect) for piece in standing if is_used(piece.item)]
         met = [goal for goal in goals if reached.dwithin(*goal)]
+        self._must_turn = generous and plot.walkway >= _WHEELCHAIR and self._can_turn(reached)
         self.start = Ways(reached, tuple(shape for shape, _ in met), tuple(reach for _, reach in met))
+
+    def _can_turn(self, reached: Any) -> bool:
+        return not reached.buffer(min(self._radius - _TURNING_CIRCLE / 2, 0), quad_segs=4).is_empty
 
     def _is_barrier(self, piece: Piece) -> bool:
         floor = self._plot.floor
@@ -77,5 +82,5 @@ class Walker:
         parts = [left] if left.geom_type == "Polygon" else sorted(areas_of(left), key=lambda part: -part.area)
         for part in parts:
             if not goals or (shapely.distance(part, np.array(goals)) <= reaches).all():
-                return Ways(part, goals, reaches)
+                return None if self._must_turn and not self._can_turn(part) else Ways(part, goals, reaches)
         return None

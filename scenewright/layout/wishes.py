@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from scenewright.geometry.boxes import Floats
 from scenewright.layout import measures, rects
-from scenewright.layout.habits import DOOR, WINDOW, Liking, Tie
+from scenewright.layout.habit import AISLE, DOOR, WINDOW, Liking, Tie
 from scenewright.layout.measures import MEASURES, OF_ALL_TARGETS, Verdict
 from scenewright.layout.piece import Piece
 from scenewright.layout.plot import Plot
@@ -66,6 +67,7 @@ class Brief:
         self._by_sort: dict[str, list[int]] = defaultdict(list)
         for opening, _ in plot.openings:
             self._by_sort[WINDOW if opening.kind == "window" else DOOR].append(self.openings[opening.id])
+        self._by_sort[AISLE] = [self.landmark(edge) for edge in plot.aisles]
         for piece in self.pieces:
             if piece.moves or plot.shape.intersects(piece.item.hull.centroid):
                 self._by_sort[piece.sort].append(piece.index)
@@ -85,6 +87,23 @@ class Brief:
 
     def is_on_a_wall(self, row: int) -> bool:
         return bool(self._rows[row][rects.HALF_DEPTH] == 0)
+
+    @cached_property
+    def own(self) -> dict[Piece, list[Wish]]:
+        """Each piece's wishes. Ask once all are added."""
+        found = defaultdict(list)
+        for wish in self.wishes:
+            found[wish.piece].append(wish)
+        return found
+
+    @cached_property
+    def toward(self) -> dict[int, list[Wish]]:
+        """For each row, the wishes of others that it can decide by being placed after them."""
+        found = defaultdict(list)
+        for wish in self.wishes:
+            for row in wish.targets if wish.rule == "far_from" or len(wish.targets) == 1 or wish.is_stated else ():
+                found[row].append(wish)
+        return found
 
     def targets_for(self, rule: str) -> list[int]:
         """What a rule without a target refers to."""
@@ -114,10 +133,18 @@ class Brief:
             likings = [*habit.likings, *(() if tie else habit.alone)]
             if habit.stance == "wall":
                 likings.append(Liking("against_wall", (), _OFF_THE_WALL, 0.2 if slots else habit.wall_weight))
-            for rule, sorts, distance, weight in likings:
+            for rule, sorts, distance, weight, unless in likings:
                 rows = [row for sort in sorts for row in self._by_sort[sort] if row != piece.index]
-                if targets := rows if sorts else self.targets_for(rule):
+                if (targets := rows if sorts else self.targets_for(rule)) and not self._by_sort[unless]:
                     self.wishes.append(Wish(piece, rule, targets, distance, weight))
+        self._watch_from_fixed_seats()
+
+    def _watch_from_fixed_seats(self) -> None:
+        """A screen that moves comes to face a sofa that does not."""
+        for seat in (piece for piece in self.plot.fixed if piece.index in self._by_sort[piece.sort]):
+            views = [(tie, row) for tie in seat.habit.ties if tie.way == "view" for row in self._by_sort[tie.lead]]
+            for tie, row in [view for view in views if self.pieces[view[1]].moves][:1]:
+                self.wishes.append(Wish(seat, "view", [row], None, tie.weight))
 
     def _find_lead(self, piece: Piece, among: Iterable[int] | None = None) -> bool:
         for tie in piece.habit.ties:
@@ -156,6 +183,7 @@ class Brief:
                 piece.low = min(max(piece.low, lead.high + _HUNG_CLEAR), self.plot.ceiling - (piece.high - piece.low))
             if slots and all(known.follower.signature != piece.signature for known in self.followings[row]):
                 self.followings[row].append(Following(piece, slots, self._tied[row, tie.way], tie.weight))
+        slots = None if tie.way in _MEASURE_OF else slots
         self.wishes.append(Wish(piece, _MEASURE_OF.get(tie.way, tie.way), [row], None, tie.weight, slots, True))
         return slots
 
@@ -181,7 +209,7 @@ def judged(wish: Wish, poses: Floats, targets: Floats, walls: Floats) -> Verdict
     return miss, taste + miss * 0
 
 
-def priced(wish: Wish, verdict: Verdict) -> Floats:
+def cost_of(wish: Wish, verdict: Verdict) -> Floats:
     miss, taste = verdict
     return np.asarray(
         wish.weight * (miss > 0) * (0.7 + 0.3 * np.minimum(miss, 4)) + min(wish.weight, _TASTE_OF_A_RULE) * taste

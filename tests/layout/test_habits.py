@@ -1,0 +1,92 @@
+"""What happens with no rules."""
+
+import pytest
+from shapely import box, union_all
+
+from tests.layout.plans import assert_usable, degrees_off, footprint, gap, pieces
+
+
+def test_a_bedroom_has_its_headboard_at_a_wall_and_lamps_on_the_nightstands(room):
+    scene = room(4, 3.8)
+    scene.arrange_room("room", pieces("bed", "wardrobe", "curtain", "radiator", "picture", nightstand=2, lamp=2))
+    assert_usable(scene)
+    assert footprint(scene, "bed").distance(box(-2, -1.9, 2, 1.9).exterior) < 0.01
+    for number in (1, 2):
+        assert gap(scene, f"nightstand_{number}", "bed") < 0.1
+        assert gap(scene, f"lamp_{number}", f"nightstand_{number}") < 0.002
+    assert gap(scene, "nightstand_1", "nightstand_2") > 1.6
+    assert [scene.nodes[name].position[0] for name in ("curtain", "radiator")] == pytest.approx([0, 0], abs=0.01)
+    assert footprint(scene, "picture").distance(footprint(scene, "bed")) < 0.01
+
+
+def test_the_sofa_faces_the_tv_on_its_cabinet_across_a_table_on_a_rug(room):
+    scene = room(6.5, 5)
+    scene.arrange_room("room", pieces("sofa", "tv", "cabinet", "coffee_table", "rug", "table", chair=4))
+    assert_usable(scene)
+    assert max(degrees_off(scene, "sofa", "tv"), degrees_off(scene, "tv", "sofa")) < 30
+    assert gap(scene, "tv", "cabinet") < 0.002
+    assert degrees_off(scene, "sofa", "coffee_table") < 20
+    assert footprint(scene, "rug").contains(footprint(scene, "coffee_table"))
+    assert all(gap(scene, f"chair_{number}", "table") < 0.15 for number in range(1, 5))
+
+
+def test_a_kitchen_is_one_run_with_its_wall_cabinets_above_it_and_off_the_window(room):
+    scene = room(3.8, 3.2)
+    placed = scene.arrange_room(
+        "room", pieces("sink", "stove", "fridge", "dishwasher", counter=3, wall_cabinet=3)
+    ).placed
+    assert_usable(scene)
+    run = union_all([footprint(scene, name).buffer(0.04) for name in placed if "wall" not in name])
+    assert run.geom_type == "Polygon"
+    for name in placed[-3:]:
+        assert scene.nodes[name].position[1] == pytest.approx(1.45)
+        assert run.contains(footprint(scene, name).centroid)
+        assert not footprint(scene, name).intersects(box(-0.55, -1.6, 0.55, -1.5))
+
+
+def test_a_small_bathroom_takes_all_three_fittings(room):
+    scene = room(1.7, 2.2)
+    shower = {"kind": "shower", "parameters": {"width": 0.8, "depth": 0.8}}
+    scene.arrange_room("room", [shower, *pieces("toilet", "basin", "mirror")])
+    assert_usable(scene)
+    assert footprint(scene, "mirror").intersects(footprint(scene, "basin"))
+
+
+def test_desks_stand_in_rows_each_with_its_chair(room):
+    scene = room(11, 8)
+    scene.arrange_room("room", pieces(desk=12, office_chair=12))
+    assert_usable(scene)
+    desks = [scene.nodes[f"desk_{number}"] for number in range(1, 13)]
+    assert len({desk.rotation[1] % 180 for desk in desks}) == 1
+    assert min(len({round(desk.position[axis], 2) for desk in desks}) for axis in (0, 2)) <= 4
+    assert all(degrees_off(scene, f"office_chair_{number}", f"desk_{number}") < 5 for number in range(1, 13))
+
+
+def test_machines_line_an_aisle_and_keep_off_it_and_the_conveyor(room):
+    scene = room(20, 14, height=5)
+    scene.add_object("zone", "aisle", {"width": 20, "depth": 3, "keep_clear": True})
+    scene.add_object("conveyor", parameters={"path": [[-8, 0, -4], [0, 0, -4], [0, 0, -6]]})
+    placed = scene.arrange_room("room", pieces(machine=4)).placed
+    assert_usable(scene)
+    for name in placed:
+        assert scene.nodes[name].rotation[1] == (180 if scene.nodes[name].position[2] > 0 else 0)
+
+
+def test_models_are_known_by_name_and_their_fronts_by_shape(room):
+    scene = room()
+    scene.add_primitive("oak_double_bed_01", "group", (20, 0, 0))
+    scene.add_primitive("mattress", position=(20, 0.25, 0), dimensions=(2, 0.5, 1.6), parent="oak_double_bed_01")
+    scene.add_primitive("board", position=(21.03, 0.5, 0), dimensions=(0.06, 1, 1.6), parent="oak_double_bed_01")
+    scene.add_primitive("床头柜", position=(25, 0.25, 0), dimensions=(0.4, 0.5, 0.4))
+    scene.arrange_room("room", names=["oak_double_bed_01", "床头柜"])
+    assert_usable(scene)
+    assert footprint(scene, "board").distance(box(-2.5, -2.25, 2.5, 2.25).exterior) < 0.01
+    assert gap(scene, "床头柜", "mattress") < 0.1
+
+
+def test_a_teams_kind_is_known_by_its_name(room):
+    scene = room()
+    seat = {"tool": "add_primitive", "arguments": {"name": "seat", "y": 0.23, "dimensions": [0.4, 0.46, 0.4]}}
+    scene.define_kind("canteen_stool", steps=[seat])
+    scene.arrange_room("room", pieces("table", canteen_stool=2))
+    assert max(gap(scene, f"canteen_stool_{number}", "table") for number in (1, 2)) < 0.3
