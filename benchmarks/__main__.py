@@ -13,6 +13,7 @@ ALL = (
     "solids",
     "prints",
     "kinds",
+    "layout",
     "buildings",
     "land",
     "files",
