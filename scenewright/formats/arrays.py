@@ -1,5 +1,6 @@
 """Operations on the arrays of vertices, colours and indices that several formats share."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,13 @@ Array = NDArray[Any]
 _ROWS_A_BLOCK = 50_000
 
 
+def blocks(count: int) -> Iterator[slice]:
+    """`count` rows in pieces, between which the call can be cancelled."""
+    for start in range(0, count, _ROWS_A_BLOCK):
+        progress.stop_if_cancelled()
+        yield slice(start, start + _ROWS_A_BLOCK)
+
+
 def distinct_rows(rows: Array) -> tuple[Array, Array]:
     """For a table of unsigned integers: where each distinct row first stands, and which of those each row is."""
     # Sorting by one hash is several times faster than by every column. A collision only leaves a duplicate.
@@ -21,9 +29,10 @@ def distinct_rows(rows: Array) -> tuple[Array, Array]:
         key ^= key >> np.uint64(29)
     order = key.argsort()
     progress.stop_if_cancelled()
-    ordered = rows[order]
-    fresh = np.ones(len(rows), bool)
-    fresh[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    fresh = np.zeros(len(rows), bool)
+    fresh[:1] = True
+    for column in rows.take(order, axis=0).T:
+        fresh[1:] |= column[1:] != column[:-1]
     first = np.minimum.reduceat(order, np.flatnonzero(fresh))
     rank = np.empty(len(first), np.int64)
     rank[first.argsort()] = np.arange(len(first))
@@ -40,18 +49,17 @@ def runs(starts: Array, lengths: Array) -> Array:
 
 def rows_text(template: str, rows: Array) -> str:
     """Each row put into a %-template. Formatting a block at once is many times faster than row by row."""
-    pieces = []
-    for start in range(0, len(rows), _ROWS_A_BLOCK):
-        progress.stop_if_cancelled()
-        block = rows[start : start + _ROWS_A_BLOCK]
-        pieces.append((template * len(block)) % tuple((block + 0).ravel().tolist()))
-    return "".join(pieces)
+    parts = (rows[block] for block in blocks(len(rows)))
+    return "".join((template * len(part)) % tuple((part + 0).ravel().tolist()) for part in parts)
 
 
 def face_normals(triangles: Array) -> Array:
     """Unit normals of triangles shaped (N, 3, 3); zero where one has no area."""
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    result: Array = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
+    result = np.empty((len(triangles), 3))
+    for rows in blocks(len(triangles)):
+        a, b, c = triangles[rows].swapaxes(0, 1)
+        normals = np.cross(b - a, c - a)
+        result[rows] = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
     return result
 
 

@@ -1,6 +1,6 @@
 """Turns over the triangles of imported solids that face inward, which spoil volumes, booleans and prints."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -13,18 +13,25 @@ from scenewright.core.store import Store
 from scenewright.formats.arrays import Array, distinct_rows, face_normals
 from scenewright.formats.forest import Forest
 from scenewright.geometry.mesh import Mesh
-from scenewright.geometry.winding import Misfacing, misfacing
+from scenewright.geometry.winding import Misfacing, misfacing, suspects
+
+_Meshes = tuple[Mesh, ...]
+_Key = tuple[int, ...]
 
 _MOST_COMPARED = 1000
+# The check takes many times as long as reading a binary file. Larger meshes are repaired when they become solids.
+_MOST_TRIANGLES_CHECKED = 200_000
 
 
 def face_outward(forest: Forest) -> None:
-    judged, turned = cache(_misfacing), cache(_turned)
-    found: list[tuple[list[Node], tuple[Mesh, ...], Misfacing]] = []
-    for body in progress.each(_bodies(forest), "Checking surfaces"):
-        meshes = tuple(node.mesh for node in body if node.mesh)
-        if wrong := judged(_Same(meshes)):
-            found.append((body, meshes, wrong))
+    bodies = _bodies(forest)
+    # By identity, which saves hashing all that the meshes hold.
+    keys = [tuple([id(node.mesh) for node in body]) for body in bodies]
+    shapes = {key: _meshes(body) for key, body in dict(zip(keys, bodies, strict=True)).items()}
+    doubtful = progress.each(_doubtful(shapes), "Checking surfaces")
+    faults = {key: wrong for key in doubtful if (wrong := misfacing(*_joined([shapes[key]])))}
+    found = [(body, shapes[key], faults[key]) for body, key in zip(bodies, keys, strict=True) if key in faults]
+    turned = cache(_turned)
     is_nested = _Nesting(forest) if any(wrong.is_inside_out for *_, wrong in found) else None
     names, count = [], 0
     for body, meshes, wrong in progress.each(found, "Repairing surfaces"):
@@ -39,19 +46,6 @@ def face_outward(forest: Forest) -> None:
         forest.source.warn(f"Repaired {listed(names)}: flipped {counted(count, 'triangle')} that faced inward.")
 
 
-class _Same:
-    """Meshes as a key that is equal for the very same ones, which saves hashing all that they hold."""
-
-    def __init__(self, meshes: tuple[Mesh, ...]) -> None:
-        self.meshes = meshes
-
-    def __hash__(self) -> int:
-        return hash(tuple(map(id, self.meshes)))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and list(map(id, self.meshes)) == list(map(id, other.meshes))
-
-
 def _bodies(forest: Forest) -> list[list[Node]]:
     """The parts that materials split a mesh into close only together. One-sided parts may be outlines, so not those."""
     bodies: dict[int | None, list[Node]] = {}
@@ -61,13 +55,32 @@ def _bodies(forest: Forest) -> list[list[Node]]:
     return list(bodies.values())
 
 
-def _misfacing(body: _Same) -> Misfacing | None:
-    points = np.concatenate([mesh.vertices for mesh in body.meshes]) + 0.0
-    starts = np.cumsum([0, *(len(mesh.vertices) for mesh in body.meshes[:-1])])
-    faces = np.concatenate([mesh.faces + start for mesh, start in zip(body.meshes, starts, strict=True)])
-    first, place_of = distinct_rows(points.view("u8"))
-    progress.stop_if_cancelled()
-    return misfacing(points[first], place_of[faces])
+def _meshes(body: list[Node]) -> _Meshes:
+    return tuple(node.mesh for node in body if node.mesh)
+
+
+def _doubtful(shapes: Mapping[_Key, _Meshes]) -> list[_Key]:
+    """Those that have a triangle facing inward, among the smallest. All at once, since a file may hold thousands."""
+    sizes = {key: sum([len(mesh.faces) for mesh in meshes]) for key, meshes in shapes.items()}
+    keys = sorted(sizes, key=sizes.__getitem__)
+    ends = np.cumsum([sizes[key] for key in keys])
+    del keys[np.searchsorted(ends, _MOST_TRIANGLES_CHECKED, "right") :]
+    if not keys:
+        return []
+    inward = suspects(*_joined([shapes[key] for key in keys]))
+    return [keys[place] for place in sorted(set(np.searchsorted(ends, inward, "right").tolist()))]
+
+
+def _joined(shapes: Sequence[_Meshes]) -> tuple[Array, Array]:
+    """Points and faces. The points at one place are merged within each shape, and never between two."""
+    meshes = [mesh for shape in shapes for mesh in shape]
+    counts = np.array([len(mesh.vertices) for mesh in meshes])
+    points = np.concatenate([mesh.vertices for mesh in meshes]) + 0.0
+    starts = np.repeat(counts.cumsum() - counts, [len(mesh.faces) for mesh in meshes])
+    faces = np.concatenate([mesh.faces for mesh in meshes]) + starts[:, None]
+    owners = np.arange(len(shapes), dtype="u8").repeat([len(shape) for shape in shapes]).repeat(counts)
+    first, place_of = distinct_rows(np.column_stack([owners, points.view("u8")]))
+    return points[first], place_of[faces]
 
 
 def _turned(mesh: Mesh, flags: bytes) -> Mesh:

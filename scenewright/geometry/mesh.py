@@ -9,17 +9,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from scenewright import progress
 from scenewright.geometry.bounds import Bounds, extent
 from scenewright.geometry.transform import Matrix, Vec3, determinant, to_array
+from scenewright.geometry.winding import misfacing
 
 _MAGIC = b"SWMESH01"
 _HEADER = struct.Struct("<8s5I")  # magic, vertices, faces, has normals, has colours, UV sets
+_FACES_A_BLOCK = 50_000
 
 
 def _frozen(values: ArrayLike, dtype: str, columns: int) -> NDArray[Any]:
     array = np.array(values, dtype=dtype, order="C").reshape(-1, columns)
     array.flags.writeable = False
     return array
+
+
+def _scrambled(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """Numbers that look random, and are equal only for equal ones."""
+    for _ in range(3):
+        numbers = (numbers ^ (numbers >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(1)
+    return numbers
 
 
 class Mesh:
@@ -156,8 +166,23 @@ class Mesh:
     @cached_property
     def is_watertight(self) -> bool:
         """Whether the surface is closed: every edge is run through as often one way as the other."""
+        # Each edge adds a number made from the places of its ends, which the way back takes off. That needs no sorting.
+        first = np.zeros(len(self.vertices), np.uint64)
+        for axis in self.vertices.T:
+            first = _scrambled(first ^ (axis + 0.0).view(np.uint64))
+        second, balance = _scrambled(first), 0
+        for start in range(0, len(self.faces), _FACES_A_BLOCK):
+            progress.stop_if_cancelled()
+            corners = self.faces[start : start + _FACES_A_BLOCK].T
+            (a, b, c), (p, q, r) = first[corners], second[corners]
+            balance += int((a * (q - r) + b * (r - p) + c * (p - q)).sum())
+        return balance % 2**64 == 0
+
+    @cached_property
+    def outward(self) -> "Mesh":
+        """The welded surface, with the triangles of its closed shells that face the wrong way turned over."""
         surface = self.welded
-        starts = surface.faces.astype(np.int64)
-        ends = np.roll(starts, -1, axis=1)
-        count = len(surface.vertices)
-        return np.array_equal(np.sort(starts * count + ends, axis=None), np.sort(ends * count + starts, axis=None))
+        wrong = misfacing(surface.vertices, surface.faces)
+        if wrong is None:
+            return surface
+        return Mesh(surface.vertices, np.where(wrong.faces[:, None], surface.faces[:, ::-1], surface.faces))

@@ -26,7 +26,7 @@ _MOST_TRIANGLES_SIMPLIFIED = 800_000
 
 def to_solid(piece: Piece, segments: int = FINE_SEGMENTS) -> Manifold | None:
     """The piece as a solid, or None if its surface does not close."""
-    if not piece.shape(segments).is_watertight:
+    if not _surface(piece, segments).is_watertight:
         return None
     vertices, faces = _placed(piece, segments)
     try:
@@ -55,8 +55,13 @@ def subdivided(solid: Manifold, edge_length: float) -> Manifold:
     return of_triangles(np.asarray(mesh.vert_properties), np.asarray(mesh.tri_verts))
 
 
+def _surface(piece: Piece, segments: int) -> Mesh:
+    """A large mesh is imported unchecked, so its inward faces are found here."""
+    return piece.mesh.outward if piece.mesh else piece.shape(segments).welded
+
+
 def _placed(piece: Piece, segments: int) -> tuple[np.ndarray, np.ndarray]:
-    mesh, matrix = piece.shape(segments).welded, transform.to_array(piece.matrix)
+    mesh, matrix = _surface(piece, segments), transform.to_array(piece.matrix)
     faces = mesh.faces if transform.determinant(piece.matrix) > 0 else mesh.faces[:, ::-1]
     return mesh.vertices @ matrix[:3, :3].T + matrix[:3, 3], faces
 

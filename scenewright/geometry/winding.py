@@ -20,8 +20,36 @@ class Misfacing(NamedTuple):
     """Whether that is all of them, as an outline, a sky or a cavity kept in a mesh of its own is meant to be."""
 
 
+class _Survey(NamedTuple):
+    proper: _Array
+    """The triangles with three different corners, of which the next two speak."""
+    shell: _Array
+    odd: _Array
+    """Whether it disagrees with most of a closed shell."""
+    volumes: _Array
+    """Of each shell, with a sign. Zero for an open one."""
+
+
 def misfacing(points: _Array, faces: _Array) -> Misfacing | None:
     """None if all is well. `points` must be distinct. A shell that faces inward within a solid is a cavity."""
+    survey = _survey(points, faces)
+    if survey is None:
+        return None
+    proper, shell, odd, volumes = survey
+    corners = points[np.where(odd[:, None], faces[proper, ::-1], faces[proper])].astype(float)
+    turn = np.zeros(len(faces), bool)
+    turn[proper] = odd ^ _inverted(corners, shell, volumes)[shell]
+    return Misfacing(turn, bool(turn[proper].all())) if turn.any() else None
+
+
+def suspects(points: _Array, faces: _Array) -> _Array:
+    """The numbers of the triangles that face inward, be it wrongly or around a cavity. Shells may overlap here."""
+    survey = _survey(points, faces)
+    return np.empty(0, int) if survey is None else survey.proper[survey.odd | (survey.volumes < 0)[survey.shell]]
+
+
+def _survey(points: _Array, faces: _Array) -> _Survey | None:
+    """None if every closed shell faces outward."""
     proper = np.flatnonzero((faces[:, 0] != faces[:, 1]) & (faces[:, 1] != faces[:, 2]) & (faces[:, 2] != faces[:, 0]))
     if len(proper) < 4:
         return None
@@ -39,10 +67,7 @@ def misfacing(points: _Array, faces: _Array) -> Misfacing | None:
     odd &= closed[shell]
     if not odd.any() and (volumes[closed] > 0).all():
         return None
-    corners = points[np.where(odd[:, None], kept[:, ::-1], kept)].astype(float)
-    turn = np.zeros(len(faces), bool)
-    turn[proper] = odd ^ _inverted(corners, shell, np.where(closed, volumes, 0))[shell]
-    return Misfacing(turn, bool(turn[proper].all())) if turn.any() else None
+    return _Survey(proper, shell, odd, np.where(closed, volumes, 0))
 
 
 def _shells(faces: _Array, count: int) -> tuple[_Array, _Array, _Array]:

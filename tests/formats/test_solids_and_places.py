@@ -5,6 +5,7 @@ import pytest
 import trimesh
 
 from scenewright import SceneGraph
+from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.winding import misfacing
 from tests.formats.builders import Gltf
 from tests.formats.checks import imported, node, triangles
@@ -85,6 +86,39 @@ def test_solids_face_outward_and_cavities_stay(save, ending):
         assert volume(triangles(scene)) == pytest.approx(right), label
         assert scene.measure_solid("model")["volume"] == pytest.approx(right), label
         assert ("Repaired" in warnings) == is_repaired, label
+
+
+def test_a_mesh_too_large_to_check_at_import_is_put_right_as_a_solid(save, monkeypatch):
+    monkeypatch.setattr("scenewright.formats.facing._MOST_TRIANGLES_CHECKED", 11)
+    for label, (shells, right, _) in SHELLS.items():
+        scene, warnings = imported(save(np.concatenate(shells), "stl"), **METRES)
+        assert "Repaired" not in warnings
+        assert scene.measure_solid("model")["volume"] == pytest.approx(right), label
+
+
+def test_objects_in_one_place_are_checked_each_by_itself(tmp_path):
+    lines = []
+    for number, corners in enumerate([box(), ONE_FLIPPED, box(), box(inward=True)]):
+        lines += [f"o box_{number}", *(f"v {x} {y} {z}" for x, y, z in corners.reshape(-1, 3))]
+        lines += [f"f {-n} {1 - n} {2 - n}" for n in range(36, 0, -3)]
+    (tmp_path / "four.obj").write_text("\n".join(lines), encoding="utf-8")
+    scene, warnings = imported(tmp_path / "four.obj", mode="scene")
+    assert "flipped 13 triangles" in warnings
+    assert volume(triangles(scene)) == pytest.approx(4)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_surface_is_watertight_until_any_triangle_is_lost_or_turned(seed):
+    corners = trimesh.creation.icosphere(1).triangles * 2.0**seed if seed else box(2)
+
+    def is_watertight(corners):
+        return Mesh(corners, np.arange(corners.size // 3)).is_watertight
+
+    assert is_watertight(corners)
+    for lost in range(len(corners)):
+        rest = np.delete(corners, lost, axis=0)
+        assert not is_watertight(rest)
+        assert not is_watertight(np.concatenate([rest, corners[[lost], ::-1]]))
 
 
 def test_an_inverted_shell_in_the_hole_of_a_ring_is_no_cavity(save):

@@ -5,7 +5,7 @@ import numpy as np
 from scenewright import progress
 from scenewright.core.errors import listed
 from scenewright.core.node import Node
-from scenewright.formats.arrays import Array, face_normals
+from scenewright.formats.arrays import Array, blocks, face_normals
 from scenewright.formats.job import Job, triangle_count
 from scenewright.formats.pivots import loses_digits
 from scenewright.formats.stamp import GENERATOR
@@ -25,7 +25,8 @@ def write(job: Job) -> bytes:
     segments = next((steps for steps in _PRINT_SEGMENTS if triangle_count(shapes, steps) <= _FINE_TRIANGLES), SEGMENTS)
     triangles = np.concatenate([_triangles(job, node, segments) for node in job.each(shapes)])
     heading = f"{GENERATOR}, {job.convention}"
-    (x0, y0, z0), (x1, y1, z1) = ([end(axis) for axis in triangles.reshape(-1, 3).T] for end in (np.min, np.max))
+    axes = progress.each(triangles.reshape(-1, 3).T, "Measuring", 1)
+    (x0, x1), (y0, y1), (z0, z1) = ((axis.min(), axis.max()) for axis in axes)
     if loses_digits((x0, y0, z0, x1, y1, z1), job.convention.unit):
         shift = [round(low) for low in (x0, y0, z0)]
         triangles -= shift
@@ -34,18 +35,18 @@ def write(job: Job) -> bytes:
             f"STL's 32-bit numbers are too coarse so far from the origin, so {shift} was taken off every corner. "
             "import_file puts it back; other programs show the model at the origin."
         )
-    progress.stop_if_cancelled()
     records = np.zeros(len(triangles), RECORD)
-    records["corners"], records["normal"] = triangles, face_normals(triangles)
+    for rows in blocks(len(records)):
+        records["corners"][rows], records["normal"][rows] = triangles[rows], face_normals(triangles[rows])
     if leaky := _open_objects(job, shapes):
         job.warn(f"Not watertight, so a slicer may misread them: {listed(leaky)}.")
-    return HEADER.pack(heading.encode().ljust(80), len(records)) + records.tobytes()
+    return HEADER.pack(heading.encode().ljust(80), len(records)) + records.data
 
 
 def _triangles(job: Job, node: Node, segments: int = SEGMENTS) -> Array:
     vertices, faces = job.placed(node, node.shape(segments))
-    result: Array = vertices[faces]
-    return result
+    progress.stop_if_cancelled()
+    return vertices.take(faces, axis=0)
 
 
 def _open_objects(job: Job, shapes: list[Node]) -> list[str]:

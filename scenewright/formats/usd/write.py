@@ -198,7 +198,7 @@ def _mesh_text(entry: tuple[Mesh, str]) -> str:
     if mesh.normals is not None:
         lines.append(f"normal3f[] normals = {array(mesh.normals, '%.7g')}{by_vertex}")
     else:  # Without normals, Blender would shade it smooth.
-        flat = face_normals(mesh.vertices[mesh.faces])
+        flat = face_normals(mesh.vertices.take(mesh.faces, axis=0))
         lines.append(f'normal3f[] normals = {array(flat, "%.5g")} (interpolation = "uniform")')
     if mesh.colors is not None:
         lines.append(f"color3f[] primvars:displayColor = {array(mesh.colors[:, :3], '%.7g')}{by_vertex}")
