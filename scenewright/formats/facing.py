@@ -13,7 +13,7 @@ from scenewright.core.store import Store
 from scenewright.formats.arrays import Array, distinct_rows, face_normals
 from scenewright.formats.forest import Forest
 from scenewright.geometry.mesh import Mesh
-from scenewright.geometry.winding import Misfacing, misfacing, suspects
+from scenewright.geometry.winding import misfacing, suspects
 
 _Meshes = tuple[Mesh, ...]
 _Key = tuple[int, ...]

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterable
 
-from scenewright import progress
 from scenewright.formats.arrays import Array, rows_text
 
 ROOT = "Scene"
@@ -38,13 +37,8 @@ def array(values: Array, number: str = "%.9g") -> str:
 def block(head: str, lines: Iterable[str], metadata: Iterable[str] = ()) -> str:
     """A prim. `lines` may hold other blocks."""
     opening = "".join(f"    {entry}\n" for entry in metadata)
-    body = "".join(map(_indented, lines))
+    body = "".join("    " + line.replace("\n", "\n    ") + "\n" for line in lines)
     return f"{head} (\n{opening})\n{{\n{body}}}" if opening else f"{head}\n{{\n{body}}}"
-
-
-def _indented(lines: str) -> str:
-    progress.stop_if_cancelled()  # One line of a large mesh is hundreds of megabytes.
-    return "".join(("    ", lines.replace("\n", "\n    "), "\n"))
 
 
 def uv_name(uv_set: int) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import orjson
@@ -35,7 +36,7 @@ _LAMP_RADIUS = 0.05
 
 
 def write(job: Job) -> bytes:
-    return _Writer(job).text().encode()
+    return b"".join(piece.encode() for piece in _Writer(job).pieces())
 
 
 class _Writer:
@@ -45,7 +46,8 @@ class _Writer:
         self._materials: dict[tuple[Material, bool], str] = {}
         self._renamed = _labelled_prims(job) if job.request.labels else {}
 
-    def text(self) -> str:
+    def pieces(self) -> Iterator[str]:
+        """The text of a large mesh is never joined or indented as a whole, which could not be cancelled."""
         job = self._job
         prims = [self._prim(node) for node in job.each([node for node in job.nodes if node.parent is None])]
         if self._materials:
@@ -57,8 +59,15 @@ class _Writer:
             f'    defaultPrim = "{ROOT}"\n    metersPerUnit = {job.convention.unit:g}\n'
             f'    upAxis = "{job.convention.up.upper()}"\n)'
         )
-        shapes = [block('class Scope "Shapes"', map(_mesh_text, self._meshes.items()))] if self._meshes else []
-        return "\n\n".join([head, block(f'def Xform "{ROOT}"', prims, ['kind = "component"']), *shapes]) + "\n"
+        yield head + "\n\n" + block(f'def Xform "{ROOT}"', prims, ['kind = "component"']) + "\n"
+        if self._meshes:
+            yield '\nclass Scope "Shapes"\n{\n'
+            for mesh, name in self._meshes.items():
+                yield f'    def Mesh "{name}"\n    {{\n'
+                for line in _mesh_lines(mesh):
+                    yield from ("        ", line, "\n")
+                yield "    }\n"
+            yield "}\n"
 
     def _prim(self, node: Node) -> str:
         progress.stop_if_cancelled()
@@ -184,29 +193,24 @@ def _typed(value: object) -> tuple[str, str] | None:
     return None
 
 
-def _mesh_text(entry: tuple[Mesh, str]) -> str:
-    progress.stop_if_cancelled()
-    mesh, name = entry
+def _mesh_lines(mesh: Mesh) -> Iterator[str]:
     by_vertex = ' (interpolation = "vertex")'
-    lines = [
-        f"float3[] extent = {array(np.array(mesh.bounds).reshape(2, 3))}",
-        f"int[] faceVertexCounts = {array(np.full(len(mesh.faces), 3), '%d')}",
-        f"int[] faceVertexIndices = {array(mesh.faces.ravel(), '%d')}",
-        f"point3f[] points = {array(mesh.vertices)}",
-        'uniform token subdivisionScheme = "none"',
-    ]
+    yield f"float3[] extent = {array(np.array(mesh.bounds).reshape(2, 3))}"
+    yield f"int[] faceVertexCounts = {array(np.full(len(mesh.faces), 3), '%d')}"
+    yield f"int[] faceVertexIndices = {array(mesh.faces.ravel(), '%d')}"
+    yield f"point3f[] points = {array(mesh.vertices)}"
+    yield 'uniform token subdivisionScheme = "none"'
     if mesh.normals is not None:
-        lines.append(f"normal3f[] normals = {array(mesh.normals, '%.7g')}{by_vertex}")
+        yield f"normal3f[] normals = {array(mesh.normals, '%.7g')}{by_vertex}"
     else:  # Without normals, Blender would shade it smooth.
         flat = face_normals(mesh.vertices.take(mesh.faces, axis=0))
-        lines.append(f'normal3f[] normals = {array(flat, "%.5g")} (interpolation = "uniform")')
+        yield f'normal3f[] normals = {array(flat, "%.5g")} (interpolation = "uniform")'
     if mesh.colors is not None:
-        lines.append(f"color3f[] primvars:displayColor = {array(mesh.colors[:, :3], '%.7g')}{by_vertex}")
+        yield f"color3f[] primvars:displayColor = {array(mesh.colors[:, :3], '%.7g')}{by_vertex}"
         if mesh.colors[:, 3].min() < 1:
-            lines.append(f"float[] primvars:displayOpacity = {array(mesh.colors[:, 3], '%.7g')}{by_vertex}")
+            yield f"float[] primvars:displayOpacity = {array(mesh.colors[:, 3], '%.7g')}{by_vertex}"
     for uv_set, uv in enumerate(mesh.uvs):
-        lines.append(f"texCoord2f[] primvars:{uv_name(uv_set)} = {array(flip_v(uv))}{by_vertex}")
-    return block(f'def Mesh "{name}"', lines)
+        yield f"texCoord2f[] primvars:{uv_name(uv_set)} = {array(flip_v(uv))}{by_vertex}"
 
 
 def _camera_lines(camera: Camera) -> list[str]:
