@@ -10,10 +10,10 @@ FLAT = {
     "rooms": [
         {"name": "living", "size": [5, 4], "use": "living"},
         {"name": "kitchen", "size": [3, 4], "beside": "living", "side": "right", "open_to": ["living"]},
-        {"name": "hall", "size": [8.12, 1.3], "beside": "living", "side": "back", "align": "left"},
+        {"name": "hall", "size": [8, 1.3], "beside": "living", "side": "back", "align": "left"},
         {"name": "bedroom", "size": [3.5, 3.6], "beside": "hall", "side": "back", "align": "left"},
         {"name": "bath", "size": [1.8, 3.6], "beside": "bedroom", "side": "right"},
-        {"name": "study", "size": [2.58, 3.6], "beside": "bath", "side": "right"},
+        {"name": "study", "size": [2.46, 3.6], "beside": "bath", "side": "right"},
     ],
     "openings": [
         *(

@@ -14,7 +14,7 @@ def test_a_flat_has_one_wall_between_two_rooms_and_no_problems(tmp_path):
         flat = client.call("add_building", **FLAT)
         assert (flat["problems"], client.call("check_scene")["problems"]) == ([], [])
     with SceneGraph(tmp_path / "scene.json") as scene:
-        expected = {"living": 20.24, "kitchen": 12.24, "hall": 10.556, "bedroom": 12.6, "bath": 6.48, "study": 9.288}
+        expected = {"living": 20, "kitchen": 12, "hall": 10.4, "bedroom": 12.6, "bath": 6.48, "study": 8.856}
         assert areas(scene) == expected
         assert_sound(scene, "flat")
         assert (len(walls_between(scene, "bedroom", "bath")), walls_between(scene, "living", "kitchen")) == (1, [])

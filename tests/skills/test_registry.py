@@ -43,7 +43,7 @@ assert not {"mcp", "yaml", "jsonschema"} & sys.modules.keys()
 def test_it_is_the_class_that_holds_the_built_in_tools(tools):
     registry = tools.service.registry
     assert type(registry) is ToolRegistry
-    assert [action["name"] for action in registry.search_actions(tags=["architecture"])] == ["add_room"]
+    assert [action["name"] for action in registry.search_actions(tags=["architecture"])] == ["add_building", "add_room"]
     ok, (error,) = ToolValidator.from_action_registry(registry, "add_primitive").validate('{"colour": "red"}')
     assert not ok
     assert "'color'" in error

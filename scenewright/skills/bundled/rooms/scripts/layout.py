@@ -1,7 +1,9 @@
 """Gives rooms the size, outline, place and use that their parameters ask for."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from scenewright import SceneError, progress
@@ -16,6 +18,7 @@ from .spaces import Space, rectangle, typed_corners
 from .wishes import Wishes
 
 _USUAL_SIZE = (4.0, 4.0)
+_OPPOSITE = {"left": "right", "right": "left", "back": "front", "front": "back"}
 _LARGEST = 10_000
 _SIZE_KEYS = frozenset({"size", "width", "depth"})
 
@@ -52,6 +55,9 @@ class Layout:
         space = self._described(old or self._blank(room), asked, other if old is None else None)
         now = self._size_of(old) if old else None
         size, outline = _size(space.name, asked, now or _USUAL_SIZE), asked.get("outline")
+        unwalled = set() if old else self._open_sides(room)
+        trim = [plan.thickness / 2 * sum(abs(SIDES[side][axis]) for side in unwalled) for axis in (0, 1)]
+        size = size if outline is not None else (size[0] - trim[0], size[1] - trim[1])
         if outline is not None:
             points = [point for point in outline if isinstance(point, list)] or [[0, 0]]
             corners = typed_corners(outline, space.name, plan.around(box_of(map(rounded, points))))
@@ -67,7 +73,9 @@ class Layout:
         elif "align" in asked or ("side" in asked and (old is None or size == now)):
             raise SceneError(f"{space.name!r}: side and align need beside, the room that it lies beside.")
         elif old is None:
-            space = replace(space, corners=rectangle(space.axes, *(one + plan.thickness for one in size)))
+            x, z = (-plan.thickness / 4 * sum(SIDES[side][axis] for side in unwalled) for axis in (0, 1))
+            axes = Line(space.axes.at(x, z), space.axes.along)
+            space = replace(space, corners=rectangle(axes, *(one + plan.thickness for one in size)))
         if self._site.building and (old is None or outline is not None):
             rooms.check_outline(plan, space)
         self._plan = plan.having([space])
@@ -75,6 +83,40 @@ class Layout:
             self._plan = rooms.resized(self._plan, room, axis, size[axis], asked.get("side"), self._check)
         if old:
             self._tell_of_others(plan, room)
+        if old and size != now and outline is None and other is None and "side" not in asked:
+            self._tell_of_outer_walls(plan, room)
+
+    def _open_sides(self, room: int) -> set[str]:
+        """The sides of a new room that will be open all along. No wall takes from its size there."""
+        return {side for one, side in self._open_pairs if one == room}
+
+    @cached_property
+    def _open_pairs(self) -> list[tuple[int, str]]:
+        wishes, found = self._wishes, []
+        open_to = {
+            (room, wishes.room_named(name, "open_to"))
+            for room, asked in wishes.rooms.items()
+            for name in asked.get("open_to", ())
+            if isinstance(name, str) and wishes.is_room(name)
+        }
+        for room, asked in wishes.rooms.items():
+            other, side = self._beside(room, asked), asked.get("side")
+            if other is None or side is None or open_to.isdisjoint({(room, other), (other, room)}):
+                continue
+            axis, theirs, name = (
+                int(side in ("left", "right")),
+                wishes.rooms.get(other, {}),
+                self._site.rooms[room].name,
+            )
+            own, built = _size(name, asked, _USUAL_SIZE)[axis], self._site.present.spaces.get(other)
+            length = (
+                math.inf
+                if built or "outline" in theirs
+                else _size(self._site.rooms[other].name, theirs, _USUAL_SIZE)[axis]
+            )
+            found += [(room, _OPPOSITE[side])] if own <= length else []
+            found += [(other, side)] if length <= own else []
+        return found
 
     def _blank(self, room: int) -> Space:
         site, node = self._site, self._site.rooms[room]
@@ -96,6 +138,17 @@ class Layout:
     def _size_of(self, space: Space) -> Point:
         x0, z0, x1, z1 = box_of(map(space.axes.locate, self._plan.inner(space.id)))
         return rounded((x1 - x0, z1 - z0))
+
+    def _tell_of_outer_walls(self, before: Plan, room: int) -> None:
+        space = before.spaces[room]
+        shared = dict.fromkeys(space.side_of(one.edge) for one in before.walled(room) if one.other)
+        was, now = (sum(one.polygon.area for one in plan.spaces.values()) for plan in (before, self._plan))
+        if shared and abs(now - was) > 1e-4:
+            partitions = ", ".join(f"{space.name}_wall_{side}" for side in shared)
+            self._maker.note(
+                f"An outer wall moved, which changes the building's outline. To keep that, undo and move a partition "
+                f"instead: {partitions}."
+            )
 
     def _tell_of_others(self, before: Plan, room: int) -> None:
         for other, space in self._plan.spaces.items():
