@@ -16,6 +16,8 @@ class Arrangement:
     placed: tuple[str, ...]
     unmet: tuple[dict[str, Any], ...]
     """The rules that could not be met, one entry for each piece, with `why`."""
+    notes: tuple[str, ...] = ()
+    """Sentences on what was done besides."""
 
     def to_dict(self) -> dict[str, Any]:
         return {"placed": list(self.placed), "unmet": [dict(rule) for rule in self.unmet]}
@@ -49,4 +51,5 @@ class LayoutMethods(GraphBase):
             area = store.require(room, "room")
             arranged = arrange(edit.maker, area.id, additions, patterns, steering, walkway, seed)
             edit.transaction.summary = f"arrange_room: {counted(len(arranged.ids), 'piece')} in {area.name}"
-            return Arrangement(tuple(store.nodes[one].name for one in arranged.ids), tuple(arranged.unmet))
+            placed = edit.selection(arranged.ids)
+            return Arrangement(placed.names, tuple(arranged.unmet), placed.notes)

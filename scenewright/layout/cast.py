@@ -6,6 +6,7 @@ from typing import Any
 import shapely
 
 from scenewright import progress
+from scenewright.components import Recipe
 from scenewright.core import names
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import Node
@@ -14,6 +15,7 @@ from scenewright.geometry.bounds import centre
 from scenewright.geometry.units import METRES
 from scenewright.kinds.kind import Kind
 from scenewright.kinds.maker import Maker
+from scenewright.layout.habits import WIDENED_FOR
 from scenewright.layout.request import Addition
 from scenewright.query import select
 from scenewright.spatial import bodies
@@ -121,7 +123,22 @@ def add_all(maker: Maker, area: Room, additions: Sequence[Addition]) -> dict[str
                 parameters, curtains = {**_to_cover(area, curtains, kind), **parameters}, curtains + 1
             draft = Node(id=0, name=name, primitive="model", position=(x, area.floor_height + kind.elevation, z))
             made.setdefault(stem, []).append(maker.add(kind, draft, parameters))
+    _widen_carriers(maker, [one for ids in made.values() for one in ids])
     return made
+
+
+def _widen_carriers(maker: Maker, ids: Sequence[int]) -> None:
+    recipes = {one: recipe for one in ids if (recipe := maker.store.nodes[one].get(Recipe))}
+    for carrying, carried in WIDENED_FOR.items():
+        carriers, loads = ([one for one in recipes if recipes[one].kind == kind] for kind in (carrying, carried))
+        if any("width" in recipes[one].own for one in carriers):
+            continue
+        for carrier, load in zip(carriers, loads, strict=False):
+            present, needed = (recipes[one].parameters.get("width", 0) for one in (carrier, load))
+            if 0 < present < needed:
+                maker.set_parameters([carrier], {"width": (width := round(needed + 0.07, 1))})
+                both = [maker.store.nodes[one].name for one in (carrier, load)]
+                maker.note(f"Made {both[0]!r} {width:g} m wide, for {both[1]!r}.")
 
 
 def _to_cover(area: Room, number: int, kind: Kind) -> dict[str, Any]:

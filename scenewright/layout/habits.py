@@ -37,7 +37,12 @@ HABITS: Mapping[str, Habit] = {
     # Bedrooms
     "bed": Habit(
         10,
-        likings=(_OFF_WINDOWS, Liking("far_from", (DOOR,), 0.9), Liking("centred", weight=0.5), _OUT_OF_THE_KITCHEN),
+        likings=(
+            _OFF_WINDOWS._replace(weight=3.5),
+            Liking("far_from", (DOOR,), 0.9),
+            Liking("centred", weight=0.5),
+            _OUT_OF_THE_KITCHEN,
+        ),
         elbow_room={"front": 0.7, "left": 0.7, "right": 0.7},
         wall_weight=9,
         has_backrest=True,
@@ -263,9 +268,10 @@ HABITS: Mapping[str, Habit] = {
                 ("picture", "mirror", "tv", "wall_cabinet", "shower", "plant", "floor_lamp", WINDOW, DOOR),
                 0.25,
             ),
+            Liking("centred", weight=0.6),
+            Liking("off_corners", distance=0.35),
         ),
-        alone=(Liking("centred"),),
-        elbow_room={"front": 0.8, "left": 0.15, "right": 0.15},
+        elbow_room={"front": 0.8, "left": 0.3, "right": 0.3},
         words=("clock", "whiteboard"),
     ),
     "mirror": Habit(
@@ -319,6 +325,9 @@ VARIANTS = (
 )
 
 BECOMES_WHEN_CARRYING = {("cabinet", "tv"): "tv_stand", ("dresser", "tv"): "tv_stand"}
+WIDENED_FOR = {"cabinet": "tv"}
+"""A new piece whose width was not given is made wide enough for the new piece that it is to carry."""
+
 ALIGNED_ON = {("lamp", "desk"): "left", ("lamp", "dresser"): "left", ("lamp", "cabinet"): "left"} | {
     (sort, lead): "back" for sort in ("tv", "monitor", "appliance") for lead in _TOPS
 }

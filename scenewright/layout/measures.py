@@ -90,7 +90,7 @@ def in_front_of(pose: Floats, target: Floats, distance: float | None) -> Verdict
     aside = _over(np.abs(x), np.maximum(target[..., HALF_WIDTH], width))
     farthest = math.inf if distance is None else distance + 0.05
     off = np.minimum(np.abs(gap - distance), 1) if distance is not None else np.minimum(_over(gap, IN_FRONT), 3) / 5
-    return aside + _over(-gap, 0.3 * depth) + _over(gap, farthest), np.minimum(np.abs(x), 1) * 0.3 + off * 1.5
+    return aside + _over(-gap, 0.3 * depth) + _over(gap, farthest), np.minimum(np.abs(x), 1) * 0.3 + off * 4
 
 
 def around(pose: Floats, target: Floats, distance: float | None) -> Verdict:
@@ -116,7 +116,8 @@ def under(pose: Floats, target: Floats, distance: float | None) -> Verdict:
 def over(pose: Floats, target: Floats, distance: float | None) -> Verdict:
     """On the wall behind it."""
     miss, taste = under(target, pose, 0.3)
-    return miss + 1.0 * (agreement(pose, target) < _SQUARE), taste
+    miss = miss + (agreement(pose, target) < _SQUARE)
+    return np.minimum(miss, 0.3), np.where(miss > 0, 0.4, taste)  # If it cannot be over it, near is no better.
 
 
 def beyond(pose: Floats, target: Floats, distance: float | None) -> Verdict:

@@ -10,10 +10,11 @@ import shapely
 
 from scenewright.core.errors import SceneError
 from scenewright.geometry.boxes import Floats, Indices
+from scenewright.geometry.transform import Vec3
 from scenewright.layout import rects
 from scenewright.layout.habit import Habit
-from scenewright.layout.habits import HABITS
-from scenewright.layout.recognition import Recogniser
+from scenewright.layout.habits import BECOMES_WHEN_CARRYING, HABITS
+from scenewright.layout.recognition import Recogniser, variant_of
 from scenewright.layout.rects import HALF_DEPTH, HALF_WIDTH, HIGH, LOW
 from scenewright.spatial import bodies
 from scenewright.spatial.heading import Heading
@@ -111,6 +112,7 @@ class Piece:
         """Make another, which has been put in place, part of its load."""
         other.carrier = self
         self.load.append(other)
+        self.sort = BECOMES_WHEN_CARRYING.get((self.sort, other.sort), self.sort)
         base = self.base
         corners = base.to_own(shapely.get_coordinates([rects.polygon_of(base.rect), rects.polygon_of(other.rect)]))
         least, most = corners.min(axis=0), corners.max(axis=0)
@@ -163,14 +165,14 @@ class PieceReader:
         site, store = self.site, self.site.store
         node = store.nodes[node_id]
         kind, item = site.catalog.kind_of(node), site.item(node_id) or self._grouped(node_id)
-        left, back, right, front = item.box
-        sort = self._recogniser.sort_of(node, kind, (right - left, item.bounds[4] - item.bounds[1], front - back))
         if item.role != "loose" and not moves:
             return Piece(item, node.name, "thing", False, self.rect_of(item, False), item.bounds[1])
+        sort, is_foreign = self._recogniser.sort_of(node, kind, _size_of(item)), kind is None or kind.name not in HABITS
+        item = _facing_front(item, HABITS[sort]) if is_foreign else item
+        sort = variant_of(sort, _size_of(item))
         habit = HABITS[sort]
         usual = site.catalog.kinds.get(store, habit.like or sort)
-        if kind is None or kind.name not in HABITS:
-            item = _facing_front(item, habit)
+        if is_foreign:
             if usual and not item.needs.sides and moves:
                 needs = kind_needs(usual.name, usual.access, item.box[2] - item.box[0]) if usual.access else NO_NEEDS
                 item = replace(item, kind=usual.name, needs=needs)
@@ -200,6 +202,11 @@ class PieceReader:
         solid = Solid(node_id, Form(whole.pieces), (1, 0, 0, 0, 1, 0), 0.0, 1.0, whole.bounds)
         item = Item(solid, Heading.of(store, node_id), store.world.position(node_id)[::2], sorts=catalog.sorts_of(node))
         return replace(item, needs=catalog.needs_of(node, item.box[2] - item.box[0]))
+
+
+def _size_of(item: Item) -> Vec3:
+    left, back, right, front = item.box
+    return right - left, item.bounds[4] - item.bounds[1], front - back
 
 
 def _facing_front(item: Item, habit: Habit) -> Item:

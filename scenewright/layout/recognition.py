@@ -28,9 +28,6 @@ class Recogniser:
             texts = (kind.name, *kind.synonyms) if kind else ()
             found = next(filter(None, (*map(self._named, (*node.tags, *texts)), named)), None)
             sort = found if found and _is_plausible(found, size) else _by_shape(node, kind, size)
-        for variant in VARIANTS:
-            if variant.sort == sort and variant.least <= size[SIDES.index(variant.side)] <= variant.most:
-                sort = variant.becomes
         return sort
 
     def _named(self, text: str) -> str | None:
@@ -45,6 +42,14 @@ class Recogniser:
         return (
             self._sorts[max(unspaced, key=lambda word: (text.rfind(word) + len(word), len(word)))] if unspaced else None
         )
+
+
+def variant_of(sort: str, size: Vec3) -> str:
+    """Ask once its front is known, since that decides which side is its width."""
+    for variant in VARIANTS:
+        if variant.sort == sort and variant.least <= size[SIDES.index(variant.side)] <= variant.most:
+            sort = variant.becomes
+    return sort
 
 
 def _is_plausible(sort: str, size: Vec3) -> bool:

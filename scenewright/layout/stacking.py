@@ -7,7 +7,7 @@ from scenewright.core import pose
 from scenewright.core.errors import SceneError
 from scenewright.core.store import Store
 from scenewright.geometry.transform import Vec3
-from scenewright.layout.habits import ALIGNED_ON, BECOMES_WHEN_CARRYING
+from scenewright.layout.habits import ALIGNED_ON
 from scenewright.layout.piece import Piece, PieceReader
 from scenewright.layout.rects import HIGH, LOW
 from scenewright.spatial.index import body_index
@@ -74,7 +74,6 @@ class Stacker:
             piece.rect = self._reader.rect_of(piece.item)
             if is_moving:
                 carrier.take(piece)
-                carrier.sort = BECOMES_WHEN_CARRYING.get((carrier.sort, piece.sort), carrier.sort)
             else:
                 piece.carrier, piece.moves = carrier, False
                 carrier.load.append(piece)

@@ -44,9 +44,9 @@ def arrange_room(
     and usable. Fails with no_room, naming what to drop."""
     done = call.scene.arrange_room(room, add or (), names or (), rules or (), walkway=walkway, seed=seed)
     unmet = f" {counted(len(done.unmet), 'rule')} could not be met: see unmet." if done.unmet else ""
-    data = done.to_dict()
+    data, notes = done.to_dict(), "".join(f" {note}" for note in done.notes)
     return Reply(
-        f"Arranged {counted(len(done.placed), 'piece')}.{unmet}", data | {"unmet": data["unmet"][:_MOST_UNMET]}
+        f"Arranged {counted(len(done.placed), 'piece')}.{unmet}{notes}", data | {"unmet": data["unmet"][:_MOST_UNMET]}
     )
 
 

@@ -1,8 +1,11 @@
 """What happens with no rules."""
 
+import math
+
 import pytest
 from shapely import box, union_all
 
+from scenewright import SceneGraph
 from tests.layout.plans import assert_usable, degrees_off, footprint, gap, pieces
 
 
@@ -25,9 +28,19 @@ def test_the_sofa_faces_the_tv_on_its_cabinet_across_a_table_on_a_rug(room):
     assert_usable(scene)
     assert max(degrees_off(scene, "sofa", "tv"), degrees_off(scene, "tv", "sofa")) < 30
     assert gap(scene, "tv", "cabinet") < 0.002
+    assert footprint(scene, "cabinet").buffer(0.001).contains(footprint(scene, "tv"))
     assert degrees_off(scene, "sofa", "coffee_table") < 20
     assert footprint(scene, "rug").contains(footprint(scene, "coffee_table"))
     assert all(gap(scene, f"chair_{number}", "table") < 0.15 for number in range(1, 5))
+
+
+def test_the_sofa_still_faces_the_tv_when_the_room_is_rearranged(room):
+    scene = room(6.5, 5)
+    scene.add_object("cabinet", position=(2, 0, 1))
+    scene.add_object("tv", on="cabinet")
+    scene.add_object("sofa")
+    scene.arrange_room("room", names=["*"])
+    assert max(degrees_off(scene, "sofa", "tv"), degrees_off(scene, "tv", "sofa")) < 30
 
 
 def test_a_kitchen_is_one_run_with_its_wall_cabinets_above_it_and_off_the_window(room):
@@ -82,6 +95,19 @@ def test_models_are_known_by_name_and_their_fronts_by_shape(room):
     assert_usable(scene)
     assert footprint(scene, "board").distance(box(-2.5, -2.25, 2.5, 2.25).exterior) < 0.01
     assert gap(scene, "床头柜", "mattress") < 0.1
+
+
+def test_an_imported_sofa_that_was_modelled_sideways_faces_the_tv(room, tmp_path):
+    scene, source = room(), SceneGraph()
+    source.add_object("sofa", position=(3, 0, 1), rotation=(0, 90, 0))
+    source.export(tmp_path / "old_couch.stl")
+    scene.import_file(tmp_path / "old_couch.stl")
+    scene.arrange_room("room", pieces("tv"), ["old_couch"])
+    assert_usable(scene)
+    (x0, _, z0), (x1, _, z1) = scene.nodes["old_couch"].bounds
+    x, _, z = scene.nodes["tv"].position
+    bearing = math.degrees(math.atan2(x - (x0 + x1) / 2, z - (z0 + z1) / 2))
+    assert abs((bearing - scene.nodes["old_couch"].rotation[1] - 90 + 180) % 360 - 180) < 30
 
 
 def test_a_teams_kind_is_known_by_its_name(room):
