@@ -40,6 +40,19 @@ class View:
     def field(self, name):
         return self.locator(f"#record dt:text-is('{name}') + dd")
 
+    def tab(self, name):
+        self.frame.get_by_role("tab", name=name).click()
+
+    def find(self, words):
+        """By the keyboard: selects and frames the best match."""
+        self.page.keyboard.press("/")
+        self.page.keyboard.type(words)
+        self.page.keyboard.press("Enter")
+
+    def middle_of(self, selector):
+        box = self.locator(selector).bounding_box()
+        return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
     def picture(self):
         """The next frame, as RGBA."""
         url = self.frame.evaluate(

@@ -10,6 +10,19 @@ def add_pair(tools):
     tools.call("add_primitive", name="ball", primitive="sphere", x=1, y=0.5, color="magenta")
 
 
+def add_flat(tools, *further_rooms, **options):
+    """Two rooms of 4 × 3 m side by side, with a door between them and a window at the back of the left one."""
+    rooms = [
+        {"name": "living", "size": [4, 3]},
+        {"name": "bedroom", "size": [4, 3], "beside": "living", "side": "right"},
+    ]
+    openings = [
+        {"kind": "door", "name": "inner", "room": "bedroom", "to": "living"},
+        {"kind": "window", "name": "pane", "room": "living", "wall": "back"},
+    ]
+    tools.call("add_building", name="flat", rooms=[*rooms, *further_rooms], openings=openings, **options)
+
+
 def add_poster(tools, folder):
     """A textured square that faces front: yellow above and cyan below."""
     image = PIL.Image.new("RGB", (8, 8), "cyan")

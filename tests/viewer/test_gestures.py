@@ -47,9 +47,9 @@ def test_a_drag_is_one_audited_edit_that_can_be_undone_and_redone(tools, show, p
     assert view.shows(3).point_at("lime") == pytest.approx(start + np.array([-60, 30]), abs=15)
     moved = tools.scene.get("crate").position
     assert moved[1] == 0.5
-    expect(view.locator("#toast")).to_contain_text("Transformed 'crate'")
+    expect(view.locator("#toast")).to_contain_text("Moved crate by")
     entries = map(json.loads, (tmp_path / "audit.log").read_text(encoding="utf-8").splitlines())
-    assert [entry["tool"] for entry in entries if entry["tool"] != "check_scene"][-1] == "transform_object"
+    assert [entry["tool"] for entry in entries][-1] == "transform_object"
 
     view.press("Undo")
     assert view.shows(4).point_at("lime") == pytest.approx(start, abs=1)
@@ -58,7 +58,7 @@ def test_a_drag_is_one_audited_edit_that_can_be_undone_and_redone(tools, show, p
     assert tools.scene.get("crate").position == moved
     page.get_by_role("tab", name="History").click()
     expect(view.locator("#history .entry")).to_have_count(5)
-    expect(view.locator("#history .entry").nth(1)).to_contain_text("Undid: Transformed 'crate'")
+    expect(view.locator("#history .entry").nth(1)).to_contain_text("Undid: Moved crate by")
 
 
 def test_shift_selects_several_and_lifts_them_and_escape_calls_a_drag_off(tools, show, page):
@@ -106,7 +106,7 @@ def test_a_problem_is_marked_and_can_be_fixed(tools, show, page):
     expect(view.locator("#problem-count")).to_have_text("1")
     assert view.colors() == {"cyan", "red"}
     page.get_by_role("tab", name="Problems").click()
-    expect(view.locator("#problems .entry")).to_contain_text("floating by 1.5 m")
+    expect(view.locator("#problems .entry")).to_contain_text("Floating by 1.5 m")
     view.press("Fix")
     expect(view.locator("#problems")).to_contain_text("Nothing overlaps")
     assert view.colors() == {"cyan"}
@@ -117,7 +117,7 @@ def test_undoing_another_clients_edit_is_asked_about(tools, show):
     tools.service.dispatcher.call("add_primitive", {"y": 0.5}, Caller("ada@http"))
     view = show()
     view.press("Undo")
-    expect(view.locator("#toast")).to_contain_text("another client")
+    expect(view.locator("#toast")).to_contain_text("ada@http: Added cube")
     assert tools.scene.exists("cube")
     view.press("Take it back anyway")
     view.shows(2)

@@ -132,4 +132,4 @@ def test_what_a_device_reports_moves_the_object_and_shows_in_its_record(tools, s
         store.set_live({1: Live({"temp": 35}, position=(-1, 0.5, 1))})
     expect(view.field("temp")).to_have_text("35")
     store.annotators.append(lambda node: {"state_stale": True})  # Time does this, and no watcher hears of it.
-    expect(view.field("state_stale")).to_have_text("true")
+    expect(view.field("temp")).to_contain_text("stale")

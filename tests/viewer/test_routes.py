@@ -62,7 +62,15 @@ def test_the_key_allows_only_what_the_page_does(tools, web):
     delete = {"tool": "delete_object", "arguments": {"name": "*"}}
     for call in (
         delete,
-        *({"tool": name} for name in ("export_scene", "run_skill", "set_device_state", "open_viewer", None, [])),
+        {"tool": "delete_object", "arguments": {"name": "node_1", "where": {"color": "red"}}},
+        {"tool": "update_object", "arguments": {"name": "node_*", "label": "all"}},
+        {"tool": "update_object", "arguments": {"name": "node_1", "locked": False}},
+        {"tool": "add_object", "arguments": {"kind": "chair", "tags": ["fixed"]}},
+        {"tool": "measure_scene", "arguments": {"kind": "print", "name": "crate"}},
+        *(
+            {"tool": name}
+            for name in ("export_scene", "run_skill", "set_device_state", "open_viewer", "define_kind", None, [])
+        ),
         {"tool": "scene_history", "arguments": {"action": "restore", "revision": 0}},
         {"tool": "run_batch", "arguments": {"steps": [MOVE, delete]}},
         {"tool": "run_batch", "arguments": {"steps": orjson.dumps([delete]).decode()}},

@@ -1,12 +1,14 @@
-import { wireControls } from "./controls";
+import { wireKeys } from "./keys";
 import { ChatLink } from "./link/chat";
 import { FileLink, type FileSource } from "./link/file";
 import { follow } from "./link/follow";
 import type { Link } from "./link/link";
 import { ServerLink } from "./link/server";
 import { byId } from "./panels/dom";
+import { notice } from "./panels/status";
 import { Assets } from "./scene/assets";
-import { notice, Viewer } from "./viewer";
+import { wireToolbar } from "./toolbar";
+import { Viewer } from "./viewer";
 
 /** The server and an export each say so in the page. A page that says nothing is in a chat. */
 function openLink(): Link {
@@ -21,6 +23,7 @@ function openChatLink(): ChatLink {
     document.documentElement.style.colorScheme = theme ?? "";
     byId("fullscreen").hidden = !availableDisplayModes?.includes("fullscreen");
   });
+  document.body.classList.add("in-chat");
   byId("fullscreen").onclick = () => link.toggleFullscreen();
   // Until the page is clicked, the wheel goes on scrolling the chat.
   addEventListener("wheel", (event) => document.hasFocus() || event.stopPropagation(), { capture: true });
@@ -31,7 +34,8 @@ const link = openLink();
 const assets = new Assets(link);
 try {
   const viewer = new Viewer(link, assets);
-  wireControls(viewer);
+  wireToolbar(viewer);
+  wireKeys(viewer);
   follow(link, assets, viewer);
 } catch (error) {
   notice(`The viewer needs a browser with WebGL 2 turned on. ${(error as Error).message}`);

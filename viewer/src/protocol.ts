@@ -5,6 +5,8 @@ export const HIDDEN = 2;
 export const LOCKED = 4;
 /** A device gives its position. */
 export const DRIVEN = 8;
+/** Even if it is tagged keep_clear. */
+export const ALWAYS_DRAWN = 16;
 
 export type Row = [
   id: number,
@@ -45,6 +47,50 @@ export interface Finish {
   double_sided: boolean;
   unlit: boolean;
   textures: TextureUse[];
+  /** These take the place of `textures`, laid on in metres by a node's `projection`. */
+  pattern: TextureUse[];
+}
+
+export function texturesOf(finish: Finish | undefined): TextureUse[] {
+  return (finish?.pattern.length ? finish.pattern : finish?.textures) ?? [];
+}
+
+/** In the world. */
+export type Point = [x: number, z: number];
+export type Triple = [number, number, number];
+
+/** As glTF spells it. */
+export interface LightRecord {
+  type: "directional" | "point" | "spot";
+  color: Triple;
+  intensity: number;
+  range?: number;
+  spot?: { innerConeAngle: number; outerConeAngle: number };
+  extras?: { size?: number };
+}
+
+export interface RoomRecord {
+  name: string;
+  level: number;
+  floor: number;
+  ceiling: number;
+  area: number;
+  outline: Point[];
+  faces: [wall: number, start: Point, end: Point][];
+  openings: [id: number, wall: number | null, along: Point][];
+}
+
+/** What only some nodes have. */
+export interface Details {
+  kind?: string;
+  label?: string;
+  light?: LightRecord;
+  camera?: { perspective?: { yfov: number } };
+  room?: RoomRecord;
+  /** What its finish's pattern is multiplied by. */
+  tint?: string;
+  /** A part's offset in its object, whether the grain is turned on each axis, and the radius to wrap around. */
+  projection?: number[];
 }
 
 export interface Nodes {
@@ -52,6 +98,7 @@ export interface Nodes {
   removed: number[];
   shapes: [fine: string, coarse: string][];
   finishes: Finish[];
+  details: Record<number, Details>;
 }
 
 export interface Changes {
@@ -65,6 +112,7 @@ export interface Changes {
   can_redo: boolean;
   title: string;
   read_only: boolean;
+  has_twin: boolean;
   nodes: Nodes;
 }
 
@@ -92,16 +140,82 @@ export interface Problem {
   kind: string;
   objects: string[];
   fix?: ToolCall | null;
+  /** Where there is no fix: what the person must decide. */
+  message?: string;
   depth?: number | null;
   gap?: number | null;
+  width?: number;
+  clear?: number;
+  needed?: number;
+  side?: "front" | "back" | "left" | "right";
+  at?: Triple;
+}
+
+export interface Findings {
+  problems: Problem[];
+  total: number;
+  partial?: string;
+  advice: Problem[];
+  advice_total: number;
+  advice_partial?: string;
+}
+
+export interface Route {
+  reachable: boolean;
+  length: number;
+  narrowest: number | null;
+  narrowest_at: Triple | null;
+  points: Triple[];
+  blocked_by: string[];
+  reason?: string;
+}
+
+export interface Parameter {
+  type: "number" | "integer" | "boolean" | "string" | "array" | "object";
+  default?: unknown;
+  description?: string;
+  unit?: string;
+  format?: string;
+  min?: number;
+  max?: number;
+  choices?: unknown[];
+}
+
+export interface Kind {
+  name: string;
+  description: string;
+  parameters: Record<string, Parameter>;
+  elevation?: number;
+}
+
+export interface DeviceRequest {
+  id: string;
+  name: string;
+  state: Record<string, unknown>;
+  client: string;
+  seconds_left: number;
+  /** The command line that approves it. */
+  approve: string | null;
+}
+
+export interface Devices {
+  connected: boolean;
+  error: string | null;
+  since: string | null;
+  stale: number[];
+  stale_total: number;
+  /** How many have reported nothing. */
+  silent: number;
+  requests: DeviceRequest[];
 }
 
 export interface Commit {
   revision: number;
   time: string;
-  client: string;
-  tool: string;
-  summary: string;
+  what: string;
+  who: string;
+  /** Whether the person made it, in a viewer. */
+  is_own: boolean;
 }
 
 export interface Envelope<Data> {

@@ -1,15 +1,21 @@
-import type { Model, SceneNode } from "./scene/model";
+import type { Model } from "./scene/model";
+import type { SceneNode } from "./scene/node";
+import { Signal } from "./signal";
 
 /** What the person has picked, in the order of picking. */
 export class Selection {
-  onchange = () => {};
+  readonly changed = new Signal();
   private ids = new Set<number>();
 
   constructor(private readonly model: Model) {}
 
-  /** Those that exist now. One that is deleted and brought back by an undo is selected again. */
   get nodes(): SceneNode[] {
     return this.model.existing(this.ids);
+  }
+
+  /** Without those that move with another. */
+  get tops(): SceneNode[] {
+    return this.nodes.filter((node) => !this.carries(this.model.parentOf(node)));
   }
 
   has(id: number): boolean {
@@ -23,7 +29,7 @@ export class Selection {
 
   set(ids: Iterable<number>): void {
     this.ids = new Set(ids);
-    this.onchange();
+    this.changed.emit();
   }
 
   /** With Shift, Ctrl or Cmd a click adds to the selection or takes from it. Undefined is a click on nothing. */
@@ -31,5 +37,11 @@ export class Selection {
     const kept = new Set(shiftKey || ctrlKey || metaKey ? this.ids : []);
     if (id !== undefined && !kept.delete(id)) kept.add(id);
     this.set(kept);
+  }
+
+  /** So that an undo does not bring one back as selected. */
+  dropDeleted(): void {
+    const { nodes } = this;
+    if (nodes.length < this.ids.size) this.set(nodes.map((node) => node.id));
   }
 }

@@ -1,106 +1,143 @@
-import type { Vector3 } from "three";
-import { Dragging } from "./dragging";
-import { Editor } from "./editor";
+import { Editor } from "./edit/editor";
+import { Moving } from "./edit/moving";
 import type { Follower } from "./link/follow";
 import type { Link } from "./link/link";
-import { drawCompass } from "./panels/compass";
-import { byId, decimal, length } from "./panels/dom";
+import { Placing } from "./modes/placing";
+import { Pointing } from "./modes/pointing";
+import { Tape } from "./modes/tape";
+import { Views } from "./modes/views";
+import { Walking } from "./modes/walking";
+import { showCeilings } from "./overlays/ceilings";
+import { showLabels } from "./overlays/labels";
+import { RouteOverlay } from "./overlays/route";
+import type { News, Page, Tool } from "./page";
+import { catalogue } from "./panels/catalogue";
+import { DevicesPanel } from "./panels/devices";
+import { byId } from "./panels/dom";
 import { history } from "./panels/history";
-import { inspector } from "./panels/inspector";
+import { Inspector } from "./panels/inspector";
 import { Outline } from "./panels/outline";
 import { Problems } from "./panels/problems";
+import { Sidebar } from "./panels/sidebar";
+import { notice, Status } from "./panels/status";
 import type { Changes } from "./protocol";
 import type { Assets } from "./scene/assets";
-import { boundsOf, Model, type SceneNode } from "./scene/model";
-import { shapesRooms } from "./scene/rooms";
+import { Model } from "./scene/model";
 import { Selection } from "./selection";
+import { Signal } from "./signal";
 import { watchPointer } from "./stage/pointer";
-
 import { Stage } from "./stage/stage";
 
-/** Joins the scene, its picture and the panels. */
-export class Viewer implements Follower {
+/** Joins the scene, its picture, the tools and the panels. */
+export class Viewer implements Page, Follower {
+  readonly updated = new Signal<News>();
+  readonly viewChanged = new Signal();
+  readonly sidebar = new Sidebar();
+  readonly model: Model;
   readonly selection: Selection;
   readonly editor: Editor;
   readonly stage: Stage;
-  readonly refreshHistory: () => void;
-  private readonly model: Model;
-  private readonly outline: Outline;
-  private readonly problems: Problems;
-  private readonly dragging: Dragging;
-  private readonly refreshInspector: () => void;
+  readonly views: Views;
+  readonly moving: Moving;
+  readonly walking: Walking;
+  readonly tape: Tape;
+  readonly route: RouteOverlay;
+  private readonly pointing: Pointing;
+  private readonly status: Status;
+  private readonly devices: DevicesPanel;
+  private taken: Tool | null = null;
   private latest: Changes | undefined;
-  private troubled: number[] = [];
-  private isLost = false;
+  /** The name of an object that is being added, to select it when it arrives. */
+  private awaited: string | undefined;
+  private toldNames: string | undefined;
 
   constructor(
-    private readonly link: Link,
+    readonly link: Link,
     assets: Assets,
   ) {
-    const model = new Model(assets);
-    this.model = model;
-    this.selection = new Selection(model);
+    this.model = new Model(assets);
+    this.selection = new Selection(this.model);
     this.editor = new Editor(link);
-    this.stage = new Stage(byId("canvas"), model, assets);
-    this.dragging = new Dragging(model, this.selection, this.stage, this.editor);
-    this.outline = new Outline(model, this.selection, () => this.frame());
-    this.refreshInspector = inspector(link, this.selection);
-    this.refreshHistory = history(link);
-    const idsOf = (names: string[]) => names.flatMap((name) => model.named(name)?.id ?? []);
-    this.problems = new Problems(link, this.editor, {
-      mark: (names) => {
-        const before = this.troubled;
-        this.troubled = names.flatMap((objects) => culprits(model.existing(idsOf(objects))));
-        if (this.troubled.join() !== before.join()) this.showMarks();
-      },
-      show: (names) => {
-        this.selection.set(idsOf(names));
-        this.frame();
-      },
+    this.stage = new Stage(byId("canvas"), byId("pins"), this.model, assets);
+    this.status = new Status(link.live);
+    this.views = new Views(this);
+    this.moving = new Moving(this);
+    this.pointing = new Pointing(this, this.moving, this.views);
+    this.walking = new Walking(this, this.views);
+    this.tape = new Tape(this);
+    this.route = new RouteOverlay(this);
+    this.devices = this.openPanels();
+    showLabels(this);
+    showCeilings(this);
+    watchPointer(
+      this.stage.canvas,
+      () => this.tool,
+      (held) => this.stage.rig.hold(held),
+    );
+    this.selection.changed.on(() => {
+      this.stage.markSelected(this.selection.nodes);
+      this.tellSelection();
     });
-    watchPointer(this.stage, {
-      click: (node, event) => this.selection.click(node && (event.altKey ? node : model.owner(node)).id, event),
-      doubleClick: () => this.frame(),
-      canDrag: (node) => this.canDrag && this.selection.carries(node),
-      drag: (offset) => this.dragging.hold(offset),
-      drop: (offset) => this.dragging.drop(offset),
+    this.viewChanged.on(() => this.stage.redraw());
+    // For programs that drive the page, such as one that takes a picture once an edit is in it.
+    this.stage.drawn.on(() => {
+      if (this.latest) document.body.dataset.revision = String(this.latest.revision);
+      this.stage.canvas.ariaBusy = String(!this.latest || this.stage.rig.isFlying);
     });
-    this.selection.onchange = () => this.selectionChanged();
-    this.stage.ondraw = () => this.drawn();
     // On the way to the chat: of several pages, "this" is in the one last used, however long ago it was picked.
     addEventListener("blur", () => this.selection.nodes.length && this.tellSelection());
     document.body.classList.toggle("live", link.live);
   }
 
-  /** The selection, or with none everything. */
-  frame(direction?: Vector3): void {
-    const selected = boundsOf(this.selection.nodes.flatMap((node) => this.model.covered(node)));
-    const { rig, bounds } = this.stage;
-    rig.automatic = selected.isEmpty();
-    rig.frame(rig.automatic ? bounds : selected, direction);
+  get usualTool(): Tool {
+    return this.stage.rig.mode === "eye" ? this.walking : this.pointing;
+  }
+
+  get tool(): Tool {
+    return this.taken ?? this.usualTool;
+  }
+
+  get hasTakenTool(): boolean {
+    return this.taken !== null;
+  }
+
+  /** With null, the usual tool is back. */
+  take(tool: Tool | null): void {
+    this.taken?.end?.();
+    this.taken = tool;
+    document.body.classList.toggle("aiming", tool !== null);
+    this.stage.redraw();
+  }
+
+  undo(): void {
+    this.moving.finishNudging();
+    this.editor.undo();
   }
 
   update(pieces: Changes[], latest: Changes): void {
-    const { touched, restructured } = this.model.apply(pieces);
-    const isNewRevision = latest.revision !== this.latest?.revision || pieces.some((piece) => piece.fresh);
+    const { model, selection, stage } = this;
+    const update = model.apply(pieces);
+    const isEdit = latest.revision !== this.latest?.revision || pieces.some((piece) => piece.fresh);
     this.latest = latest;
+    this.editor.revision = latest.revision;
+    this.showState();
     // A device's report often changes only a record, which needs no new picture.
-    if (touched.size || isNewRevision) {
-      this.stage.update(touched);
-      this.dragging.sceneChanged(touched);
-      if (restructured) this.outline.rebuild();
-      this.showMarks();
+    if (update.touched.size || isEdit) {
+      stage.update(update.touched);
+      stage.markSelected(selection.nodes);
     }
-    this.refreshInspector();
-    if (isNewRevision && this.link.live) this.refreshReports();
+    this.updated.emit({ ...update, isEdit });
+    selection.dropDeleted();
+    const added = model.named(this.awaited ?? "");
+    if (added) selection.set([added.id]);
+    if (added) this.awaited = undefined;
+    if (this.toldNames !== this.selectedNames) this.tellSelection();
+    if (latest.has_twin) this.devices.watch();
 
     document.title = `${latest.title} · Scenewright`;
-    document.body.classList.toggle("editable", !latest.read_only);
     byId("title").textContent = latest.title;
     byId<HTMLButtonElement>("undo").disabled = !latest.can_undo;
     byId<HTMLButtonElement>("redo").disabled = !latest.can_redo;
-    byId("cutaway").hidden = !this.stage.hasRooms;
-    this.showState();
   }
 
   progress(share: number): void {
@@ -108,83 +145,74 @@ export class Viewer implements Follower {
   }
 
   trouble(error: Error | null): void {
-    if (error) {
-      this.isLost = true;
-      status(this.link.live ? "Reconnecting" : "Damaged", "lost");
-      const isUnreachable = error instanceof TypeError && this.link.live;
-      notice(isUnreachable ? "The server cannot be reached. Trying again…" : error.message);
-    } else if (this.isLost) {
-      this.isLost = false;
-      this.showState();
-      this.refreshInspector();
-      this.refreshReports();
+    if (!error && !this.status.trouble) return;
+    this.status.trouble = error;
+    this.showState();
+    if (error) this.viewChanged.emit();
+    else {
+      this.updated.emit({ touched: new Set(), restructured: false, isEdit: true });
+      this.tellSelection();
     }
   }
 
-  private get canDrag(): boolean {
-    return this.latest?.read_only === false && this.dragging.isPossible;
+  private openPanels(): DevicesPanel {
+    const { link, selection, sidebar, views, status } = this;
+    const show = () => {
+      views.frame();
+      sidebar.makeWay();
+      this.stage.canvas.focus();
+    };
+    const outline = new Outline(this, show);
+    new Inspector(this, views, this.route);
+    new Problems(this, views, (ids) => outline.mark({ troubled: ids }));
+    const refreshHistory = history(link);
+    sidebar.opened.on(refreshHistory);
+    sidebar.opened.on(catalogue(link, (kind) => this.startPlacing(kind)));
+    this.updated.on(({ isEdit }) => isEdit && link.live && refreshHistory());
+    this.editor.claimed.on(refreshHistory);
+    selection.changed.on(() => selection.nodes.length && sidebar.makeWay());
+    return new DevicesPanel(
+      this,
+      ({ id }) => {
+        selection.set([id]);
+        show();
+      },
+      (devices) => {
+        status.devices = devices;
+        status.show();
+        outline.mark({ stale: new Set(devices.stale) });
+      },
+    );
   }
 
-  private refreshReports(): void {
-    this.problems.sceneChanged(this.model.nodes.size);
-    this.refreshHistory();
+  private startPlacing(kind: string): void {
+    this.selection.set([]);
+    this.take(
+      new Placing(this, kind, (name) => {
+        this.awaited = name;
+        this.take(null);
+      }),
+    );
+    this.sidebar.makeWay();
+    this.stage.canvas.focus();
   }
 
-  private selectionChanged(): void {
-    const last = this.selection.nodes.at(-1);
-    if (last) this.outline.reveal(last);
-    this.showMarks();
-    this.refreshInspector();
-    this.tellSelection();
+  private get selectedNames(): string {
+    return this.selection.nodes.map((node) => node.name).join();
   }
 
+  /** Also when the page opens, since what an earlier one selected is then no longer what the person sees. */
   private tellSelection(): void {
+    this.toldNames = this.selectedNames;
     this.link.select(this.selection.nodes).catch(() => {}); // A lost connection is on show already.
   }
 
-  private showMarks(): void {
-    const troubled = new Set(this.troubled);
-    this.stage.mark(this.selection.nodes, this.model.existing(troubled));
-    this.outline.troubled = troubled;
-    this.outline.draw();
-  }
-
   private showState(): void {
-    if (!this.latest) return;
-    if (this.link.live) status(this.latest.read_only ? "Live, read-only" : "Live", "live");
-    else status("Exported", "");
-    const advice = this.link.live ? " What is added will appear here." : "";
-    notice(this.model.nodes.size ? "" : `The scene is empty.${advice}`);
+    const { status, latest } = this;
+    status.readOnly = latest?.read_only ?? false;
+    status.isEmpty = latest !== undefined && !this.model.nodes.size;
+    status.show();
+    this.editor.canEdit = latest?.read_only === false && !status.trouble;
+    document.body.classList.toggle("editable", this.editor.canEdit);
   }
-
-  private drawn(): void {
-    const { rig, cell } = this.stage;
-    drawCompass(rig.camera);
-    byId("scale").textContent = `Grid ${length(cell)}`;
-    byId("hint").textContent = this.hint();
-    // For programs that drive the page, such as one that takes a picture once an edit is in it.
-    if (this.latest) document.body.dataset.revision = String(this.latest.revision);
-    this.stage.canvas.ariaBusy = String(!this.latest || rig.isFlying);
-  }
-
-  private hint(): string {
-    const { offset } = this.dragging;
-    if (offset) return `x ${decimal(offset.x)}  y ${decimal(offset.y)}  z ${decimal(offset.z)} m · Esc cancels`;
-    if (this.canDrag) return "Drag the selection to move it · with Shift, up and down";
-    return "Drag to orbit · right-drag to pan · scroll to zoom · click to select";
-  }
-}
-
-/** Of a chair in a wall, the chair: a marked wall would fill the view. */
-function culprits(objects: SceneNode[]): number[] {
-  const loose = objects.filter((node) => !shapesRooms(node));
-  return (loose.length ? loose : objects).map((node) => node.id);
-}
-
-export function notice(text: string): void {
-  Object.assign(byId("notice"), { textContent: text, hidden: !text });
-}
-
-function status(text: string, className: string): void {
-  Object.assign(byId("status"), { textContent: text, className });
 }

@@ -64,7 +64,7 @@ export class ChatLink extends LiveLink {
     this.adopt({ displayMode: mode });
   }
 
-  protected async ask<Data>(question: Record<string, unknown>): Promise<Data> {
+  async ask<Data>(question: Record<string, unknown>): Promise<Data> {
     const result = await this.callTool("viewer_data", question);
     dataOf(envelopeOf(result));
     const data = result._meta?.[DATA_KEY];

@@ -17,7 +17,7 @@ export class FileLink implements Link {
 
   async changes(): Promise<Changes> {
     const { title, nodes } = this.source;
-    const history = { revision: 0, can_undo: false, can_redo: false, read_only: true };
+    const history = { revision: 0, can_undo: false, can_redo: false, read_only: true, has_twin: false };
     return { cursor: "file", more: false, fresh: true, total: nodes.rows.length, title, nodes, ...history };
   }
 
@@ -30,6 +30,10 @@ export class FileLink implements Link {
   }
 
   async select(): Promise<void> {}
+
+  ask(): Promise<never> {
+    return Promise.reject(new Error("An exported page has no server to ask."));
+  }
 
   call(): Promise<never> {
     return Promise.reject(new Error("An exported page cannot change its scene."));

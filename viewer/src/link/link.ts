@@ -9,6 +9,8 @@ export interface Link {
   assets(wanted: Wanted[]): Promise<Piece[]>;
   record(id: number): Promise<ObjectRecord | undefined>;
   select(nodes: { id: number; name: string }[]): Promise<void>;
+  /** One of the questions of scenewright/serve/viewer/data.py. */
+  ask<Data>(question: Record<string, unknown>): Promise<Data>;
   call<Data>(call: ToolCall): Promise<Envelope<Data>>;
 }
 
@@ -35,7 +37,7 @@ export abstract class LiveLink implements Link {
   private readonly page = Math.random().toString(36).slice(2);
   private selecting: Promise<unknown> = Promise.resolve();
 
-  protected abstract ask<Data>(question: Record<string, unknown>): Promise<Data>;
+  abstract ask<Data>(question: Record<string, unknown>): Promise<Data>;
   abstract call<Data>(call: ToolCall): Promise<Envelope<Data>>;
 
   changes(cursor: string): Promise<Changes> {
@@ -52,12 +54,17 @@ export abstract class LiveLink implements Link {
 
   /** One after another, or the server might keep the earlier of two quick clicks. */
   async select(nodes: { id: number }[]): Promise<void> {
-    const send = () => this.sendSelection(nodes.slice(0, MAX_SELECTED).map((node) => node.id));
+    const send = () =>
+      this.sendSelection(
+        nodes.slice(0, MAX_SELECTED).map((node) => node.id),
+        true,
+      );
     this.selecting = this.selecting.then(send, send);
     await this.selecting;
   }
 
-  protected sendSelection(ids: number[]): Promise<unknown> {
-    return this.ask({ ask: "select", ids, page: this.page });
+  /** A page that is in use takes over from the person's others. One that closes clears only its own selection. */
+  protected sendSelection(ids: number[], takeOver = false): Promise<unknown> {
+    return this.ask({ ask: "select", ids, page: this.page, take_over: takeOver });
   }
 }

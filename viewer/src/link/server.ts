@@ -17,7 +17,7 @@ export class ServerLink extends LiveLink {
     return dataOf<Changes>(await response.json());
   }
 
-  protected async ask<Data>(question: Record<string, unknown>): Promise<Data> {
+  async ask<Data>(question: Record<string, unknown>): Promise<Data> {
     return dataOf(await post<Data>("ask", question, question.ask === "select"));
   }
 

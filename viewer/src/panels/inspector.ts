@@ -1,89 +1,112 @@
-import type { Link } from "../link/link";
+import { callOn } from "../edit/editor";
+import type { Views } from "../modes/views";
+import type { RouteOverlay } from "../overlays/route";
+import type { Page } from "../page";
 import type { ObjectRecord } from "../protocol";
-import type { Selection } from "../selection";
-import { byId, decimal, element, swatch } from "./dom";
+import type { SceneNode } from "../scene/node";
+import { Adjuster } from "./adjuster";
+import { button, byId, element, length } from "./dom";
+import { chips, factSections, liveSections, sizeSection } from "./record";
 import { refresher } from "./refresher";
+import { toast } from "./toast";
 
 const REST_MS = 60;
 const AGEING_MS = 1_000;
 const MOST_NAMES = 40;
-const UNITS: Record<string, string> = { position: "m", dimensions: "m", min: "m", max: "m", rotation: "°" };
-/** The name is the heading, and the size is among the dimensions. */
-const LEFT_OUT = ["name", "size"];
-const SECTIONS = ["properties", "state", "commands", "last_request"];
 
-/** The card with the selected object's record. Returns a function that brings it up to date. */
-export function inspector(link: Link, selection: Selection): () => void {
-  const [card, heading, body] = [byId("inspector"), byId("selected-name"), byId("record")];
-  let shown = "";
-  let timer = 0;
-
-  /** Left alone while it is right, so that text in it can be selected and copied. */
-  function show(title: string, content: unknown, build: () => HTMLElement[]): void {
-    const key = JSON.stringify([title, content]);
-    card.hidden = false;
-    if (key === shown) return;
-    shown = key;
-    heading.textContent = title;
-    body.replaceChildren(...build());
-  }
-
-  const loadRecord = refresher(
-    async () => {
-      const [node] = selection.nodes;
-      const record = node && (await link.record(node.id));
-      if (record && selection.nodes.length === 1 && selection.has(node.id)) {
-        show(String(record.name), record, () => sectionsOf(record));
-        // A device's record changes with time alone: its report grows old, and its request lapses.
-        clearTimeout(timer);
-        if (link.live && (record.state || record.commands)) {
-          timer = setTimeout(() => requestAnimationFrame(loadRecord), AGEING_MS);
-        }
-      }
-    },
+/** The card that tells of the selection, and lets the person adjust it. */
+export class Inspector {
+  private adjuster: Adjuster | undefined;
+  private timer = 0;
+  private readonly loadRecord = refresher(
+    () => this.load(),
     () => REST_MS,
   );
 
-  byId("deselect").onclick = () => selection.set([]);
-  return () => {
-    const names = selection.nodes.map((node) => node.name);
-    if (!names.length) card.hidden = true;
-    else if (names.length === 1) loadRecord();
-    else show(`${names.length} objects`, names, () => [table([["names", chips(names.slice(0, MOST_NAMES))]])]);
-  };
-}
-
-function sectionsOf(record: ObjectRecord): HTMLElement[] {
-  const fields: [string, (Node | string)[]][] = [];
-  const sections: HTMLElement[] = [];
-  for (const [key, value] of Object.entries(record)) {
-    if (value === null || LEFT_OUT.includes(key)) continue;
-    if (key === "bounds") {
-      for (const [corner, point] of Object.entries(value as object)) fields.push([corner, fieldValue(corner, point)]);
-    } else if (SECTIONS.includes(key)) {
-      const title = key.replace("_", " ").replace(/^./, (letter) => letter.toUpperCase());
-      const entries = Object.entries(value as object);
-      sections.push(element("h3", "", title), table(entries.map(([name, own]) => [name, [asText(own)]])));
-    } else fields.push([key, fieldValue(key, value)]);
+  constructor(
+    private readonly page: Page,
+    private readonly views: Views,
+    private readonly route: RouteOverlay,
+  ) {
+    byId("deselect").onclick = () => page.selection.set([]);
+    byId("delete").onclick = () => page.editor.delete(page.selection.tops);
+    page.selection.changed.on(() => {
+      this.setAdjuster(undefined);
+      byId("actions").replaceChildren(...this.actions());
+      this.refresh();
+    });
+    page.updated.on(() => this.refresh());
   }
-  return [table(fields), ...sections];
+
+  private refresh(): void {
+    const names = this.page.selection.nodes.map((node) => node.name);
+    if (!names.length) byId("inspector").hidden = true;
+    else if (names.length === 1) this.loadRecord();
+    else this.show(`${names.length} objects`, [element("p", "names", ...chips(names.slice(0, MOST_NAMES)))], []);
+  }
+
+  private async load(): Promise<void> {
+    const { link, selection, editor } = this.page;
+    const [node] = selection.nodes;
+    const record = node && (await link.record(node.id));
+    if (!record) return;
+    let { adjuster } = this;
+    if (editor.canEdit && (adjuster?.node.id !== node.id || adjuster.node.details.kind !== node.details.kind)) {
+      adjuster = new Adjuster(this.page, node, record);
+      await adjuster.loadKind();
+    }
+    if (selection.nodes.length !== 1 || !selection.has(node.id)) return;
+    this.setAdjuster(adjuster);
+    adjuster?.show(record);
+    this.showRecord(record);
+    // A device's record changes with time alone: its report grows old, and its request lapses.
+    clearTimeout(this.timer);
+    if (link.live && (record.state || record.commands)) {
+      this.timer = setTimeout(() => requestAnimationFrame(this.loadRecord), AGEING_MS);
+    }
+  }
+
+  private setAdjuster(adjuster: Adjuster | undefined): void {
+    if (adjuster !== this.adjuster) byId("forms").replaceChildren(adjuster?.element ?? "");
+    this.adjuster = adjuster;
+  }
+
+  private showRecord(record: ObjectRecord): void {
+    const inForms = this.adjuster?.fields ?? [];
+    const summary = [...sizeSection(record, inForms), ...liveSections(record)];
+    this.show(String(record.name), summary, factSections(record, inForms));
+  }
+
+  private show(title: string, summary: HTMLElement[], facts: HTMLElement[]): void {
+    byId("inspector").hidden = false;
+    byId("selected-name").textContent = title;
+    fill(byId("summary"), summary);
+    fill(byId("facts"), facts);
+  }
+
+  private actions(): HTMLElement[] {
+    const { nodes } = this.page.selection;
+    const [first, second, third] = nodes;
+    if (first?.details.camera && !second)
+      return [button("action", () => this.views.lookThrough(first), "Look through")];
+    if (!first || !second || third || !this.page.link.live) return [];
+    return [
+      button("action", () => this.measureGap(first, second), "Gap"),
+      button("action", () => this.route.show(nodes), "Route on foot"),
+    ];
+  }
+
+  private async measureGap(from: SceneNode, to: SceneNode): Promise<void> {
+    const call = callOn(from, "measure_scene", { kind: "distance", target: `node_${to.id}` });
+    const { ok, message, data } = await this.page.link.call<{ distance: number }>(call);
+    toast(ok && data.distance ? `${from.name} and ${to.name} are ${length(data.distance)} apart.` : message, !ok);
+  }
 }
 
-function fieldValue(key: string, value: unknown): (Node | string)[] {
-  if (key === "color" || key === "emissive") return [swatch(String(value)), String(value)];
-  if (!Array.isArray(value)) return [asText(value)];
-  const items = value.map((item) => (typeof item === "number" ? decimal(item) : asText(item)));
-  return [...chips(items), element("span", "muted", UNITS[key] ?? "")];
-}
-
-function asText(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
-}
-
-function chips(texts: string[]): HTMLElement[] {
-  return texts.map((text) => element("span", "chip", text));
-}
-
-function table(rows: [string, (Node | string)[]][]): HTMLElement {
-  return element("dl", "", ...rows.flatMap(([key, value]) => [element("dt", "", key), element("dd", "", ...value)]));
+/** Left alone while it is right, so that text in it can be selected and copied. */
+function fill(holder: HTMLElement, children: HTMLElement[]): void {
+  const isSame =
+    children.length === holder.children.length &&
+    children.every((child, at) => child.isEqualNode(holder.children[at] ?? null));
+  if (!isSame) holder.replaceChildren(...children);
 }

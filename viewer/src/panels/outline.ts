@@ -1,6 +1,10 @@
 import { Vector3 } from "three";
+import type { Page } from "../page";
 import { LOCKED, PART } from "../protocol";
-import type { Model, SceneNode } from "../scene/model";
+import type { Model } from "../scene/model";
+import type { SceneNode } from "../scene/node";
+import { search, searchable } from "../scene/search";
+import { roleOf } from "../scene/structure";
 import type { Selection } from "../selection";
 import { byId, element, swatch } from "./dom";
 
@@ -16,8 +20,10 @@ interface Line {
 
 /** The tree of objects, with search. Only the rows in sight exist in the page. */
 export class Outline {
-  /** Nodes that have a problem. */
-  troubled = new Set<number>();
+  private readonly model: Model;
+  private readonly selection: Selection;
+  /** The nodes that have a problem, and the devices whose values are old. */
+  private readonly marks = { troubled: new Set<number>(), stale: new Set<number>() };
   private readonly list = byId("outline");
   private readonly rows = byId("rows");
   private readonly search = byId<HTMLInputElement>("search");
@@ -26,17 +32,24 @@ export class Outline {
   private lines: Line[] = [];
 
   constructor(
-    private readonly model: Model,
-    private readonly selection: Selection,
-    frameSelection: () => void,
+    { model, selection, updated }: Page,
+    private readonly frameSelection: () => void,
   ) {
+    [this.model, this.selection] = [model, selection];
+    updated.on(({ restructured, touched }) => (restructured ? this.rebuild() : touched.size && this.draw()));
+    selection.changed.on(() => {
+      const last = selection.nodes.at(-1);
+      if (last) this.reveal(last);
+      this.draw();
+    });
     this.search.oninput = () => {
       this.list.scrollTop = 0;
       this.rebuild();
     };
-    this.search.onkeydown = ({ key }) => {
+    this.search.onkeydown = ({ key, shiftKey }) => {
+      if (key === "ArrowDown") this.list.focus();
       if (key !== "Enter" || !this.lines[0]) return;
-      selection.set([this.lines[0].id]);
+      selection.set([...(shiftKey ? selection.nodes.map(({ id }) => id) : []), this.lines[0].id]);
       frameSelection();
     };
     this.list.onscroll = () => this.draw();
@@ -45,11 +58,15 @@ export class Outline {
     new ResizeObserver(() => this.draw()).observe(this.list);
   }
 
-  rebuild(): void {
-    const words = searchable(this.search.value).split(" ").filter(Boolean);
-    this.lines = [];
-    if (words.length) this.addMatches(words);
-    else this.addBranch(null, 0);
+  mark(marks: Partial<typeof this.marks>): void {
+    Object.assign(this.marks, marks);
+    this.draw();
+  }
+
+  private rebuild(): void {
+    const query = searchable(this.search.value);
+    this.lines = query ? search(this.model.nodes.values(), query).map((id) => ({ id, depth: -1 })) : [];
+    if (!query) this.addBranch(null, 0);
     let objects = 0;
     for (const { flags } of this.model.nodes.values()) if (!(flags & PART)) objects++;
     byId("object-count").textContent = objects ? objects.toLocaleString("en") : "";
@@ -57,7 +74,7 @@ export class Outline {
   }
 
   /** Opens the way to a node, and scrolls to it. */
-  reveal(node: SceneNode): void {
+  private reveal(node: SceneNode): void {
     for (let above = this.model.parentOf(node); above; above = this.model.parentOf(above)) {
       this.opened.set(above.id, true);
     }
@@ -69,7 +86,7 @@ export class Outline {
   }
 
   /** Rows are kept from one drawing to the next, or an update between press and release would swallow a click. */
-  draw(): void {
+  private draw(): void {
     const first = Math.max(0, Math.floor(this.list.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
     const lines = this.lines.slice(first, first + Math.ceil(this.list.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
     const inSight = new Set(lines.map((line) => line.id));
@@ -90,14 +107,6 @@ export class Outline {
     }
   }
 
-  private addMatches(words: string[]): void {
-    for (const { id, name, tags } of this.model.nodes.values()) {
-      const text = searchable(`${name} ${tags.join(" ")}`);
-      if (words.every((word) => text.includes(word))) this.lines.push({ id, depth: -1 });
-    }
-    this.lines.sort((a, b) => a.id - b.id);
-  }
-
   private isOpen(id: number): boolean {
     const { size } = this.model.children(id);
     if (!size) return false;
@@ -114,16 +123,18 @@ export class Outline {
     const row = this.shown.get(id) ?? this.newRow(id);
     const [, color, name, note] = row.children as unknown as [unknown, HTMLElement, HTMLElement, HTMLElement];
     const isHidden = this.model.isHidden(node);
-    const kind = node.flags & PART ? "part" : node.primitive;
+    const kind = node.flags & PART ? "part" : (node.details.kind ?? roleOf(node) ?? node.primitive);
     row.ariaSelected = String(this.selection.has(id));
     row.ariaExpanded = depth >= 0 && this.model.children(id).size ? String(this.isOpen(id)) : null;
     row.ariaLevel = String(Math.max(depth, 0) + 1);
     row.style.paddingLeft = `${Math.max(depth, 0) * INDENT}px`;
-    row.classList.toggle("faint", isHidden || this.model.isTagged(node, "keep_clear"));
-    row.classList.toggle("troubled", this.troubled.has(id));
+    row.classList.toggle("faint", isHidden || this.model.isKeptClear(node));
+    row.classList.toggle("troubled", this.marks.troubled.has(id));
+    note.classList.toggle("stale", this.marks.stale.has(id));
     color.style.backgroundColor = this.colorOf(node) ?? "";
-    name.textContent = name.title = node.name;
-    note.textContent = isHidden ? "hidden" : node.flags & LOCKED ? "locked" : kind;
+    name.textContent = node.name;
+    name.title = node.details.label ?? node.name;
+    note.textContent = this.marks.stale.has(id) ? "stale" : isHidden ? "hidden" : node.flags & LOCKED ? "locked" : kind;
     return row;
   }
 
@@ -151,21 +162,15 @@ export class Outline {
   }
 
   private step(event: KeyboardEvent): void {
-    const current = this.selection.nodes.at(-1)?.id;
+    const { nodes } = this.selection;
+    const current = nodes.at(-1)?.id;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       const next = this.lines[this.lines.findIndex(({ id }) => id === current) + (event.key === "ArrowUp" ? -1 : 1)];
-      if (next) this.selection.set([next.id]);
+      if (next) this.selection.set([...(event.shiftKey ? nodes.map(({ id }) => id) : []), next.id]);
     } else if (current !== undefined && (event.key === "ArrowRight" || event.key === "ArrowLeft")) {
       this.setOpen(current, event.key === "ArrowRight");
-    } else return;
+    } else if (event.key === "Enter") this.frameSelection();
+    else return;
     event.preventDefault();
   }
-}
-
-/** So that "Red Cube" finds red_cube. */
-function searchable(text: string): string {
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}]+/gu, " ");
 }

@@ -1,6 +1,6 @@
 import type { Link } from "../link/link";
-import type { Nodes, Wanted } from "../protocol";
-import type { SceneNode } from "./model";
+import { type Nodes, texturesOf, type Wanted } from "../protocol";
+import type { SceneNode } from "./node";
 import { readShape, type Shape } from "./shape";
 
 const WANTED_A_REQUEST = 500;
@@ -22,7 +22,7 @@ export class Assets {
       for (const [id, , , , , , , look] of rows) {
         if (!look) continue;
         for (const name of shapes[look[0]] ?? []) if (!this.shapes.has(name)) meshes.set(name, id);
-        for (const { image } of finishes[look[1]]?.textures ?? []) if (!this.images.has(image)) images.set(image, id);
+        for (const { image } of texturesOf(finishes[look[1]])) if (!this.images.has(image)) images.set(image, id);
       }
     }
     for await (const [name, bytes] of this.fetch(meshes)) this.shapes.set(name, readShape(name, bytes.buffer));
@@ -36,7 +36,7 @@ export class Assets {
     for (const { look } of nodes) {
       if (!look) continue;
       used.add(look.shape.name).add(look.coarse.name);
-      for (const { image } of look.finish.textures) used.add(image);
+      for (const { image } of texturesOf(look.finish)) used.add(image);
     }
     for (const [name, shape] of this.shapes) {
       if (!used.has(name) && this.shapes.delete(name)) shape.geometry.dispose();

@@ -1,31 +1,9 @@
 import { Box3, Matrix4, Vector3 } from "three";
-import { type Changes, type Finish, HIDDEN, type Nodes, PART, type Row } from "../protocol";
+import { ALWAYS_DRAWN, type Changes, type Details, type Finish, HIDDEN, type Nodes, PART, type Row } from "../protocol";
 import type { Assets } from "./assets";
+import { boundsOf, type Look, type SceneNode, type ShapedNode } from "./node";
+import { Rooms } from "./rooms";
 import type { Shape } from "./shape";
-
-export interface Look {
-  shape: Shape;
-  coarse: Shape;
-  finish: Finish;
-  /** Equal for equal finishes. */
-  finishKey: string;
-  color: string;
-}
-
-export interface SceneNode {
-  id: number;
-  name: string;
-  primitive: string;
-  parent: number | null;
-  flags: number;
-  tags: string[];
-  matrix: Matrix4;
-  look: Look | null;
-  /** Around its own shape. */
-  box: Box3;
-}
-
-export type ShapedNode = SceneNode & { look: Look };
 
 export interface Update {
   /** Every node that may be drawn differently now, the removed ones too. */
@@ -36,17 +14,32 @@ export interface Update {
 
 const ORIGIN_STEP = 1_000;
 const NO_CHILDREN: ReadonlySet<number> = new Set();
+const NO_DETAILS: Details = {};
+const INDEXED = ["light", "camera", "room"] as const;
 
 /** The page's copy of the scene. */
 export class Model {
   readonly nodes = new Map<number, SceneNode>();
   /** The world position that the page's coordinates count from: near the scene, so that single precision will do. */
   readonly origin = new Vector3();
+  /** The nodes that have each of these details. */
+  readonly having = {
+    light: new Map<number, SceneNode>(),
+    camera: new Map<number, SceneNode>(),
+    room: new Map<number, SceneNode>(),
+  };
+  private knownRooms: Rooms | null = null;
   private hasOrigin = false;
   private readonly below = new Map<number | null, Set<number>>();
   private readonly idsByName = new Map<string, number>();
 
   constructor(private readonly assets: Assets) {}
+
+  /** The same object until a room changes. */
+  get rooms(): Rooms {
+    this.knownRooms ??= new Rooms(this.having.room.values(), this.origin);
+    return this.knownRooms;
+  }
 
   apply(pieces: Changes[]): Update {
     const update: Update = { touched: new Set(), restructured: false };
@@ -63,6 +56,7 @@ export class Model {
         const inheritsAlike = before?.flags === node.flags && before.tags.join() === node.tags.join();
         if (before && !inheritsAlike) inherited.add(node.id);
         if (!inheritsAlike || before.name !== node.name || before.parent !== node.parent) update.restructured = true;
+        if (before?.details.label !== node.details.label) update.restructured = true;
         this.put(node, before);
         update.touched.add(node.id);
       }
@@ -106,7 +100,12 @@ export class Model {
   }
 
   isDrawn(node: SceneNode): node is ShapedNode {
-    return node.look !== null && !this.isHidden(node) && !this.isTagged(node, "keep_clear");
+    return node.look !== null && !this.isHidden(node) && !this.isKeptClear(node);
+  }
+
+  /** Whether it is a volume to stay out of. A zone may be one and is still drawn. */
+  isKeptClear(node: SceneNode): boolean {
+    return this.isTagged(node, "keep_clear") && !(this.owner(node).flags & ALWAYS_DRAWN);
   }
 
   /** The nodes with all below them, or with `keep` only what it accepts below them. Each comes once. */
@@ -127,9 +126,15 @@ export class Model {
     return members.filter((member): member is ShapedNode => member.look !== null);
   }
 
+  boundsOf(objects: SceneNode[]): Box3 {
+    return boundsOf(objects.flatMap((object) => this.covered(object)));
+  }
+
   private put(node: SceneNode, before: SceneNode | undefined): void {
     if (before) this.unlink(before, before.parent !== node.parent);
     this.nodes.set(node.id, node);
+    for (const key of INDEXED) if (node.details[key]) this.having[key].set(node.id, node);
+    if (node.details.room) this.knownRooms = null;
     this.idsByName.set(node.name, node.id);
     this.below.set(node.parent, (this.below.get(node.parent) ?? new Set<number>()).add(node.id));
   }
@@ -141,13 +146,15 @@ export class Model {
   }
 
   private unlink(node: SceneNode, fromParent: boolean): void {
+    for (const key of INDEXED) if (node.details[key]) this.having[key].delete(node.id);
+    if (node.details.room) this.knownRooms = null;
     // Another node of the same update may have taken the name already.
     if (this.idsByName.get(node.name) === node.id) this.idsByName.delete(node.name);
     const siblings = this.below.get(node.parent);
     if (fromParent && siblings?.delete(node.id) && !siblings.size) this.below.delete(node.parent);
   }
 
-  private read(row: Row, { shapes, finishes }: Nodes, finishKeys: string[]): SceneNode {
+  private read(row: Row, { shapes, finishes, details }: Nodes, finishKeys: string[]): SceneNode {
     const [id, name, primitive, parent, flags, tags, values, pointers] = row;
     const matrix = toMatrix(values);
     const place = new Vector3();
@@ -160,37 +167,23 @@ export class Model {
     }
     place.applyMatrix4(matrix);
     if (!this.nodes.size) this.hasOrigin = false;
-    if (look && !this.hasOrigin) {
-      this.origin.copy(place).setY(0).divideScalar(ORIGIN_STEP).round().multiplyScalar(ORIGIN_STEP);
-      this.hasOrigin = true;
-    }
+    if (look && !this.hasOrigin) this.countFrom(place);
     matrix.setPosition(place.sub(this.origin));
     const box = look ? look.shape.box.clone().applyMatrix4(matrix) : new Box3();
-    return { id, name, primitive, parent, flags, tags, matrix, look, box };
+    return { id, name, primitive, parent, flags, tags, matrix, look, box, details: details[id] ?? NO_DETAILS };
+  }
+
+  /** The nodes that came before the first shape are moved to suit. */
+  private countFrom(place: Vector3): void {
+    const shift = this.origin.clone();
+    this.origin.copy(place).setY(0).divideScalar(ORIGIN_STEP).round().multiplyScalar(ORIGIN_STEP);
+    const translation = new Matrix4().makeTranslation(shift.sub(this.origin));
+    for (const { matrix } of this.nodes.values()) matrix.premultiply(translation);
+    this.knownRooms = null;
+    this.hasOrigin = true;
   }
 }
 
 function toMatrix(rows: number[]): Matrix4 {
   return new Matrix4().fromArray([...rows, 0, 0, 0, 1]).transpose();
-}
-
-export function boundsOf(nodes: Iterable<SceneNode>): Box3 {
-  const bounds = new Box3();
-  for (const node of nodes) bounds.union(node.box);
-  return bounds;
-}
-
-/** The box around shapes, along the axes of `frame`, which has no scale. */
-export function boundsIn(frame: Matrix4, shapes: ShapedNode[]): Box3 {
-  const inward = frame.clone().invert();
-  const [bounds, box, matrix] = [new Box3(), new Box3(), new Matrix4()];
-  for (const node of shapes) {
-    bounds.union(box.copy(node.look.shape.box).applyMatrix4(matrix.multiplyMatrices(inward, node.matrix)));
-  }
-  return bounds;
-}
-
-/** A node's axes, without its scale. */
-export function axesOf(node: SceneNode): Matrix4 {
-  return new Matrix4().extractRotation(node.matrix);
 }

@@ -1,74 +1,94 @@
-// Which walls and ceilings stand between the eye and the inside of their room, by the rules of render/cutaway.py.
-import { type Box3, Matrix4, Vector3 } from "three";
-import { axesOf, boundsIn, boundsOf, type Model, type SceneNode } from "./model";
+import { Box3, Vector3 } from "three";
+import type { Point, RoomRecord } from "../protocol";
+import type { SceneNode } from "./node";
 
-const SHELL = ["wall", "ceiling", "floor"];
-const OPENINGS = ["door", "window"];
-const DOOR_REACH = 0.03; // of a wall's height: how far from its face a door may hang
+const SLAB = 0.05;
+const SUNK = 0.1;
 
-/** A wall or a ceiling, as a slab. */
-interface Screen {
-  normal: Vector3;
-  middle: number;
-  half: number;
-  roomCentre: Vector3;
-  /** Its own shapes, and those of its doors and windows. */
-  shapes: number[];
+export interface Face {
+  room: Room;
+  middle: Vector3;
+  inward: Vector3;
+  length: number;
 }
 
-export function shapesRooms(node: SceneNode): boolean {
-  return node.tags.some((tag) => SHELL.includes(tag) || OPENINGS.includes(tag));
+export interface Room {
+  id: number;
+  name: string;
+  level: number;
+  area: number;
+  /** The inner faces of its walls, at the height of its floor. */
+  outline: Vector3[];
+  /** From its floor to its ceiling. */
+  box: Box3;
 }
 
+/** The server's model of the rooms, in the page's coordinates. */
 export class Rooms {
-  private readonly screens: Screen[] = [];
+  readonly all: Room[] = [];
+  /** Lowest first. */
+  readonly levels: number[];
+  private readonly faces = new Map<number, Face[]>();
+  private readonly openings = new Map<number, { wall: number | null; along: Vector3 }>();
 
-  /** A room is the walls, floors and ceilings that share a parent. A wall that stands alone has only the scene. */
-  constructor(model: Model, tagged: SceneNode[], scene: Box3) {
-    const rooms = new Map<number | null, SceneNode[]>();
-    const openings: { centre: Vector3; shapes: number[] }[] = [];
-    for (const node of tagged) {
-      const shapes = model.covered(node);
-      if (!shapes.length) continue;
-      if (!node.tags.some((tag) => SHELL.includes(tag))) {
-        openings.push({ centre: boundsOf(shapes).getCenter(new Vector3()), shapes: shapes.map(({ id }) => id) });
-      } else if (!rooms.get(node.parent)?.push(node)) rooms.set(node.parent, [node]);
-    }
-    const point = new Vector3();
-    for (const members of rooms.values()) {
-      const room = members.length > 1 ? boundsOf(members.flatMap((node) => model.covered(node))) : scene;
-      for (const node of members.filter(({ tags }) => !tags.includes("floor"))) {
-        const isCeiling = node.tags.includes("ceiling");
-        const axes = isCeiling ? new Matrix4() : axesOf(node);
-        const shapes = model.covered(node);
-        const box = boundsIn(axes, shapes);
-        const size = box.getSize(new Vector3()).toArray();
-        const thin = isCeiling ? 1 : size.indexOf(Math.min(...size));
-        const thickness = size[thin] as number;
-        const middle = box.getCenter(point).getComponent(thin);
-        const inward = axes.clone().invert();
-        box.expandByVector(point.set(0, 0, 0).setComponent(thin, thickness / 2 + DOOR_REACH * size[1]));
-        const held = openings.filter(({ centre }) => box.containsPoint(point.copy(centre).applyMatrix4(inward)));
-        this.screens.push({
-          normal: new Vector3().setFromMatrixColumn(axes, thin),
-          middle,
-          half: thickness / 2,
-          roomCentre: room.getCenter(new Vector3()),
-          shapes: [...shapes.map(({ id }) => id), ...(isCeiling ? [] : held.flatMap((opening) => opening.shapes))],
-        });
+  constructor(nodes: Iterable<SceneNode>, origin: Vector3) {
+    for (const { id, details } of nodes) {
+      const { name, level, area, floor, ceiling, outline, faces, openings } = details.room as RoomRecord;
+      const placed = ([x, z]: Point) => new Vector3(x, floor, z).sub(origin);
+      const corners = outline.map(placed);
+      const room = { id, name: details.label ?? name, level, area, outline: corners, box: new Box3() };
+      room.box.setFromPoints(corners).max.y = ceiling;
+      this.all.push(room);
+      for (const [wall, start, end] of faces) {
+        const [from, to] = [placed(start), placed(end)];
+        const inward = new Vector3(from.z - to.z, 0, to.x - from.x).normalize();
+        const face = { room, inward, length: from.distanceTo(to), middle: from.lerp(to, 0.5) };
+        this.faces.set(wall, [...this.facesOf(wall), face]);
       }
+      for (const [opening, wall, [x, z]] of openings) this.openings.set(opening, { wall, along: new Vector3(x, 0, z) });
     }
+    this.levels = [...new Set(this.all.map((room) => room.level))].sort((a, b) => a - b);
   }
 
-  get exist(): boolean {
-    return this.screens.length > 0;
+  facesOf(wall: number): Face[] {
+    return this.faces.get(wall) ?? [];
   }
 
-  inTheWay(eye: Vector3): Set<number> {
-    const hiding = this.screens.filter(({ normal, middle, half, roomCentre }) => {
-      const inside = normal.dot(roomCentre) - middle;
-      return Math.abs(inside) > half && Math.sign(inside) * (normal.dot(eye) - middle) < half;
-    });
-    return new Set(hiding.flatMap((screen) => screen.shapes));
+  openingsIn(wall: number): number[] {
+    return [...this.openings].flatMap(([id, opening]) => (opening.wall === wall ? id : []));
   }
+
+  directionOf(opening: number): Vector3 | undefined {
+    return this.openings.get(opening)?.along;
+  }
+
+  /** Of rooms within rooms, the smallest. */
+  at(point: Vector3): Room | undefined {
+    const around = this.all.filter(
+      ({ box, outline }) => point.y > box.min.y - SUNK && point.y < box.max.y && holds(outline, point),
+    );
+    return around.sort((a, b) => a.area - b.area)[0];
+  }
+
+  on(level: number | null): Room[] {
+    return this.all.filter((room) => level === null || room.level === level);
+  }
+
+  floorOf(level: number | null): number {
+    const floors = this.on(level).map(({ box }) => box.min.y);
+    return floors.length ? Math.min(...floors) : 0;
+  }
+
+  /** Just under a level's ceilings. What begins higher belongs to the next. */
+  topOf(level: number | null): number {
+    return level === null ? Infinity : Math.min(...this.on(level).map(({ box }) => box.max.y - SLAB));
+  }
+}
+
+function holds(outline: Vector3[], { x, z }: Vector3): boolean {
+  const crossed = outline.filter((a, at) => {
+    const b = outline.at(at - 1) as Vector3;
+    return a.z > z !== b.z > z && x < a.x + ((z - a.z) * (b.x - a.x)) / (b.z - a.z);
+  });
+  return crossed.length % 2 === 1;
 }

@@ -10,7 +10,6 @@ import {
   Vector2,
   Vector3,
 } from "three";
-import { TO_SUN } from "./studio";
 
 const REACH = 1.7; // of the distance to what is looked at
 /** Pushed back, so that a floor whose top is at 0 covers it. */
@@ -80,10 +79,10 @@ export class Ground {
   }
 
   /** Looks for shadows only where those of `bounds` can fall, since each pixel of looking is costly. */
-  catchShadowsOf(bounds: Box3): void {
+  catchShadowsOf(bounds: Box3, toSun: Vector3): void {
     const area = bounds
       .clone()
-      .translate(TO_SUN.clone().multiplyScalar(-bounds.max.y / TO_SUN.y))
+      .translate(toSun.clone().multiplyScalar(-bounds.max.y / Math.max(toSun.y, 0.1)))
       .union(bounds);
     this.shadows.visible = bounds.max.y > 0;
     this.shadows.position.copy(area.getCenter(new Vector3())).setY(0);

@@ -10,7 +10,8 @@ import {
   Quaternion,
   Vector3,
 } from "three";
-import { axesOf, boundsIn, type Model, type SceneNode, type ShapedNode } from "../scene/model";
+import type { Model } from "../scene/model";
+import { axesOf, boundsIn, type SceneNode, type ShapedNode } from "../scene/node";
 import { Layer } from "./layer";
 
 const UNIT_EDGES = new EdgesGeometry(new BoxGeometry());

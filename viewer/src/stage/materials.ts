@@ -14,10 +14,11 @@ import {
   Texture,
   Vector2,
 } from "three";
-import type { TextureUse } from "../protocol";
+import { type TextureUse, texturesOf } from "../protocol";
 import type { Assets } from "../scene/assets";
-import type { ShapedNode } from "../scene/model";
-import { underSky } from "./studio";
+import type { ShapedNode } from "../scene/node";
+import { layPattern } from "./pattern";
+import { shade } from "./shading";
 
 const WRAPS = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
 const GLTF_NEAREST = 9728;
@@ -26,9 +27,19 @@ const GLTF_NEAREST = 9728;
 const originals = new WeakMap<ImageBitmap, Texture>();
 
 /** White, since each instance brings its own colour. */
-export function materialOf({ look, primitive }: ShapedNode, assets: Assets): Material {
+export function materialOf(node: ShapedNode, assets: Assets): Material {
+  const material = plainMaterialOf(node, assets);
+  const additions = [...(node.look.finish.unlit ? [] : [shade]), ...(node.details.projection ? [layPattern] : [])];
+  material.onBeforeCompile = (shader) => {
+    for (const add of additions) add(shader);
+  };
+  material.customProgramCacheKey = () => String(Boolean(node.details.projection));
+  return material;
+}
+
+function plainMaterialOf({ look, primitive }: ShapedNode, assets: Assets): Material {
   const { finish, shape } = look;
-  const use = (slot: TextureUse["slot"]) => finish.textures.find((texture) => texture.slot === slot);
+  const use = (slot: TextureUse["slot"]) => texturesOf(finish).find((texture) => texture.slot === slot);
   const map = (slot: TextureUse["slot"]) => textureOf(use(slot), assets);
   const blends = finish.alpha_mode === "blend";
   const common = {
@@ -47,7 +58,7 @@ export function materialOf({ look, primitive }: ShapedNode, assets: Assets): Mat
   if (finish.unlit) return new MeshBasicMaterial({ ...common, toneMapped: false });
   const metallicRoughness = map("metallic_roughness");
   const bumpiness = use("normal")?.strength ?? 1;
-  const material = new MeshStandardMaterial({
+  return new MeshStandardMaterial({
     ...common,
     flatShading: !shape.geometry.hasAttribute("normal"),
     roughness: finish.roughness,
@@ -62,8 +73,6 @@ export function materialOf({ look, primitive }: ShapedNode, assets: Assets): Mat
     aoMap: map("occlusion"),
     aoMapIntensity: use("occlusion")?.strength ?? 1,
   });
-  material.onBeforeCompile = underSky;
-  return material;
 }
 
 export function disposeMaterial(material: Material): void {

@@ -1,98 +1,68 @@
-import { Plane, Vector3 } from "three";
-import type { SceneNode } from "../scene/model";
-import type { Stage } from "./stage";
+const CLICK_PIXELS: Record<string, number> = { mouse: 4, pen: 8, touch: 14 };
 
-const CLICK_PIXELS = 4;
-/** Seen from lower than this, the ground is too thin to point at, so a drag goes only across the view. */
-const LOWEST_SINE = 0.12;
+/** A drag under way. */
+export interface Grip {
+  move(event: PointerEvent): void;
+  drop?(): void;
+  cancel?(): void;
+}
 
+/** What the pointer does in the picture. Whatever a tool leaves out, the camera gets. */
 export interface Gestures {
-  click(node: SceneNode | undefined, event: MouseEvent): void;
-  doubleClick(): void;
-  /** Whether pressing on this shape takes hold of it, rather than of the view. */
-  canDrag(node: SceneNode): boolean;
-  drag(offset: Vector3): void;
-  /** With null, the drag was called off. */
-  drop(offset: Vector3 | null): void;
+  click(event: PointerEvent): void;
+  doubleClick?(): void;
+  hover?(event: PointerEvent): void;
+  grab?(event: PointerEvent): Grip | undefined;
 }
 
-interface Press {
-  event: PointerEvent;
-  moved: boolean;
-  /** Where a shape was taken hold of, and the offset at that time: both are renewed when Shift changes. */
-  grip?: { point: Vector3; base: Vector3; lifts: boolean };
-  offset: Vector3;
-}
+/** Tells clicks and drags of things from the orbiting that is done with the same button. */
+export function watchPointer(canvas: HTMLElement, gestures: () => Gestures, holdCamera: (held: boolean) => void): void {
+  let press: { event: PointerEvent; moved: boolean; grip?: Grip } | null = null;
 
-/** Tells clicks and drags of objects from the orbiting that the rig does with the same button. */
-export function watchPointer(stage: Stage, gestures: Gestures): void {
-  const { canvas, rig } = stage;
-  let press: Press | null = null;
-
-  function release(offset: Vector3 | null): void {
-    if (press?.grip && press.moved) gestures.drop(offset);
+  function release(how: "drop" | "cancel"): void {
+    if (press?.moved) press.grip?.[how]?.();
+    if (press?.grip) holdCamera(false);
     press = null;
-    rig.controls.enabled = true;
   }
 
-  // Captured, to come before the rig.
+  // Captured, to come before the camera's controls.
   addEventListener(
     "pointerdown",
     (event) => {
-      release(null);
-      if (event.target !== canvas || event.button !== 0 || !event.isPrimary) return;
-      press = { event, moved: false, offset: new Vector3() };
-      const hit = stage.hitAt(event);
-      if (!hit || !gestures.canDrag(hit.node)) return;
-      press.grip = { point: hit.point, base: new Vector3(), lifts: event.shiftKey };
-      rig.controls.enabled = rig.automatic = false;
+      release("cancel");
+      const target = event.target as Element;
+      if ((target !== canvas && !target.closest(".handle")) || event.button !== 0 || !event.isPrimary) return;
+      press = { event, moved: false, grip: gestures().grab?.(event) };
+      if (!press.grip) return;
+      holdCamera(true);
       canvas.setPointerCapture(event.pointerId);
     },
     { capture: true },
   );
 
   addEventListener("pointermove", (event) => {
+    if (!press && event.target === canvas) gestures().hover?.(event);
     if (press?.event.pointerId !== event.pointerId) return;
-    press.moved ||= Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY) > CLICK_PIXELS;
-    if (!press.grip || !press.moved) return;
-    const { point, base, lifts } = press.grip;
-    const step = stepTo(stage, event, point, lifts);
-    if (step) press.offset.copy(base).add(step);
-    if (event.shiftKey !== lifts) {
-      const held = point.clone().add(press.offset).sub(base);
-      const under = stage.casterAt(event).ray.closestPointToPoint(held, new Vector3());
-      press.grip = { point: under, base: press.offset.clone(), lifts: event.shiftKey };
-    }
-    gestures.drag(press.offset);
+    const distance = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
+    press.moved ||= distance > (CLICK_PIXELS[event.pointerType] ?? 4);
+    if (press.moved) press.grip?.move(event);
   });
 
   addEventListener("pointerup", (event) => {
     if (press?.event.pointerId !== event.pointerId) return;
-    if (!press.moved) gestures.click(stage.hitAt(event)?.node, event);
-    release(press.offset);
+    const isClick = !press.moved && press.event.target === canvas;
+    release("drop");
+    if (isClick) gestures().click(event);
   });
-  addEventListener("pointercancel", () => release(null));
+  addEventListener("pointercancel", () => release("cancel"));
   addEventListener(
     "keydown",
     (event) => {
       if (event.key !== "Escape" || !press?.grip) return;
       event.stopPropagation();
-      release(null);
+      release("cancel");
     },
     { capture: true },
   );
-  canvas.addEventListener("dblclick", () => gestures.doubleClick());
-}
-
-/** From `point` to under the pointer, level or with `lifts` straight up, in round steps. Null beyond the horizon. */
-function stepTo(stage: Stage, event: MouseEvent, point: Vector3, lifts: boolean): Vector3 | null {
-  const { ray } = stage.casterAt(event);
-  const sight = point.clone().sub(ray.origin);
-  const reach = sight.length();
-  const level = !lifts && Math.abs(sight.y) > LOWEST_SINE * reach;
-  const normal = level ? new Vector3(0, 1, 0) : sight.setY(0).normalize();
-  const step = ray.intersectPlane(new Plane().setFromNormalAndCoplanarPoint(normal, point), new Vector3())?.sub(point);
-  if (!step || step.length() > 10 * reach) return null;
-  const unit = 10 ** Math.floor(Math.log10(reach / 250));
-  return (lifts ? step.set(0, step.y, 0) : step.setY(0)).divideScalar(unit).round().multiplyScalar(unit);
+  canvas.addEventListener("dblclick", () => gestures().doubleClick?.());
 }

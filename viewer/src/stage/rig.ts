@@ -1,5 +1,18 @@
-import { Box3, MathUtils, Matrix4, PerspectiveCamera, Sphere, Spherical, Vector3 } from "three";
+import {
+  Box3,
+  MathUtils,
+  Matrix4,
+  MOUSE,
+  PerspectiveCamera,
+  Raycaster,
+  Sphere,
+  Spherical,
+  TOUCH,
+  Vector2,
+  Vector3,
+} from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { cornersOf } from "../scene/node";
 
 export const VIEWS = {
   iso: new Vector3(0.62, 0.56, 0.85),
@@ -8,10 +21,22 @@ export const VIEWS = {
   top: new Vector3(0, 1, 1e-4),
 };
 
-const FIELD_OF_VIEW = 35;
+/** With `eye`, the camera stands in the scene and turns on the spot. A plan is a view so narrow that it is parallel. */
+export type RigMode = keyof typeof FIELDS_OF_VIEW;
+
+/** A point of the window. */
+export interface Place {
+  clientX: number;
+  clientY: number;
+}
+
+const FIELDS_OF_VIEW = { orbit: 35, plan: 0.5, eye: 62 };
 const FILL = 0.84;
-const FLIGHT_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 320;
+export const MOTION_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 320;
 const EMPTY_STAGE = new Box3(new Vector3(-2, 0, -2), new Vector3(2, 1, 2));
+/** Of the range. A hand that clicks moves the camera less than this. */
+const TREMBLE = 0.04;
+const EYE_RANGE = 4;
 
 interface Pose {
   target: Vector3;
@@ -20,26 +45,32 @@ interface Pose {
 
 /** The camera: orbit, pan, zoom and framing. */
 export class Rig {
-  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
-  readonly controls: OrbitControls;
+  readonly camera = new PerspectiveCamera(FIELDS_OF_VIEW.orbit);
+  mode: RigMode = "orbit";
   /** Until the person takes the view over, it keeps the whole scene in sight. */
   automatic = true;
+  private readonly controls: OrbitControls;
   private framed: Sphere | null = null;
   private flight: { from: Pose; to: Pose; start: number } | null = null;
+  private grabbedAt: Vector3 | null = null;
 
   constructor(
-    canvas: HTMLCanvasElement,
+    private readonly canvas: HTMLCanvasElement,
     private readonly redraw: () => void,
   ) {
     this.camera.position.copy(VIEWS.iso);
     this.controls = new OrbitControls(this.camera, canvas);
-    this.controls.zoomToCursor = true;
-    this.controls.minDistance = 1e-5;
-    this.controls.maxDistance = 1e8;
-    this.controls.addEventListener("change", redraw);
+    Object.assign(this.controls, { zoomToCursor: true, minDistance: 1e-5, maxDistance: 1e9 });
     this.controls.addEventListener("start", () => {
-      this.automatic = false;
-      this.flight = null;
+      this.grabbedAt = this.camera.position.clone();
+    });
+    this.controls.addEventListener("change", () => {
+      if ((this.grabbedAt?.distanceTo(this.camera.position) ?? 0) > TREMBLE * this.range) this.takeOver();
+      redraw();
+    });
+    this.controls.addEventListener("end", () => {
+      this.grabbedAt = null;
+      redraw();
     });
   }
 
@@ -47,8 +78,53 @@ export class Rig {
     return this.controls.target;
   }
 
-  get distance(): number {
-    return this.camera.position.distanceTo(this.target);
+  /** How far off what is looked at seems: its distance, if the view were as wide as when orbiting. */
+  get range(): number {
+    return (this.distance * slopeOf(this.camera.fov)) / slopeOf(FIELDS_OF_VIEW.orbit);
+  }
+
+  get isFlying(): boolean {
+    return this.flight !== null;
+  }
+
+  get isStill(): boolean {
+    return !this.flight && !this.grabbedAt;
+  }
+
+  /** The middle of the picture. */
+  get middle(): Place {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    return { clientX: left + width / 2, clientY: top + height / 2 };
+  }
+
+  /** The next `frame` or `stand` puts the camera where it belongs. */
+  setMode(mode: RigMode): void {
+    if (mode !== this.mode) this.framed = this.flight = null;
+    this.mode = mode;
+    this.camera.fov = FIELDS_OF_VIEW[mode];
+    this.controls.enableRotate = mode === "orbit";
+    this.controls.mouseButtons.LEFT = mode === "plan" ? MOUSE.PAN : MOUSE.ROTATE;
+    this.controls.touches.ONE = mode === "plan" ? TOUCH.PAN : TOUCH.ROTATE;
+    this.hold(false);
+  }
+
+  /** While it is held, the pointer does not move it. */
+  hold(held: boolean): void {
+    this.controls.enabled = !held && this.mode !== "eye";
+  }
+
+  casterAt({ clientX, clientY }: Place): Raycaster {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    const caster = new Raycaster();
+    caster.setFromCamera(
+      new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height),
+      this.camera,
+    );
+    return caster;
+  }
+
+  metresAPixel(at: Vector3): number {
+    return (2 * slopeOf(this.camera.fov) * this.camera.position.distanceTo(at)) / this.canvas.clientHeight;
   }
 
   resize(aspect: number, bounds: Box3): void {
@@ -67,17 +143,15 @@ export class Rig {
   }
 
   /** Moves to where `bounds` fills the view, seen from `direction` or else from the present one. */
-  frame(bounds: Box3, direction?: Vector3): void {
+  frame(bounds: Box3, direction = this.mode === "plan" ? VIEWS.top : undefined): void {
     const from = this.pose();
     const back = (direction?.clone() ?? new Vector3().setFromSpherical((this.flight?.to ?? from).offset)).normalize();
-    const box = bounds.isEmpty() ? EMPTY_STAGE : bounds;
     const sphere = sphereOf(bounds);
     const toView = new Matrix4().lookAt(back, new Vector3(), this.camera.up).transpose();
-    const slope = FILL * Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
+    const slope = FILL * slopeOf(this.camera.fov);
     let distance = 1.2 * sphere.radius;
-    for (let corner = 0; corner < 8; corner++) {
-      const side = (bit: number) => (corner & bit ? box.max : box.min);
-      const { x, y, z } = new Vector3(side(1).x, side(2).y, side(4).z).sub(sphere.center).applyMatrix4(toView);
+    for (const corner of cornersOf(bounds.isEmpty() ? EMPTY_STAGE : bounds)) {
+      const { x, y, z } = corner.sub(sphere.center).applyMatrix4(toView);
       distance = Math.max(distance, z + Math.abs(y) / slope, z + Math.abs(x) / (slope * this.camera.aspect));
     }
     const to = { target: sphere.center, offset: new Spherical().setFromVector3(back.multiplyScalar(distance)) };
@@ -87,34 +161,72 @@ export class Rig {
     this.redraw();
   }
 
+  stand(eye: Vector3, direction: Vector3): void {
+    this.takeOver();
+    this.camera.position.copy(eye);
+    this.camera.lookAt(this.target.copy(eye).addScaledVector(direction, EYE_RANGE));
+    this.redraw();
+  }
+
+  /** Carries the camera along, with what it looks at. */
+  carry(by: Vector3): void {
+    for (const point of [this.camera.position, this.target, this.flight?.to.target, this.grabbedAt]) point?.add(by);
+    this.redraw();
+  }
+
+  /** For the keys: so many steps to the right and up, around the target or across a plan, and so many closer. */
+  step(right: number, up: number, closer: number): void {
+    const { target, offset } = this.flight?.to ?? this.pose();
+    this.takeOver();
+    offset.radius *= 0.8 ** closer;
+    if (this.mode === "plan") target.add(new Vector3(right, 0, -up).multiplyScalar(this.range / 20));
+    else offset.set(offset.radius, offset.phi - 0.13 * up, offset.theta + 0.13 * right).makeSafe();
+    this.flight = { from: this.pose(), to: { target, offset }, start: Number.NEGATIVE_INFINITY };
+    this.redraw();
+  }
+
   /** Readies the camera for a frame of a scene within `bounds`. */
   advance(bounds: Box3): void {
+    const { camera } = this;
     if (this.flight) {
       const { from, to, start } = this.flight;
-      const share = MathUtils.smootherstep(performance.now() - start + 1, 0, FLIGHT_MS);
+      const share = MathUtils.smootherstep(performance.now() - start + 1, 0, MOTION_MS);
       const between = (key: "phi" | "theta") => MathUtils.lerp(from.offset[key], to.offset[key], share);
       const radius = from.offset.radius * (to.offset.radius / from.offset.radius) ** share;
       this.target.lerpVectors(from.target, to.target, share);
-      this.camera.position.setFromSphericalCoords(radius, between("phi"), between("theta")).add(this.target);
-      this.camera.lookAt(this.target);
+      camera.position.setFromSphericalCoords(radius, between("phi"), between("theta")).add(this.target);
+      camera.lookAt(this.target);
       if (share === 1) this.flight = null;
       else this.redraw();
     }
     const { center, radius } = sphereOf(bounds);
-    const eye = this.camera.position;
-    this.camera.near = this.distance / 50;
-    this.camera.far = Math.max(1.1 * (eye.distanceTo(center) + radius), 4 * (this.distance + Math.abs(this.target.y)));
-    this.camera.updateProjectionMatrix();
+    const overTheScene = this.mode === "plan" ? 0.95 * (camera.position.y - center.y - radius) : 0;
+    camera.near = Math.max(this.distance / 50, overTheScene);
+    camera.far = Math.max(
+      1.1 * (camera.position.distanceTo(center) + radius),
+      this.distance + 3 * this.range + 4 * Math.abs(this.target.y),
+    );
+    camera.updateProjectionMatrix();
+    camera.updateMatrixWorld();
   }
 
-  get isFlying(): boolean {
-    return this.flight !== null;
+  private get distance(): number {
+    return this.camera.position.distanceTo(this.target);
+  }
+
+  private takeOver(): void {
+    this.automatic = false;
+    this.flight = null;
   }
 
   private pose(): Pose {
     const offset = new Spherical().setFromVector3(this.camera.position.clone().sub(this.target));
     return { target: this.target.clone(), offset };
   }
+}
+
+function slopeOf(fieldOfView: number): number {
+  return Math.tan(MathUtils.degToRad(fieldOfView / 2));
 }
 
 function sphereOf(bounds: Box3): Sphere {

@@ -1,123 +1,136 @@
-import { Box3, Matrix4, NeutralToneMapping, Raycaster, Scene, Vector2, type Vector3, WebGLRenderer } from "three";
+import { type Box3, Matrix4, NeutralToneMapping, Plane, Scene, Vector3, WebGLRenderer } from "three";
 import type { Assets } from "../scene/assets";
-import { boundsOf, type Model, type SceneNode, type ShapedNode } from "../scene/model";
-import { Rooms, shapesRooms } from "../scene/rooms";
+import type { Model } from "../scene/model";
+import { type SceneNode, UP } from "../scene/node";
+import { isOpening, isWall } from "../scene/structure";
+import { Signal } from "../signal";
+import { Drawings } from "./drawings";
 import { Ground } from "./ground";
-import { Layer } from "./layer";
+import { Lighting } from "./lighting";
 import { coat, Marks } from "./marks";
-import { materialOf } from "./materials";
 import { type Hit, pick } from "./pick";
-import { Rig } from "./rig";
-import { Studio } from "./studio";
+import { Pins } from "./pins";
+import { type Place, Rig } from "./rig";
+import { Shapes } from "./shapes";
+import { Sight } from "./sight";
+import { Sun } from "./sun";
 
 /** Shadows draw everything a second time. */
 const MOST_TRIANGLES_WITH_SHADOWS = 1_000_000;
-const FAINTEST_WITH_SHADOW = 0.7;
 const BLUE = "#2f7df6";
 const RED = "#f0282d";
 
 /** The 3D picture. It draws only when something has changed. */
 export class Stage {
   readonly rig: Rig;
-  /** Around all that is drawn. */
-  bounds = new Box3();
+  readonly sight: Sight;
+  readonly shapes: Shapes;
+  readonly lighting: Lighting;
+  readonly pins: Pins;
+  readonly drawings = new Drawings(() => this.redraw());
+  readonly drawn = new Signal();
   /** The side of the grid's cells, in metres. */
   cell = 1;
-  ondraw = () => {};
+  /** How the selection is shown moved, during a drag. */
+  shift = new Matrix4();
 
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
-  private readonly studio = new Studio(this.scene);
+  private readonly sun = new Sun(this.scene);
   private readonly ground = new Ground();
-  private readonly solids: Layer;
   private readonly selection = new Marks(BLUE, coat(BLUE, 0.16));
   private readonly problems = new Marks(RED, coat(RED, 0.8, true));
-  private readonly drawn = new Map<number, ShapedNode>();
-  private readonly roomPieces = new Map<number, SceneNode>();
-  private rooms: Rooms | null = null;
-  private cutAway = new Set<number>();
-  private cutsAway = true;
-  private shifted = new Map<number, Matrix4>();
   private shadowsStale = true;
   private isDue = false;
 
   /** Throws in a browser without WebGL 2. */
   constructor(
     readonly canvas: HTMLCanvasElement,
+    overlay: HTMLElement,
     private readonly model: Model,
     assets: Assets,
   ) {
     // The kept buffer lets a person copy or save the picture.
     this.renderer = new WebGLRenderer({ canvas, alpha: true, antialias: true, preserveDrawingBuffer: true });
     this.renderer.toneMapping = NeutralToneMapping;
-    this.renderer.shadowMap.enabled = true;
+    this.renderer.shadowMap.enabled = this.renderer.localClippingEnabled = true;
     this.rig = new Rig(canvas, () => this.redraw());
-    this.solids = new Layer({
-      key: (node) => `${node.primitive === "plane"} ${node.look.finishKey}`,
-      material: (node) => materialOf(node, assets),
-      castsShadow: (node) => this.castsShadow(node),
-      lifelike: true,
-    });
-    const parts = [this.ground, this.solids, this.problems, this.selection];
+    this.sight = new Sight(model);
+    this.shapes = new Shapes(model, this.sight, assets);
+    this.lighting = new Lighting(model, this.sun);
+    this.pins = new Pins(overlay, () => this.redraw());
+    const parts = [this.ground, this.shapes, this.drawings, this.problems, this.selection];
     this.scene.add(...parts.map((part) => part.group));
+    this.selection.group.matrixAutoUpdate = false;
     new ResizeObserver(() => this.resize()).observe(canvas);
     canvas.addEventListener("webglcontextrestored", () => this.redraw(true));
     this.resize();
   }
 
-  get hasRooms(): boolean {
-    return this.rooms?.exist ?? false;
+  get bounds(): Box3 {
+    return this.shapes.bounds;
   }
 
-  update(touched: Iterable<number>): void {
-    for (const id of touched) {
-      const node = this.model.nodes.get(id);
-      const isRoomPiece = node !== undefined && (shapesRooms(node) || shapesRooms(this.model.owner(node)));
-      if (this.roomPieces.delete(id) || isRoomPiece) this.rooms = null;
-      if (isRoomPiece) this.roomPieces.set(id, node);
-      if (node && this.model.isDrawn(node)) this.drawn.set(id, node);
-      else this.drawn.delete(id);
-      this.place(id);
-    }
-    this.bounds = boundsOf(this.drawn.values());
-    this.rooms ??= new Rooms(this.model, [...this.roomPieces.values()].filter(shapesRooms), this.bounds);
+  /** The height of the floor that the person is working on. */
+  get floor(): number {
+    return this.sight.level === null ? 0 : this.model.rooms.floorOf(this.sight.level);
+  }
+
+  update(touched: Set<number>): void {
+    this.shapes.notice(touched);
+    this.sight.notice(touched, this.bounds);
+    if (this.sight.settleLevel()) this.shapes.place(this.shapes.drawn.keys());
+    this.shapes.place(touched);
     this.rig.keepInSight(this.bounds);
     this.redraw(true);
   }
 
-  mark(selected: SceneNode[], troubled: SceneNode[]): void {
-    this.selection.show(this.model, selected);
-    this.problems.show(this.model, troubled);
-    this.redraw();
-  }
-
-  setCutaway(on: boolean): void {
-    this.cutsAway = on;
-    this.redraw();
-  }
-
-  /** Shows nodes and the selection's marks moved by `offset`, in place of those that were shown so before. */
-  preview(nodes: SceneNode[], offset: Vector3): void {
-    const before = this.shifted;
-    const shift = new Matrix4().makeTranslation(offset);
-    this.shifted = new Map(nodes.map((node) => [node.id, shift.clone().multiply(node.matrix)]));
-    for (const id of new Set([...before.keys(), ...this.shifted.keys()])) this.place(id);
-    this.selection.group.position.copy(offset);
-    this.problems.group.visible = !nodes.length;
+  /** Shows the scene up to a level, and perhaps as a plan. */
+  slice(level: number | null, isPlan: boolean): void {
+    if (level === this.sight.level && isPlan === this.sight.isPlan) return;
+    Object.assign(this.sight, { level, isPlan });
+    this.sight.settleLevel();
+    this.shapes.place(this.shapes.drawn.keys());
     this.redraw(true);
   }
 
-  casterAt({ clientX, clientY }: MouseEvent): Raycaster {
-    const { left, top, width, height } = this.canvas.getBoundingClientRect();
-    const caster = new Raycaster();
-    const at = new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height);
-    caster.setFromCamera(at, this.rig.camera);
-    return caster;
+  markSelected(nodes: SceneNode[]): void {
+    this.selection.show(this.model, nodes);
+    this.redraw();
   }
 
-  hitAt(event: MouseEvent): Hit | undefined {
-    const shapes = [...this.drawn.values()].filter((node) => !this.cutAway.has(node.id));
-    return pick(this.casterAt(event), shapes);
+  markTroubled(nodes: SceneNode[]): void {
+    const shown = nodes.filter((node) => !this.sight.isAbove(node));
+    this.problems.show(this.model, shown);
+    this.redraw();
+  }
+
+  /** Shows nodes and the selection's marks moved by `shift`, in place of those that were shown so before. */
+  preview(ids: number[], shift = new Matrix4()): void {
+    this.shift = this.selection.group.matrix = shift;
+    this.shapes.preview(ids, shift);
+    this.problems.group.visible = !ids.length;
+    this.redraw(true);
+  }
+
+  hitAt(place: Place): Hit | undefined {
+    const { sight, model } = this;
+    const caster = this.rig.casterAt(place);
+    const seen = (accepts: (owner: SceneNode, hit: Hit) => boolean) =>
+      pick(caster, this.shapes.drawn.values(), (hit) => {
+        const manner = sight.mannerOf(hit.node);
+        return (manner === "solid" || manner === "section") && accepts(model.owner(hit.node), hit);
+      });
+    if (!sight.isPlan) return seen(() => true);
+    return (
+      seen((owner, { point }) => isOpening(owner) && point.y > this.floor) ??
+      seen((owner, { point }) => !isWall(owner) || point.y <= sight.cutHeight)
+    );
+  }
+
+  /** Where the line of sight meets the level plane at a height. Null beyond the horizon. */
+  levelAt(place: Place, height = this.floor): Vector3 | null {
+    return this.rig.casterAt(place).ray.intersectPlane(new Plane(UP, -height), new Vector3());
   }
 
   redraw(shapesChanged = false): void {
@@ -131,41 +144,25 @@ export class Stage {
   }
 
   private draw(): void {
-    const { rig, studio } = this;
-    rig.advance(this.bounds);
-    this.cutRooms();
-    this.solids.commit();
-    this.cell = this.ground.follow(rig.target, rig.distance, this.model.origin);
-    studio.sun.castShadow = this.solids.triangles <= MOST_TRIANGLES_WITH_SHADOWS;
-    const casters = this.bounds.clone().translate(this.selection.group.position).union(this.bounds);
-    this.ground.catchShadowsOf(casters);
-    studio.aim(casters, rig.target, rig.distance, this.shadowsStale);
+    const { rig, sun, sight, shapes, bounds } = this;
+    rig.advance(bounds);
+    const changed = sight.lookFrom(
+      rig.camera.position,
+      rig.mode === "eye",
+      rig.isStill ? shapes.drawn.values() : undefined,
+    );
+    shapes.place(changed);
+    shapes.commit();
+    this.lighting.apply(rig.target, (node) => !sight.isAbove(node));
+    this.cell = this.ground.follow(rig.target, rig.range, this.model.origin);
+    sun.light.castShadow = shapes.triangles <= MOST_TRIANGLES_WITH_SHADOWS;
+    const casters = bounds.clone().translate(new Vector3().setFromMatrixPosition(this.shift)).union(bounds);
+    this.ground.catchShadowsOf(casters, sun.toward);
+    sun.aim(casters, rig.target, rig.range, this.shadowsStale || changed.length > 0);
     this.shadowsStale = false;
     this.renderer.render(this.scene, rig.camera);
-    this.ondraw();
-  }
-
-  private cutRooms(): void {
-    const before = this.cutAway;
-    this.cutAway = (this.cutsAway && this.rooms?.inTheWay(this.rig.camera.position)) || new Set();
-    for (const id of [...before, ...this.cutAway]) {
-      if (before.has(id) === this.cutAway.has(id)) continue;
-      this.place(id);
-      this.shadowsStale = true;
-    }
-  }
-
-  private place(id: number): void {
-    const node = this.drawn.get(id);
-    if (node && !this.cutAway.has(id)) this.solids.set(node, this.shifted.get(id));
-    else this.solids.delete(id);
-  }
-
-  /** A room lets the sun in. */
-  private castsShadow(node: ShapedNode): boolean {
-    const { alpha_mode, opacity } = node.look.finish;
-    const isClear = alpha_mode === "blend" && opacity < FAINTEST_WITH_SHADOW;
-    return !isClear && !this.model.isTagged(node, "wall") && !this.model.isTagged(node, "ceiling");
+    this.pins.draw(rig.camera);
+    this.drawn.emit();
   }
 
   private resize(): void {

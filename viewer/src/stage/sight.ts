@@ -1,0 +1,111 @@
+import { type Box3, Raycaster, type Vector3 } from "three";
+import { Cutaway } from "../scene/cutaway";
+import type { Model } from "../scene/model";
+import { centreOf, cornersOf, positionOf, type SceneNode, type ShapedNode } from "../scene/node";
+import { isOpening, isWall, shapesRooms } from "../scene/structure";
+import { hits } from "./pick";
+
+/** A `ghost` is faint and lets clicks through. A `section` is a wall, door or window as a plan shows it. */
+export type Manner = "solid" | "ghost" | "section" | "absent";
+
+const PLAN_CUT = 1.2;
+const SIGHT_LINE_INSET = 0.25;
+const MOST_GHOSTS = 400;
+
+/** Decides what must give way so that the person sees what they are looking at. */
+export class Sight {
+  cutsAway = true;
+  isPlan = false;
+  /** The highest level that is shown. With null, all are. */
+  level: number | null = null;
+  /** The objects that nothing may hide. */
+  focus: number[] = [];
+  private top = Infinity;
+  private floor = 0;
+  private readonly roomPieces = new Map<number, SceneNode>();
+  private cutaway: Cutaway | null = null;
+  private cutAway = new Set<number>();
+  private ghosts = new Set<number>();
+
+  constructor(private readonly model: Model) {}
+
+  get canCutAway(): boolean {
+    return this.cutaway?.isPossible ?? false;
+  }
+
+  /** The height above which a plan shows nothing of a wall. */
+  get cutHeight(): number {
+    return Math.min(this.floor + PLAN_CUT, this.top);
+  }
+
+  notice(touched: Iterable<number>, scene: Box3): void {
+    for (const id of touched) {
+      const node = this.model.nodes.get(id);
+      const isPiece = node && (shapesRooms(node) || shapesRooms(this.model.owner(node)) || node.details.room);
+      if (this.roomPieces.delete(id) || isPiece) this.cutaway = null;
+      if (isPiece) this.roomPieces.set(id, node);
+    }
+    this.cutaway ??= new Cutaway(this.model, [...this.roomPieces.values()].filter(shapesRooms), scene);
+  }
+
+  /** Takes in a change of level or of the rooms. Returns whether any shape may now be drawn in another manner. */
+  settleLevel(): boolean {
+    const { rooms } = this.model;
+    if (this.level !== null && !rooms.levels.includes(this.level)) this.level = null;
+    if (this.isPlan) this.level ??= rooms.levels[0] ?? null;
+    const before = [this.top, this.floor].join();
+    [this.top, this.floor] = [rooms.topOf(this.level), rooms.floorOf(this.level)];
+    return before !== [this.top, this.floor].join();
+  }
+
+  mannerOf(node: ShapedNode): Manner {
+    if (this.cutAway.has(node.id) || (node.box.min.y >= this.top && this.isAbove(node))) return "absent";
+    if (this.isPlan) {
+      const owner = this.model.owner(node);
+      if (owner.tags.includes("ceiling")) return "absent";
+      if ((isWall(owner) || isOpening(owner)) && node.box.max.y > this.floor + 0.01) return "section";
+    }
+    return this.ghosts.has(node.id) ? "ghost" : "solid";
+  }
+
+  /** Whether its object belongs to a level that is not shown. */
+  isAbove(node: SceneNode): boolean {
+    if (this.top === Infinity) return false;
+    const box = this.model.boundsOf([this.model.owner(node)]);
+    return (box.isEmpty() ? positionOf(node) : box.min).y >= this.top;
+  }
+
+  /** Returns the shapes whose manner has changed. Finding ghosts is slow, so it is done only when `shapes` are given. */
+  lookFrom(eye: Vector3, isInside: boolean, shapes?: Iterable<ShapedNode>): number[] {
+    const [cutAway, ghosts] = [this.cutAway, this.ghosts];
+    this.cutAway = (this.cutsAway && !isInside && !this.isPlan && this.cutaway?.inTheWay(eye)) || new Set();
+    if (!this.focus.length || isInside) this.ghosts = new Set();
+    else if (shapes) this.ghosts = this.hidingFocus(eye, shapes);
+    for (const node of this.model.existing(this.focus).filter(shapesRooms)) {
+      for (const { id } of this.model.covered(node)) this.cutAway.delete(id);
+    }
+    return [...differing(cutAway, this.cutAway), ...differing(ghosts, this.ghosts)];
+  }
+
+  private hidingFocus(eye: Vector3, shapes: Iterable<ShapedNode>): Set<number> {
+    const { model } = this;
+    const focus = model.boundsOf(model.existing(this.focus));
+    if (focus.isEmpty()) return new Set();
+    const own = new Set(model.subtrees(this.focus).map(({ id }) => id));
+    const between = focus.clone().expandByPoint(eye);
+    const near: ShapedNode[] = [];
+    for (const node of shapes) if (between.intersectsBox(node.box) && !own.has(node.id)) near.push(node);
+    const hiding = new Set<SceneNode>();
+    const middle = centreOf(focus);
+    for (const point of [middle, ...cornersOf(focus).map((corner) => corner.lerp(middle, SIGHT_LINE_INSET))]) {
+      const caster = new Raycaster(eye, point.clone().sub(eye).normalize());
+      caster.far = 0.999 * (caster.ray.intersectBox(focus, point)?.distanceTo(eye) ?? 0);
+      for (const { node } of hits(caster, near)) hiding.add(model.owner(node));
+    }
+    return new Set([...hiding].slice(0, MOST_GHOSTS).flatMap((owner) => model.covered(owner).map(({ id }) => id)));
+  }
+}
+
+function differing(a: Set<number>, b: Set<number>): number[] {
+  return [...a, ...b].filter((id) => a.has(id) !== b.has(id));
+}
