@@ -2,6 +2,7 @@
 
 from scenewright.components.access import Access
 from scenewright.components.building import Building, RoomPlan, Wall, WallOpening
+from scenewright.components.exchange import Element, Hole, Space
 from scenewright.components.gear import Camera, Light
 from scenewright.components.layout import Course, Zone
 from scenewright.components.notes import Copyright, Label
@@ -15,12 +16,15 @@ __all__ = [
     "Camera",
     "Copyright",
     "Course",
+    "Element",
+    "Hole",
     "Label",
     "Light",
     "Made",
     "Recipe",
     "RoomPlan",
     "Rounded",
+    "Space",
     "Unread",
     "Wall",
     "WallOpening",

@@ -50,6 +50,8 @@ FORMATS = {
     ".3mf": Format("three_mf.read:read", "three_mf.write:write", three_mf_schema.USUAL),
     ".step": Format("isolation:read_step"),
     ".stp": Format("isolation:read_step"),
+    ".ifc": Format("isolation:read_ifc", "ifc.write:write", Convention(1.0, "z")),
+    ".ifczip": Format("ifc.zipped:read"),
     ".csv": Format(write="tables.inventory:write", is_table=True),
     ".tsv": Format(is_table=True),
     ".xlsx": Format(is_table=True),
@@ -59,6 +61,12 @@ FORMATS = {
     ".dxf": Format(write="drawings.dxf:write"),
     ".zip": Format("native:read_zip", "native:write_zip"),
 }
+
+_EXTRAS = {"usd": "usd-core", "ifc": "ifcopenshell"}
+"""The folders that need the extra of their name, and its library."""
+
+_ZIP_READERS = ("native:read_zip", "ifc.zipped:read")
+"""What these unpack goes through `read` itself."""
 
 _SINGLE_PRECISION = ("gltf.", "usd.")
 """The writers whose vertices have 32 bits, while the positions of their nodes have 64."""
@@ -71,8 +79,9 @@ _SIGNATURES = {
     rb"\s*solid\b": (".stl",),
     rb"PXR-USDC": (".usdc", ".usd", ".usda"),
     rb"#usda": (".usda", ".usd", ".usdc"),
-    rb"PK\x03\x04": (".zip", ".usdz", ".xlsx", ".3mf"),
+    rb"PK\x03\x04": (".zip", ".usdz", ".xlsx", ".3mf", ".ifczip"),
     rb"\W{0,9}ISO-10303-21;(?!.*IFC)": (".step", ".stp"),
+    rb"\W{0,9}ISO-10303-21;.*FILE_SCHEMA\W*IFC": (".ifc",),
     rb"(?:[^\0]*\n)?v -?[0-9]": (".obj",),
     rb"\x89PNG": (".png",),
     rb"\xff\xd8\xff": (".jpg",),
@@ -137,7 +146,7 @@ def read(source: SourceFile) -> Forest:
         raise
     if not forest.nodes:
         raise SceneError(" ".join([f"{source.name} holds no objects.", *source.warnings.to_list()[:3]]), "bad_file")
-    if not forest.own and entry.read != "native:read_zip":  # What a zip holds has been through here.
+    if not forest.own and entry.read not in _ZIP_READERS:
         with np.errstate(all="ignore"), progress.stage(0.8, 1):
             face_outward(forest)
     forest.convention = forest.convention or entry.convention
@@ -162,9 +171,9 @@ def function(name: str, reference: str | None) -> Any:
     try:
         return getattr(importlib.import_module(f"{__package__}.{module}"), attribute)
     except ImportError:
-        if not module.startswith("usd."):
+        if (extra := module.partition(".")[0]) not in _EXTRAS:
             raise
-        raise missing_extra(name, "usd", "usd-core") from None
+        raise missing_extra(name, extra, _EXTRAS[extra]) from None
 
 
 def _check_ending(source: SourceFile) -> None:

@@ -32,6 +32,8 @@ class Forest:
         """The units and up axis, where the file itself states them."""
         self.own = False
         """Whether Scenewright wrote the file."""
+        self.is_building = False
+        """Whether its objects stay separate in any mode, since rooms are made of them."""
         self.definitions: Sequence[Definition] = ()
         """The kinds that the file defines."""
         self.copyright: str | None = None

@@ -1,4 +1,4 @@
-"""Reads USD and STEP in a process of their own: their libraries abort on some damaged files, and cannot be stopped."""
+"""Reads USD, STEP and IFC in a process of their own: their libraries abort on damaged files, and cannot be stopped."""
 
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -61,6 +61,12 @@ def read_usd(source: SourceFile) -> Forest:
     if find_spec("pxr") is None:
         raise missing_extra(source.name, "usd", "usd-core")
     return _read(source, _Reader("usd.read:read", "usd-core", limits.USD_PATIENCE_SECONDS))
+
+
+def read_ifc(source: SourceFile) -> Forest:
+    if find_spec("ifcopenshell") is None:
+        raise missing_extra(source.name, "ifc", "ifcopenshell")
+    return _read(source, _Reader("ifc.read:read", "ifcopenshell", limits.IFC_PATIENCE_SECONDS))
 
 
 def read_step(source: SourceFile) -> Forest:

@@ -18,6 +18,8 @@ USD_PATIENCE_SECONDS = 10.0
 """How long usd-core may go without progress. Each megabyte of the files adds a fifth."""
 STEP_PATIENCE_SECONDS = 60.0
 """The same for OpenCASCADE, which meshes a whole file without a word."""
+IFC_PATIENCE_SECONDS = 60.0
+"""The same for ifcopenshell, which reports after each element."""
 
 
 def check_limit(count: int, limit: int, noun: str, advice: str = "Simplify or split the model first.") -> None:

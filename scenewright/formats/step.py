@@ -8,16 +8,16 @@ import cascadio
 import orjson
 
 from scenewright import progress
-from scenewright.core.errors import SceneError, counted
+from scenewright.core.errors import SceneError
 from scenewright.formats.arrange import converted
 from scenewright.formats.conventions import METRES, Convention
 from scenewright.formats.forest import Forest
 from scenewright.formats.gltf import read as gltf
 from scenewright.formats.source import SourceFile
+from scenewright.formats.step_text import exchange_text, without_words
 
 # A facet strays at most this many millimetres from a curve, and turns at most this many radians.
 _DEVIATION, _ANGLE = 0.02, 0.2
-_QUOTED_OR_REMARK = re.compile(rb"'[^']*'|/\*.*?\*/", re.DOTALL)
 _OTHER_FILES = re.compile(rb"\b(DOCUMENT_FILE|DCMFL|PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS|PDWAD)\s*\(", re.I)
 _UNITS = {
     "in": rb"CONVERSION_BASED_UNIT\s*\(\s*'INCH",
@@ -47,22 +47,13 @@ def read(source: SourceFile) -> Forest:
 
 
 def _checked(source: SourceFile) -> bytes:
-    start = source.data.find(b"ISO-10303-21", 0, 4096)
-    if start < 0:
-        raise source.damaged("it does not begin with ISO-10303-21, as STEP does")
-    if b"END-ISO-10303-21" not in source.data:
-        raise source.damaged("it is cut short")
-    bare = _QUOTED_OR_REMARK.sub(b"", source.data)
-    if lost := len(set(re.findall(rb"#(\d+)", bare)) - set(re.findall(rb"#(\d+)\s*=", bare))):
-        source.warn(
-            f"{source.name} lacks {counted(lost, 'record')} that it refers to, so faces or parts may be missing."
-        )
-    if _OTHER_FILES.search(bare):  # OpenCASCADE would open them, wherever they are.
+    text = exchange_text(source, "STEP")
+    if _OTHER_FILES.search(without_words(text)):  # OpenCASCADE would open them, wherever they are.
         raise SceneError(
             f"{source.name} keeps its parts in other files, which are not read. Export it as one STEP file.",
             "unsupported",
         )
-    return source.data[start:]
+    return text
 
 
 def _tidied(glb: bytes) -> bytes:

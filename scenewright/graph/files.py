@@ -160,10 +160,11 @@ class FileMethods(GraphBase):
             return self._import(path, request)
 
     def _import(self, path: PathLike, request: ImportRequest) -> Import:
-        mode, wanted, position, fit = request.mode, request.name, request.position, request.fit
+        wanted, position, fit = request.name, request.position, request.fit
         source = sources.open_source(self.workspace, path, request)
         with stage(0, 0.8):
             forest = catalog.read(source)
+        mode = "scene" if forest.is_building else request.mode
         convention = (forest.convention or NATIVE).overridden(request.units, request.up)
         nodes = arrange.converted(forest, convention, fit)
         if request.origin == "base":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from scenewright.components import Zone
+from scenewright.components import Element, Zone
 from scenewright.core.node import KEEP_CLEAR, Node
 from scenewright.core.store import Store
 from scenewright.core.tree import Tree
@@ -65,6 +65,11 @@ def is_fixed(tree: Tree, node_id: int) -> bool:
     return FIXED in node.tags or any(
         FIXED in tree.nodes[above].tags and tree.nodes[above].primitive == "group" for above in tree.ancestors(node_id)
     )
+
+
+def is_built_in(node: Node) -> bool:
+    """A fixed element of an imported building. These run into each other by design, as rafters do into a roof."""
+    return FIXED in node.tags and node.get(Element) is not None
 
 
 def may_enter(tree: Tree, body: int, volume: int) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from scenewright.components.building import RoomPlan
+from scenewright.components.exchange import STOREY, Element, Space
 from scenewright.core.change import NodeChange
 from scenewright.core.node import Node
 from scenewright.core.store import Store
@@ -38,7 +39,26 @@ def _read(store: Store, owner: int | None, members: list[int]) -> list[Room]:
     """
     if owner is not None and (plan := store.nodes[owner].get(RoomPlan)):
         return [] if store.nodes[owner].part else [stated_rooms.read_room(store, owner, plan)]
+    if outlined := [one for one in members if store.nodes[one].get(Space)]:
+        from scenewright.spatial import spaces  # It needs shapely, which is slow to import.
+
+        return spaces.read_rooms(store, outlined, _storeys_with(store, owner) or [owner])
+    if any(
+        store.nodes[one].get(Space) for other in _storeys_with(store, owner) for one in store.children.get(other, ())
+    ):
+        return []  # A building that states its rooms has no others, such as within its foundations.
     return tagged_rooms.read_rooms(store, owner, members)
+
+
+def _storeys_with(store: Store, node_id: int | None) -> list[int]:
+    """For a storey of an imported building, all of its storeys."""
+
+    def is_storey(node: Node | None) -> bool:
+        return bool(node and (element := node.get(Element)) and element.ifc_class == STOREY)
+
+    if not is_storey(node := store.nodes.get(node_id or 0)) or node is None:
+        return []
+    return [one for one in sorted(store.children[node.parent]) if is_storey(store.nodes[one])]
 
 
 class Rooms:
@@ -130,6 +150,9 @@ class Rooms:
                 self._parents[node_id] = node.parent
                 self._members.setdefault(node.parent, set()).add(node_id)
         owners.update([other for owner in owners for other in stated_rooms.neighbours(store, owner)])
+        owners.update([other for owner in owners for other in _storeys_with(store, owner)])
+        bounded = (store.nodes.get(room.id) for node_id in stale for room in self.bounded_by(node_id))
+        owners.update(node.parent for node in bounded if node and node.get(Space))  # A whole storey may have gone.
         for owner in owners:
             self._read.pop(owner, None)
             is_room = owner in self._parents and bodies.ROOM in store.nodes[owner].tags

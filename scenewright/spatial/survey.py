@@ -106,7 +106,8 @@ class Survey:
         if roles.share_the_floor(self.index, body, boxes[body], other, boxes[other]):
             return None
         if body not in volumes and other not in volumes:
-            if terrain.may_join(self.store.nodes[body], self.store.nodes[other]):
+            pair = self.store.nodes[body], self.store.nodes[other]
+            if terrain.may_join(*pair) or all(map(bodies.is_built_in, pair)):
                 return None
             return Problem("overlap", (min(body, other), max(body, other)))
         solid, volume = (other, body) if body in volumes else (body, other)

@@ -7,7 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from manifold3d import CrossSection, JoinType, OpType
 
+from scenewright.components.building import placed_point
+from scenewright.components.exchange import Hole
 from scenewright.core.store import Store
+from scenewright.geometry import transform
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, centre, extent
 from scenewright.spatial import bodies
@@ -202,6 +205,8 @@ def _shared_edges(region: CrossSection, wall: CrossSection) -> Iterator[tuple[Po
 
 def read_opening(store: Store, node_id: int) -> Opening:
     """A door or window that belongs to no room yet, so its sill is a world y."""
+    if hole := store.nodes[node_id].get(Hole):
+        return _stated_opening(node_id, hole, store.world.matrix(node_id))
     shape, axes = bodies.shape_of(store, node_id), Heading.of(store, node_id)
     width, height, depth = extent(box := axes.box(shape))
     x, _, z = axes.to_world(centre(box))
@@ -209,6 +214,22 @@ def read_opening(store: Store, node_id: int) -> Opening:
     along = axes.right if width >= depth else axes.front
     return Opening(
         node_id, kind, (round(x, 9), round(z, 9)), along[::2], round(max(width, depth), 9), round(height, 9), box[1], ()
+    )
+
+
+def _stated_opening(node_id: int, hole: Hole, matrix: transform.Matrix) -> Opening:
+    (x, z), (across, up, deep), (right, _, front) = hole.centre, transform.axis_lengths(matrix), transform.axes(matrix)
+    return Opening(
+        node_id,
+        hole.kind,
+        placed_point(matrix, hole.centre),
+        (right[0] / across, right[2] / across),
+        round(hole.width * across, 9),
+        round(hole.height * up, 9),
+        transform.transform_point(matrix, (x, hole.bottom, z))[1],
+        (),
+        hinge=placed_point(matrix, (x + hole.hinge * hole.width / 2, z)) if hole.hinge else None,
+        swing=(-front[0] / deep + 0.0, -front[2] / deep + 0.0) if hole.hinge else None,
     )
 
 

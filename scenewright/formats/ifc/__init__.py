@@ -1,0 +1,1 @@
+"""IFC, in which buildings pass between architects' programs. It needs ifcopenshell."""
