@@ -39,14 +39,12 @@ def _read(store: Store, owner: int | None, members: list[int]) -> list[Room]:
     """
     if owner is not None and (plan := store.nodes[owner].get(RoomPlan)):
         return [] if store.nodes[owner].part else [stated_rooms.read_room(store, owner, plan)]
-    if outlined := [one for one in members if store.nodes[one].get(Space)]:
+    # A wall may rise through several storeys, and a floor may be filed under the one below.
+    building = [one for storey in _storeys_with(store, owner) for one in store.children.get(storey, ())] or members
+    if any(store.nodes[one].get(Space) for one in building):
         from scenewright.spatial import spaces  # It needs shapely, which is slow to import.
 
-        return spaces.read_rooms(store, outlined, _storeys_with(store, owner) or [owner])
-    if any(
-        store.nodes[one].get(Space) for other in _storeys_with(store, owner) for one in store.children.get(other, ())
-    ):
-        return []  # A building that states its rooms has no others, such as within its foundations.
+        return spaces.read_rooms(store, [one for one in members if store.nodes[one].get(Space)], building)
     return tagged_rooms.read_rooms(store, owner, members)
 
 
@@ -58,7 +56,8 @@ def _storeys_with(store: Store, node_id: int | None) -> list[int]:
 
     if not is_storey(node := store.nodes.get(node_id or 0)) or node is None:
         return []
-    return [one for one in sorted(store.children[node.parent]) if is_storey(store.nodes[one])]
+    siblings = [node.id] if node.parent is None else sorted(store.children[node.parent])
+    return [one for one in siblings if is_storey(store.nodes[one])]
 
 
 class Rooms:

@@ -1,7 +1,7 @@
 """Reads the rooms of an imported building, whose outlines are stated, and finds the walls and floors along them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -28,7 +28,7 @@ _PARALLEL = math.cos(math.radians(10))
 
 def shadow_of(triangles: Floats) -> BaseGeometry:
     """The area that flat triangles, shaped (N, 3, 2), cover."""
-    polygons = shapely.polygons(triangles)
+    polygons = np.asarray(shapely.polygons(triangles))
     whole = shapely.union_all(polygons[shapely.area(polygons) > 1e-9], grid_size=1e-6)
     closed = whole.buffer(_SEAM / 10, join_style="mitre").buffer(-_SEAM / 10, join_style="mitre")
     # Simplifying keeps a ring's first point, which only after normalising is sure to be a corner.
@@ -61,10 +61,10 @@ class _Member:
         return [Face(self.id, start, end, round(self.thickness, 6)) for start, end in edges if start != end]
 
 
-def read_rooms(store: Store, spaces: Sequence[int], storeys: Sequence[int | None]) -> list[Room]:
-    """A wall may rise through several storeys, and a floor may be filed under the one below, so all are searched."""
+def read_rooms(store: Store, spaces: Sequence[int], structure: Iterable[int]) -> list[Room]:
+    """Their walls and floors are among `structure`."""
     grid, members = BoxGrid(), {}
-    for child in (child for storey in storeys for child in store.children.get(storey, ())):
+    for child in structure:
         if not {bodies.WALL, bodies.FLOOR}.isdisjoint(store.nodes[child].tags) and bodies.shapes_meant(store, child):
             members[child] = _Member(store, child)
             grid.add(child, members[child].shape.bounds)

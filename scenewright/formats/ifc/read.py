@@ -136,7 +136,7 @@ class _Reader:
             building = _above(storey, "IfcBuilding")
             zero = self._frame(building)[2, 3] if building else 0.0
             buildings[building.id() if building else 0][number] = round(self._frame(storey)[2, 3] - zero, 2)
-        levels = {}
+        levels: dict[int, int] = {}
         for heights in buildings.values():
             order = sorted(set(heights.values()))
             ground = order.index(min(order, key=abs))
@@ -183,6 +183,8 @@ class _Reader:
         place = self._place_of(space, frame)
         stated = elements.get_pset(space, OWN_SET, "Level")
         level = stated if type(stated) is int else self._levels.get(place.id(), 0) if place else 0
+        if stated is None:  # Its own axes follow whichever edge was drawn first, and would give its sides odd names.
+            frame[:3, :3] = self._group(place)[1][:3, :3]
         if outline := read_plan.space_of(shapes[0], frame, level):
             use = elements.get_pset(space, "Pset_SpaceOccupancyRequirements", "OccupancyType")
             is_numbered = space.LongName and space.Name and names.normalise(space.LongName) != space.Name
@@ -202,7 +204,7 @@ class _Reader:
 
     def _add_object(self, product: Any, shapes: list[Shape]) -> None:
         frame, tags = self._base(shapes), tags_of(product)
-        components = []
+        components: list[Component] = []
         if tags[0] in (bodies.DOOR, bodies.WINDOW):
             kind = "doorway" if product.ObjectType == "doorway" else None
             components += filter(None, [read_plan.hole_of(product, shapes, frame, self._shapes, kind)])

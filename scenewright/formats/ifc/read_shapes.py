@@ -76,7 +76,7 @@ class Shapes:
 
 
 def _meshed(source: SourceFile, model: Any) -> Iterator[tuple[int, Shape]]:
-    settings: Any = ifcopenshell.geom.settings()
+    settings: Any = ifcopenshell.geom.settings()  # type: ignore[no-untyped-call]
     settings.set("mesher-linear-deflection", _DEVIATION)
     settings.set("no-normals", True)
     walk: Any = ifcopenshell.geom.iterator(

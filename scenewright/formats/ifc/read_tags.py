@@ -19,7 +19,8 @@ _ROOF_DEPTH = 0.6
 
 
 def tags_of(product: Any) -> tuple[str, ...]:
-    predefined, whole = elements.get_predefined_type(product), elements.get_aggregate(product)
+    predefined = elements.get_predefined_type(product)
+    whole: Any = elements.get_aggregate(product)
     if product.is_a("IfcSlab") and whole is not None and whole.is_a("IfcRoof"):
         predefined = "ROOF"
     for (ifc_class, wanted), word in READ_AS.items():

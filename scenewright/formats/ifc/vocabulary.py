@@ -49,7 +49,7 @@ FITTINGS = {
     **dict.fromkeys((FURNITURE, *_FURNISHINGS), Sort("IfcFurniture")),
 }
 
-READ_AS = {
+READ_AS: dict[tuple[str, str | None], str] = {
     ("IfcSlab", "ROOF"): "roof",
     ("IfcSlab", "LANDING"): "stairs",
     ("IfcSlab", None): "floor",
