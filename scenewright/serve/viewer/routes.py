@@ -1,5 +1,6 @@
 """The viewer over HTTP. The key in its address stands for whoever opened it, and allows only what the page does."""
 
+import asyncio
 import hmac
 import secrets
 from collections.abc import Awaitable, Callable
@@ -80,7 +81,15 @@ class Routes:
         return HTMLResponse(html.page({"kind": "server"}), headers=_HEADERS)
 
     async def _changes(self, request: Request, caller: Caller) -> Response:
-        return _whole(await self._data.answer({"cursor": request.query_params.get("cursor", "")}, caller))
+        """The wait ends with the connection, or it would hold up a server that is stopping."""
+        answer = asyncio.create_task(self._data.answer({"cursor": request.query_params.get("cursor", "")}, caller))
+        hang_up = asyncio.create_task(_hang_up(request))
+        try:
+            await asyncio.wait((answer, hang_up), return_when=asyncio.FIRST_COMPLETED)
+            return _whole(answer.result()) if answer.done() else Response(status_code=204)
+        finally:
+            answer.cancel()
+            hang_up.cancel()
 
     async def _ask(self, request: Request, caller: Caller) -> Response:
         return _whole(await self._data.answer(await _body(request), caller))
@@ -93,6 +102,11 @@ class Routes:
             return refusal(403, "not_allowed", message, _HEADERS)
         reply = await anyio.to_thread.run_sync(self._dispatcher.call, name, arguments, caller)
         return _json(reply.envelope)
+
+
+async def _hang_up(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 async def _body(request: Request) -> dict[str, Any]:
