@@ -80,7 +80,8 @@ def test_adds_moves_remakes_materials_and_deletions(tools, blender, follow, sett
     tools.call("update_object", name="table", visible=False)
     settle()
     assert blender(COLOR.format("ball")) == [0, 0, 1]
-    assert blender("[n.image.size[0] for n in objects['crate'].active_material.node_tree.nodes if n.type == 'TEX_IMAGE']")[0]
+    nodes = "objects['crate'].active_material.node_tree.nodes"
+    assert blender(f"{nodes}['Image Texture'].image.size[0]") > 100
     assert blender("all(part.hide_render for part in objects['table'].children)")
 
     tools.call("update_object", name="ball", new_name="globe")
@@ -219,6 +220,18 @@ def test_a_render_through_the_scenes_camera_shows_its_texture_in_its_light(tools
     tools.call("update_object", name="spot", parameters={"type": "area", "size": 0.7})
     blender.until("objects['spot'].data.type == 'AREA'")
     assert blender("objects['spot'].data.size") == approx(0.7)
+
+
+def test_the_panel_offers_what_fits_and_says_why_an_address_is_refused(blender):
+    drawn = blender("""
+        from unittest.mock import Mock
+        session.start('my scene', '')
+        layout, context = Mock(), Mock(**{'region.width': 300, 'preferences.system.ui_scale': 1})
+        panel._draw(layout, context)
+        [layout.operator.call_args.args, ' '.join(call.kwargs['text'] for call in layout.column().label.call_args_list)]
+    """)
+    assert drawn[0] == ["scenewright.follow"]
+    assert "such as http://127.0.0.1:8000" in drawn[1]
 
 
 def test_it_can_be_switched_off_and_on(blender):
