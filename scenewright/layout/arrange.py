@@ -1,5 +1,6 @@
 """One arrangement, from the request to the scene: cast, stack, search, and confirm with the ordinary checks."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -28,6 +29,7 @@ _ATTEMPTS_FOR_TASTE = 3
 _MOST_EFFORT = 3_500
 _EFFORT_FOR_TASTE = 330
 _MOST_CONFIRMED = 3
+_MOST_REFUSALS = 4
 _STANDS_BY_ITSELF = frozenset({"corner", "middle", "next_to", "around", "in_front_of", "under", "on"})
 
 
@@ -57,6 +59,8 @@ def arrange(
     ids = [*existing, *(one for made in added.values() for one in made)]
     if not ids:
         raise SceneError(f"Nothing in {area.name!r} can move. Send add to furnish it, or name pieces to bring in.")
+    lights = cast.spread_lights(store, area, ids[len(existing) :])
+    placed, ids = ids, [one for one in ids if one not in lights]
     reader = PieceReader(Site(store, kinds))
     named = steering.resolve(reader.site, rules, added, set(ids))
     pieces = _stacked(reader, area, ids, loads, named)
@@ -73,7 +77,7 @@ def arrange(
     with progress.stage(0.1, 1):
         draft = _Settler(maker, brief, pieces, moving).settle(Search(brief, seed))
     body_index(store)
-    return Arranged(ids, steer.unmet(draft.layout.poses))
+    return Arranged(placed, steer.unmet(draft.layout.poses))
 
 
 def _stacked(
@@ -124,7 +128,7 @@ class _Settler:
 
     def settle(self, search: Search) -> Draft:
         nearest, objections = None, []
-        for drafts in _rounds(search):
+        for drafts in itertools.islice(_rounds(search), _MOST_REFUSALS):
             nearest = min(filter(None, (nearest, drafts[0])), key=refusal.loss)
             for draft in [draft for draft in drafts if not draft.left_out][:_MOST_CONFIRMED]:
                 self._write(draft)

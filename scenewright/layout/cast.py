@@ -6,8 +6,8 @@ from typing import Any
 import shapely
 
 from scenewright import progress
-from scenewright.components import Recipe
-from scenewright.core import names
+from scenewright.components import Light, Recipe
+from scenewright.core import names, pose
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import Node
 from scenewright.core.store import Store
@@ -26,6 +26,7 @@ from scenewright.usage.needs import DRAPES
 from scenewright.usage.site import Site
 
 _BESIDE_A_WINDOW = 0.3
+_BELOW_THE_CEILING, _LIGHTS_IN_THE_OPEN = 0.2, 2.5
 
 
 def matching(store: Store, pattern: str, label: str) -> list[int]:
@@ -125,6 +126,23 @@ def add_all(maker: Maker, area: Room, additions: Sequence[Addition]) -> dict[str
             made.setdefault(stem, []).append(maker.add(kind, draft, parameters))
     _widen_carriers(maker, [one for ids in made.values() for one in ids])
     return made
+
+
+def spread_lights(store: Store, area: Room, ids: Sequence[int]) -> list[int]:
+    """Those that are only a light have no footprint to arrange, and go under the ceiling at even steps."""
+    lights = [one for one in ids if store.nodes[one].get(Light) and not bodies.solid_shapes_below(store, one)]
+    x0, floor, z0, x1, ceiling, z1 = area.bounds
+    outline = shapely.make_valid(shapely.Polygon(area.outline))
+    height = ceiling - _BELOW_THE_CEILING if area.faces else floor + _LIGHTS_IN_THE_OPEN
+    for number, light in enumerate(lights):
+        start, end = number / len(lights), (number + 1) / len(lights)
+        if x1 - x0 >= z1 - z0:
+            share = outline.intersection(shapely.box(x0 + start * (x1 - x0), z0, x0 + end * (x1 - x0), z1))
+        else:
+            share = outline.intersection(shapely.box(x0, z0 + start * (z1 - z0), x1, z0 + end * (z1 - z0)))
+        spot = share.centroid if share.contains(share.centroid) else share.representative_point()
+        pose.transform_nodes(store, [light], position=(round(spot.x, 3), height, round(spot.y, 3)))
+    return lights
 
 
 def _widen_carriers(maker: Maker, ids: Sequence[int]) -> None:

@@ -40,7 +40,8 @@ class Stacker:
     def onto_any(self, piece: Piece, carriers: Sequence[Piece], others: Sequence[Piece], relation: str = "on") -> bool:
         """On the one that has fewest of its sort, and has room."""
         ranked = sorted(carriers, key=lambda one: self._count(one, piece, others))
-        return any(self._put(piece, one, relation) for one in ranked[:_MOST_TRIED] if one.base is not piece)
+        ranked = [one for one in ranked if one.base is not piece and not _is_a_panel(one)]
+        return any(self._put(piece, one, relation) for one in ranked[:_MOST_TRIED])
 
     def _count(self, carrier: Piece, piece: Piece, others: Sequence[Piece]) -> int:
         count = sum(one.sort == piece.sort for one in carrier.load)
@@ -81,6 +82,10 @@ class Stacker:
         store.put([before])
         body_index(store)
         return False
+
+
+def _is_a_panel(piece: Piece) -> bool:
+    return piece.habit.stance == "hung" and piece.half[1] < 0.075
 
 
 def turn_by(store: Store, node_id: int, turn: float, position: Vec3) -> None:

@@ -22,6 +22,15 @@ from scenewright.spatial.zones import zone_as_room
 from scenewright.usage.site import Site
 
 _MOST_TARGETS = 300
+_LACKS = {
+    "against_wall": "with its back to it",
+    "corner": "in a corner",
+    "in_front_of": "where it was asked to be before it",
+    "around": "at it and facing it",
+    "on": "on it",
+    "under": "under it",
+    "aligned": "in line with it",
+}
 
 
 class Named(NamedTuple):
@@ -83,7 +92,14 @@ class Steering:
         rows = [self._row(one) for one in targets if isinstance(one, int) or one.base is not piece.base]
         is_stacking = rule in ("on", "under") and self._is_stacking(piece, rule, targets)
         if rows and not is_stacking and (piece.base.moves or piece.base in brief.pieces):
-            brief.state(piece.base, rule, rows, named.rule.distance)
+            distance = named.rule.distance
+            if rule == "near" and (
+                riders := [one for one in (piece, targets[0]) if isinstance(one, Piece) and one.carrier]
+            ):
+                # The search knows only what carries them, whose edge is nearer than they are.
+                inset = sum(max(one.base.half) for one in riders)
+                distance = max((measures.NEAR if distance is None else distance) - inset, 0.1)
+            brief.state(piece.base, rule, rows, distance)
 
     def _row(self, target: int | Piece) -> int:
         if isinstance(target, int):
@@ -181,5 +197,7 @@ def _how_it_is(rule: str, own: Floats, targets: Floats) -> str:
     if rule == "facing":
         x, z, _, _ = rects.seen_from(own, targets)
         return f"It is turned {np.degrees(np.abs(np.arctan2(x, z))).min():.0f}° from its target, which is {gap} away."
-    place = {"against_wall": "the wall", "corner": "the wall", "middle": "the middle"}.get(rule, "its target")
-    return f"It is {gap} from {place}" + (", but not in a corner." if rule == "corner" else ".")
+    if rule == "middle":
+        return f"Its centre is {length_text(round(math.dist(own[:2], targets[0, :2]), 2))} from the middle."
+    place = "the wall" if rule in ("against_wall", "corner") else "its target"
+    return f"It is {gap} from {place}" + (f", but not {_LACKS[rule]}." if rule in _LACKS else ".")

@@ -115,7 +115,7 @@ class Brief:
         leads = [self.pieces[row] for row in targets if row < len(self.pieces)]
         if not piece.moves or piece in self.lead_of or not leads or rule in ("far_from", "aligned", "on"):
             return
-        if rule == "around":
+        if rule == "around" and piece.habit.stance != "hung":
             tie = Tie("around", "", 100, _TASTE_OF_A_RULE)
             self._tie(piece, tie, min(leads, key=lambda lead: self._tied[lead.index, tie.way]).index, distance)
         elif not self._find_lead(piece, targets) and rule == "under" and piece.habit.stance == "flat":

@@ -110,6 +110,12 @@ def test_an_imported_sofa_that_was_modelled_sideways_faces_the_tv(room, tmp_path
     assert abs((bearing - scene.nodes["old_couch"].rotation[1] - 90 + 180) % 360 - 180) < 30
 
 
+def test_lights_are_spread_under_the_ceiling(room):
+    scene = room(6, 4)
+    placed = scene.arrange_room("room", pieces(light=2)).placed
+    assert [scene.nodes[name].position for name in placed] == [(-1.5, 2.4, 0), (1.5, 2.4, 0)]
+
+
 def test_a_teams_kind_is_known_by_its_name(room):
     scene = room()
     seat = {"tool": "add_primitive", "arguments": {"name": "seat", "y": 0.23, "dimensions": [0.4, 0.46, 0.4]}}

@@ -64,6 +64,14 @@ def test_a_rule_that_cannot_hold_comes_back_with_why(room):
     assert "not in names" in unmet[2]["why"]
 
 
+def test_what_hangs_stays_on_a_wall_whatever_the_rule(room):
+    scene = room()
+    asked = rules("tv around plant", "stool on picture")
+    unmet = scene.arrange_room("room", pieces("tv", "plant", "picture", "stool"), rules=asked).unmet
+    assert_usable(scene)
+    assert "stool" in [one["name"] for one in unmet]
+
+
 def test_a_rule_for_what_stays_put_moves_its_target(room):
     scene = room()
     scene.add_object("sofa", position=(2.05, 0, 0), rotation=(0, -90, 0))
