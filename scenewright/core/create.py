@@ -87,7 +87,8 @@ def graft(store: Store, nodes: Sequence[Node]) -> dict[int, int]:
             name = names.numbered(node.name, last_number[node.name])
         used.add(name)
         parent = None if node.parent is None else new_id[node.parent]
-        added.append(node.placed(new_id[node.id], name, parent, node.position, node.locked))
+        fits = new_id[node.id] == node.id and name == node.name and parent == node.parent
+        added.append(node if fits else node.placed(new_id[node.id], name, parent, node.position, node.locked))
     store.put(added)
     for node in added:
         if node.parent is None and node.id in store.children:

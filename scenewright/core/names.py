@@ -11,6 +11,8 @@ from scenewright.core.limits import MAX_NAME_LENGTH
 
 _ID = re.compile(r"node_([0-9]+)")
 _ALREADY_NORMAL = re.compile(r"[a-z0-9]+(?:_[a-z0-9]+)*")
+_PLAIN_WORDS = re.compile(r"[A-Za-z0-9][a-z0-9]*(?:[ ._-][A-Za-z0-9][a-z0-9]*)*")  # As in "Rack 7" or "Cube.001".
+_SEPARATORS = str.maketrans(" .-", "___")
 _NUMBERED = re.compile(r"(.+)_([0-9]{1,12})")
 # Read over character classes (Upper, lower, digit): "redCube", "HTTPServer" and "box2Top" split, "TVs" and "3D" do not.
 _CAMEL_HUMP = re.compile(r"(?<=l)U|(?<=[Ud])U(?=ll)")
@@ -22,6 +24,8 @@ def normalise(text: str, keep: str = "") -> str:
     """`Red Cube`, `RED-CUBE` and `RedCube` all give `red_cube`. Characters in `keep` pass through."""
     if _ALREADY_NORMAL.fullmatch(text):
         return text
+    if not keep and _PLAIN_WORDS.fullmatch(text):
+        return text.lower().translate(_SEPARATORS)
     text = unicodedata.normalize("NFKC", text)
     classes = "".join("U" if c.isupper() else "l" if c.islower() else "d" if c.isdigit() else " " for c in text)
     humps = {match.start() for match in _CAMEL_HUMP.finditer(classes)}
@@ -87,8 +91,7 @@ def format_id(node_id: int) -> str:
 
 
 def parse_id(text: str) -> int | None:
-    match = _ID.fullmatch(text)
-    return int(match[1]) if match else None
+    return int(match[1]) if text.startswith("node_") and (match := _ID.fullmatch(text)) else None
 
 
 def is_pattern(text: object) -> bool:

@@ -18,7 +18,7 @@ from scenewright.formats.assets import Assets
 from scenewright.formats.finish_stamp import restored_finish, stamp_of_finish
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
-from scenewright.geometry.primitives import PROPORTIONS
+from scenewright.geometry.primitives import PROPORTIONS, primitive_mesh
 from scenewright.geometry.transform import ONE, Vec3
 
 KEY = "scenewright"
@@ -79,7 +79,7 @@ def restored(read: Mapping[str, Any], found: Stamped) -> dict[str, Any]:
     marks = _marks(read, found.stamp)
     if "finish" in found.stamp and "mesh" in read:
         marks |= restored_finish(found.stamp["finish"], read["mesh"], read["material"])
-    return marks | _shape({**read, **marks}, found.stamp, found.stretch, found.has_children)
+    return marks | _shape({**read, **marks} if marks else read, found.stamp, found.stretch, found.has_children)
 
 
 def _marks(read: Mapping[str, Any], stamp: Mapping[str, Any]) -> dict[str, Any]:
@@ -118,8 +118,11 @@ def _shape(read: Mapping[str, Any], stamp: Mapping[str, Any], stretch: Vec3, has
         dimensions = values.lengths(stamp.get("dimensions"))
         if not all(dimensions[::2] if kind == "plane" else dimensions):
             raise SceneError("dimensions must not be zero.")
-        plain = Node(0, "", kind, dimensions=dimensions, components=read.get("components", ()))
-        baked = _stretch_between(plain.shape(), read["mesh"])
+        if components := read.get("components"):
+            unit = Node(0, "", kind, dimensions=dimensions, components=components).shape()
+        else:
+            unit = primitive_mesh(kind, dimensions)
+        baked = _stretch_between(unit, read["mesh"])
         if baked is None:
             return {}
         found, wanted = transform.times(baked, stretch), (dimensions[0], dimensions[1] or 1.0, dimensions[2])

@@ -71,6 +71,9 @@ def _sin_cos(degrees: float) -> tuple[float, float]:
 @lru_cache(maxsize=4096)
 def rotation_matrix(rotation: Vec3) -> Matrix:
     """Turn about Z, then X, then Y, in degrees."""
+    if not rotation[0] and not rotation[2]:  # Most things stand upright.
+        sy, cy = _sin_cos(rotation[1])
+        return (cy, 0.0, sy, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0 - sy, 0.0, cy, 0.0)
     (sx, cx), (sy, cy), (sz, cz) = map(_sin_cos, rotation)
     return (
         *(cy * cz + sy * sx * sz, sy * sx * cz - cy * sz, sy * cx, 0.0),

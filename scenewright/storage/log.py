@@ -6,6 +6,7 @@ import weakref
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -25,6 +26,7 @@ MAX_HISTORY_BYTES = 256_000_000
 MAX_REQUESTS = 10_000
 _BUSY_SECONDS = 60
 _FEW = 100
+_NODES_A_BATCH = 1000
 _T = TypeVar("_T")
 
 _SCHEMA = (
@@ -207,8 +209,22 @@ class Log:
 
     def append(self, commit: Commit, stacks: Stacks, next_id: int, previous: Head) -> Head:
         self._upgrade()
+        packer, body, separator = zlib.compressobj(1), bytearray(), b""
+        pairs = iter(_reported(commit.change.items(), "Saving", 0, 0.9))
+        while batch := list(islice(pairs, _NODES_A_BATCH)):  # The text of a large change takes more room than the scene.
+            body += packer.compress(separator + self._write_nodes(batch))
+            separator = b"\n"
+        body += packer.flush()
+        head = Head(commit.revision, stacks, next_id, previous.bytes_so_far + len(body))
+        about = (commit.revision, commit.time, commit.client, commit.action, commit.summary)
+        row = (*about, *stacks, next_id, head.bytes_so_far, body)
+        self._db.execute("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        return head
+
+    def _write_nodes(self, batch: list[tuple[int, tuple[Stored | None, Stored | None]]]) -> bytes:
+        """Bring the table of nodes up to date, and return the lines for the history."""
         written, removed, pairs = [], [], []
-        for node_id, (before, after) in _reported(commit.change.items(), "Saving", 0, 0.7):
+        for node_id, (before, after) in batch:
             line = b"null" if after is None else stored_json.encode(after, self._assets)
             pairs.append(b"[%s,%s]" % (b"null" if before is None else stored_json.encode(before, self._assets), line))
             if after is None:
@@ -216,15 +232,10 @@ class Log:
             else:
                 written.append((node_id, line))
         if written:
-            self._db.executemany("INSERT OR REPLACE INTO nodes VALUES (?, ?)", _reported(written, "Saving", 0.7, 0.9))
+            self._db.executemany("INSERT OR REPLACE INTO nodes VALUES (?, ?)", written)
         if removed:
             self._db.executemany("DELETE FROM nodes WHERE id = ?", removed)
-        body = zlib.compress(b"\n".join(pairs), 1)
-        head = Head(commit.revision, stacks, next_id, previous.bytes_so_far + len(body))
-        about = (commit.revision, commit.time, commit.client, commit.action, commit.summary)
-        row = (*about, *stacks, next_id, head.bytes_so_far, body)
-        self._db.execute("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-        return head
+        return b"\n".join(pairs)
 
     def trim(self, head: Head) -> None:
         """The newest commit can always be undone, whatever its size."""

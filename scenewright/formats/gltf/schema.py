@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AliasPath, BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
+from pydantic.dataclasses import dataclass
 
 from scenewright.formats.gltf import codes
 
@@ -183,7 +184,10 @@ class Skin(Entry):
     inverse_bind_matrices: Index | None = None
 
 
-class Node(Entry):
+@dataclass(config=Entry.model_config, slots=True)
+class Node:
+    """Not an Entry, which takes twice as long to make, since a file may hold a million."""
+
     name: str | None = None
     children: tuple[Index, ...] = ()
     matrix: Annotated[list[Number], Field(min_length=16, max_length=16)] | None = None
