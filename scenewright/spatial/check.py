@@ -16,7 +16,7 @@ from scenewright.spatial.index import BodyIndex, body_index
 from scenewright.spatial.survey import CROWD, KINDS, Problem, Survey
 
 _FEW_BODIES = 200
-_BATCH = 16_384
+_BATCH = 4096  # Larger arrays leave the cache, and a pile is noticed later.
 
 
 class Findings(NamedTuple):

@@ -211,7 +211,7 @@ class Log:
         self._upgrade()
         packer, body, separator = zlib.compressobj(1), bytearray(), b""
         pairs = iter(_reported(commit.change.items(), "Saving", 0, 0.9))
-        while batch := list(islice(pairs, _NODES_A_BATCH)):  # The text of a large change takes more room than the scene.
+        while batch := list(islice(pairs, _NODES_A_BATCH)):  # All of the text would be larger than the scene.
             body += packer.compress(separator + self._write_nodes(batch))
             separator = b"\n"
         body += packer.flush()
