@@ -31,6 +31,7 @@ class TableMethods(GraphBase):
         up: Up | None = None,
         encoding: str | None = None,
         columns: Mapping[str, str] | None = None,
+        kind: str | None = None,
         progress: Callable[[float, str], None] = no_progress,
     ) -> TableImport:
         """Update or add an object for each row of a CSV, TSV or XLSX file, in one commit.
@@ -38,6 +39,7 @@ class TableMethods(GraphBase):
         Rows are matched by their `name`, or by the property in the column `key`. Without `create`, a row that matches
         nothing is skipped. `encoding` names that of a text file, for when it is guessed wrong. `columns` maps titles
         in the file to our columns or to names of properties, as in `{"Machine": "name", "Span (mm)": "width"}`.
+        `kind` is that of each row that names none.
         """
         from scenewright.formats.tables.read import read_table
         from scenewright.formats.tables.upsert import upsert
@@ -47,10 +49,13 @@ class TableMethods(GraphBase):
         pairs = columns.items() if isinstance(columns, Mapping) else [] if columns is None else [(columns, None)]
         if not all(isinstance(title, str) and isinstance(target, str) for title, target in pairs):
             raise SceneError(f'columns must map titles to names, as in {{"Machine": "name"}}, not {shown(columns)}.')
+        if kind is not None:
+            with self.ledger.reading() as store:
+                self.kinds.require(store, kind)
         request = ImportRequest(units=units, up=up, encoding=encoding)
         with overheard(progress):
             source = sources.open_source(self.workspace, path, request)
-            table = read_table(source, key, columns)
+            table = read_table(source, key, columns, kind)
             report(0.5, "Applying rows")
             with self._making("import_file") as edit, stage(0.5, 1):
                 edit.transaction.summary = f"import_file: {source.name}"

@@ -16,7 +16,7 @@ from scenewright.tools.arguments import Triple, doc
 from scenewright.tools.define import tool
 from scenewright.tools.objects import name_note
 from scenewright.tools.reply import Reply
-from scenewright.tools.tables import Columns, Create, Key, refuse_model_arguments, table_reply
+from scenewright.tools.tables import Columns, Create, Key, RowKind, refuse_model_arguments, table_reply
 from scenewright.tools.tool import Call, Effect, Tool
 
 _FILES_LISTED = 200
@@ -110,6 +110,7 @@ def import_file(
     key: Key = None,
     create: Create = True,
     columns: Columns = None,
+    kind: RowKind = None,
     encoding: Annotated[str | None, doc("Of a text file, if guessed wrong, e.g. cp1252 or gbk.")] = None,
 ) -> Reply:
     """Add a model or a saved scene: .glb, .gltf, .obj, .stl, .3mf, .step, .ifc, .ply, .usd(a/c/z), .json or .zip. Check
@@ -121,10 +122,12 @@ def import_file(
         return _listing(scene.importable_files(path))
     if is_table(path):
         refuse_model_arguments(name=name, position=position, width=width, height=height, depth=depth)
-        rows = scene.import_table(path, key, create=create, units=units, up=up, encoding=encoding, columns=columns)
+        rows = scene.import_table(
+            path, key, create=create, units=units, up=up, encoding=encoding, columns=columns, kind=kind
+        )
         return _warned(table_reply(rows), rows.warnings)
-    if key is not None or not create or columns:
-        raise SceneError("key, create and columns go with a table: .csv, .tsv or .xlsx. Leave them out.")
+    if key is not None or not create or columns or kind:
+        raise SceneError("key, create, columns and kind go with a table: .csv, .tsv or .xlsx. Leave them out.")
     imported = scene.import_file(
         path,
         name,

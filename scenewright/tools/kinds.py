@@ -15,6 +15,7 @@ from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Call, Effect
 
 _PAGE = 120
+_MOST_DESCRIBED = 20
 _BRIEF_LENGTH = 130
 
 RecipeStep = TypedDict(
@@ -67,17 +68,24 @@ def add_object(
 def list_kinds(
     call: Call,
     query: Annotated[str | None, doc("Words, English or Chinese. Default: all.")] = None,
-    name: Annotated[str | None, doc("One kind: gives its parameters and roles.")] = None,
+    name: Annotated[str | None, doc("Gives its parameters and roles; several with commas.")] = None,
     cursor: Annotated[str | None, doc("The previous next_cursor.", pattern=r"^[0-9]{1,9}$")] = None,
 ) -> Reply:
     """Find what add_object can make: furniture, kitchen, bath, factory, landscape, printed parts, and your own."""
+    if name is not None and "," in name:
+        kinds = [call.scene.describe_kind(one) for one in name.split(",")[:_MOST_DESCRIBED] if one.strip()]
+        return Reply(f"Described {counted(len(kinds), 'kind')}.", {"kinds": kinds})
     if name is not None:
         kind = call.scene.describe_kind(name)
         return Reply(f"{kind['name']} has {counted(len(kind['parameters']), 'parameter')}.", kind)
     found, first = call.scene.list_kinds(query or ""), int(cursor or 0)
     page = [kind | {"description": kind["description"][:_BRIEF_LENGTH]} for kind in found[first : first + _PAGE]]
     data = {"kinds": page, "total": len(found), "next_cursor": str(first + _PAGE) if found[first + _PAGE :] else None}
-    advice = "Send name for one's parameters." if found else "Try other words, or make it with define_kind."
+    advice = (
+        "For their parameters send name, several with commas."
+        if found
+        else "Try other words, or make it with define_kind."
+    )
     return Reply(f"Found {counted(len(found), 'kind')}. {advice}", data)
 
 

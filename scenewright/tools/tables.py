@@ -11,16 +11,17 @@ from scenewright.tools.reply import Reply
 Key = Annotated[str | None, doc("Table: the column that matches rows to objects, e.g. 'asset_id'. Default: name.")]
 Columns = Annotated[
     dict[str, str] | None,
-    doc('Table: maps titles to columns or properties: {"Type":"kind","Tiers":"parameters.levels"}.'),
+    doc('Table: {"its title": name, label, kind, width, access (clearance), access.back, parameters.x…}.'),
 ]
-Create = Annotated[bool, doc("Table: add an object for a row that matches none. False skips the row.")]
+RowKind = Annotated[str | None, doc("Table: make each row as this kind, e.g. 'machine'.")]
+Create = Annotated[bool, doc("Table: false skips rows that match nothing.")]
 
 
 def refuse_model_arguments(**arguments: object) -> None:
     if stray := [label for label, value in arguments.items() if value is not None]:
         raise SceneError(
             f"{stray[0]} does not go with a table, whose columns name, place and size each object. "
-            "A table takes key, create, columns, units and up."
+            "A table takes key, create, columns, kind, units and up."
         )
 
 

@@ -106,3 +106,20 @@ def test_a_bad_cell_is_named(hall, row, column, said):
     envelope = hall.refuses(f"name,Type,Tiers,Sign\ngood,rack,3,\nbad,{row},\n", columns=COLUMNS)
     assert (envelope["data"]["row"], envelope["data"]["column"]) == (3, column) and said in envelope["message"]
     assert hall.records() == {}
+
+
+@pytest.mark.parametrize("kind", [{}, {"kind": "machine"}])
+def test_a_list_of_machines_brings_their_clearances(tools, tmp_path, kind):
+    header = "Asset;X;Y;Length (mm);Width (mm);Height (mm);Service (mm);Rear\n"
+    columns = {"Asset": "name", "Service": "access", "Rear": "access.back (cm)"}
+
+    def imported(rows):
+        (tmp_path / "machines.csv").write_text(header + rows, encoding="utf-8")
+        return tools.call("import_file", path="machines.csv", up="z", columns=columns, **kind)
+
+    imported("M-1;0;0;2600;1400;1800;800;\nM-2;6;0;2000;1000;1500;1000;30\n")
+    first, second = tools.scene.query()
+    assert (first.kind, first.dimensions, first.bounds[0][1]) == (kind.get("kind"), (2.6, 1.8, 1.4), 0)
+    assert second["access"] == {"front": 1, "back": 0.3, "left": 1, "right": 1}
+    revised = imported("M-1;0;0;2600;1400;1800;800;\nM-2;6;0;2000;1000;1500;4000;30\n")
+    assert (revised["names"], revised["advice"][0]["objects"]) == (["m_2"], ["m_2", "m_1"])

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from scenewright.components import Label
+from scenewright.components.access import ACCESS_SIDES, MAX_ACCESS
 from scenewright.core import create, limits, names, values
 from scenewright.core.color import parse_color
 from scenewright.core.errors import SceneError, shown
@@ -20,11 +21,13 @@ from scenewright.geometry.transform import Vec3
 POSITION = ("x", "y", "z")
 FINISH = ("color", "roughness", "metallic", "opacity", "emissive")
 REFERENCES = ("parent", "template", "on")
-LENGTHS = (*POSITION, "elevation", *SIDES, "size", "dimensions", "box_offset", "outline", "profile")
-SINGLE_NUMBERS = (*POSITION, "elevation", *SIDES, "size", "roughness", "metallic", "opacity")
+ACCESS = {"access": ACCESS_SIDES, **{f"access.{side}": (side,) for side in ACCESS_SIDES}}
+"""The sides whose free floor each of these fields sets."""
+LENGTHS = (*ACCESS, *POSITION, "elevation", *SIDES, "size", "dimensions", "box_offset", "outline", "profile")
+SINGLE_NUMBERS = (*ACCESS, *POSITION, "elevation", *SIDES, "size", "roughness", "metallic", "opacity")
 PARAMETER = "parameters."
 """In front of the name of a kind's parameter, this makes a field."""
-ONLY_IF_MAPPED = ("kind", "label")
+ONLY_IF_MAPPED = ("kind", "label", *ACCESS)
 """A column with such a title is a property."""
 
 TAG_SEPARATORS = re.compile(r"[,;|\n，；、]")
@@ -183,6 +186,7 @@ READERS: dict[str, Callable[[Cell, Notation], Any]] = {
     **dict.fromkeys(("color", "emissive"), _color),
     **dict.fromkeys(("roughness", "metallic", "opacity"), _fraction),
     **dict.fromkeys(("outline", "profile"), _points),
+    **dict.fromkeys(ACCESS, lambda cell, how: values.number(how.length(cell), f"{how.field} in metres", 0, MAX_ACCESS)),
     "primitive": _primitive,
     "kind": lambda cell, notation: spell_value(cell),
     "label": lambda cell, notation: Label(spell_value(cell)),

@@ -129,8 +129,9 @@ def _column(position: int, title: str, targets: Mapping[str, str], up: str) -> C
     if field in (*READERS, "length") and is_spelled_out:
         unit = wanted.unit or units_of(field).get(title_unit)
         return mapped._replace(field=field, unit=unit, sides=wanted.sides or meaning.sides)
-    if target in ONLY_IF_MAPPED:
-        return mapped._replace(field=target)
+    if (field := target.partition("(")[0].strip()) in ONLY_IF_MAPPED:
+        units = units_of(field)
+        return mapped._replace(field=field, unit=units.get(split_unit(target)[1]) or units.get(title_unit))
     if not target or target.startswith("properties."):
         return mapped._replace(renamed=target.removeprefix("properties."))
     mapped = mapped._replace(parameter=target.removeprefix(PARAMETER), unit=LENGTH_UNITS.get(title_unit))

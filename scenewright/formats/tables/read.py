@@ -35,7 +35,9 @@ class _BadCell(NamedTuple):
     error: SceneError
 
 
-def read_table(source: SourceFile, key: str | None = None, mapping: Mapping[str, str] | None = None) -> Table:
+def read_table(
+    source: SourceFile, key: str | None = None, mapping: Mapping[str, str] | None = None, kind: str | None = None
+) -> Table:
     """`key` is the title of the column that rows are matched by; the default is `name`."""
     convention = NATIVE.overridden(source.request.units, source.request.up)
     hints = Hints((key or "").strip() or "name", mapping or {}, convention.up)
@@ -47,7 +49,7 @@ def read_table(source: SourceFile, key: str | None = None, mapping: Mapping[str,
     by_column = {c: _with_shown_units(grid, c, numbers, body[c.position]) for c in header.columns if c.renamed != ""}
     mark = _decimal_mark(by_column, key_column, grid.separator)
     bad: list[_BadCell] = []
-    has_kinds = any(column.field == "kind" for column in header.columns)
+    has_kinds = kind is not None or any(column.field == "kind" for column in header.columns)
     for done, (column, column_cells) in enumerate(by_column.items()):
         progress.report(done / len(by_column) / 2, "Reading cells")
         if column.parameter and column is not key_column:
@@ -67,6 +69,8 @@ def read_table(source: SourceFile, key: str | None = None, mapping: Mapping[str,
         elif not column.field and not (column.parameter and has_kinds):
             warn_of_text(source, column, found)
     _refuse(grid, bad)
+    for row in rows if kind is not None else ():
+        row.fields.setdefault("kind", kind)
     warn_of_units(source, header.columns, rows)
     warn_of_placing(source, header.columns, rows)
     for row in rows:

@@ -60,7 +60,8 @@ def _named_kind(maker: Maker, row: Row) -> Kind:
     try:
         return maker.registry.require(maker.store, row.fields["kind"])
     except SceneError as error:
-        raise SceneError(str(error), error.code, column="kind") from None
+        advice = "If the column only describes them, leave it a property, and send one kind for all, such as 'machine'."
+        raise SceneError(f"{error} {advice}", error.code, column="kind") from None
 
 
 def _take_parameters(kind: Kind, row: Row) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from scenewright.components import Label
+from scenewright.components.access import with_access
 from scenewright.core import create, limits, pose, update, values
 from scenewright.core.errors import SceneError
 from scenewright.core.material import DEFAULT_MATERIAL, Material
@@ -14,7 +15,7 @@ from scenewright.core.record import main_material
 from scenewright.core.store import Store
 from scenewright.formats.conventions import SIDES
 from scenewright.formats.tables.cells import spell_value
-from scenewright.formats.tables.fields import FINISH, POSITION
+from scenewright.formats.tables.fields import ACCESS, FINISH, POSITION
 from scenewright.formats.tables.table import Row
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
@@ -49,7 +50,7 @@ def drafted(node_id: int, name: str, parent: int | None, row: Row) -> Node:
         box = _sized(box, _overridden(box, fields), ONE, fields)
     if "box_offset" in fields and kind == "cube":
         kind, mesh = "mesh", _box_mesh(fields["box_offset"], box)
-    return Node(
+    node = Node(
         node_id,
         name,
         kind,
@@ -62,8 +63,19 @@ def drafted(node_id: int, name: str, parent: int | None, row: Row) -> Node:
         material=_painted(DEFAULT_MATERIAL, _finish(fields)),
         tags=fields.get("tags", ()),
         properties=_merged(EMPTY, row),
-        components=(fields["label"],) if "label" in fields else (),
     )
+    return _annotated(node, fields)
+
+
+def _annotated(node: Node, fields: Fields) -> Node:
+    """With the row's label and its needs of free floor."""
+    if "label" in fields and node.get(Label) != fields["label"]:
+        node = node.carrying(fields["label"])
+    if not fields.keys().isdisjoint(ACCESS):
+        needs = {side: fields[field] for field, sides in ACCESS.items() if field in fields for side in sides}
+        if (needing := with_access(node, needs)) != node:
+            return needing
+    return node
 
 
 @lru_cache(maxsize=256)  # So that rows alike share one mesh.
@@ -94,9 +106,7 @@ def revised(store: Store, node: Node, row: Row, with_parts: bool) -> Node:
         present = store.world.position(node.id)
         if not _same(wanted := _overridden_position(present, fields), present):
             changes["position"] = pose.position_after(store, node, transform.subtract(wanted, present))
-    node = replace(reshaped, **changes) if changes else reshaped
-    if "label" in fields and node.get(Label) != fields["label"]:
-        node = node.carrying(fields["label"])
+    node = _annotated(replace(reshaped, **changes) if changes else reshaped, fields)
     if "rotation" in fields:
         wanted, present = fields["rotation"], store.world.rotation(node.id)
         if wanted != present and not _same(transform.rotation_matrix(wanted), transform.rotation_matrix(present)):
