@@ -89,7 +89,7 @@ def fragments(triangles: Triangles, grid: Grid) -> Iterator[tuple[Array, Array]]
         edges = slopes.take(triangle, axis=1) * y + intercepts.take(triangle, axis=1)
         sides = is_left.take(triangle, axis=1)
         left = np.ceil(np.maximum(edges * sides, 0).max(axis=0) - shift)
-        right = np.ceil(np.where(sides, grid.width, edges).min(axis=0) - shift)
+        right = np.ceil(np.where(sides, grid.width, edges).min(axis=0, initial=grid.width) - shift)
         spans = np.flatnonzero(right > left)
         triangle, left = triangle[spans], left[spans]
         along, down, level = depth.take(triangle, axis=1)
