@@ -29,6 +29,7 @@ _SURROUNDINGS = 2.0
 _DOORSTEP = 0.6
 _DOOR_FRAME = 0.02
 _ANY_HEIGHT = 1e4
+_HEADROOM = 2.05
 _SMALLEST_FLOOR = 0.25
 _SHORTEST_AISLE = 4.0
 
@@ -212,6 +213,10 @@ class Plot:
     def footprint(self, piece: Piece) -> Any:
         """The plan of a large piece that a box describes badly, such as a winding conveyor. None for any other."""
         width, depth = piece.half
+        if "roof" in piece.item.sorts:  # Under a slope, only what is too low to stand in is taken.
+            low = piece.item.outline(self.floor, self.floor + _HEADROOM)
+            if not low.is_empty:
+                return low.buffer(0.01, join_style="mitre").simplify(0.01)
         if width * depth < 0.5:
             return None
         outline = piece.item.outline(self.floor, min(self.ceiling, self.floor + 3.0))
@@ -221,6 +226,8 @@ class Plot:
         for piece in self.fixed:
             if (shape := self.footprint(piece)) is not None:
                 yield piece.index, shape, float(piece.rect[LOW]), float(piece.rect[HIGH])
+        for stairwell in (ring for room in self.rooms for ring in room.stairwells):
+            yield KEPT_CLEAR, shapely.Polygon(stairwell), self.floor, self.ceiling
         for volume in self._volumes:
             shape = self.site.index.shape(volume)
             if zone := zone_as_room(self.site.store, volume):

@@ -47,7 +47,9 @@ class Cutaway:
     def _inside(self, screen: int) -> Array | None:
         """A point on the side that it screens. A wall between two rooms has none, and one alone has only the scene."""
         rooms = self._rooms.bounded_by(screen)
-        if len(rooms) > 1:
+        faces = [face for room in rooms if (face := room.face_of(screen))]
+        # An outer wall may run along several rooms, which then all lie on one side of it.
+        if len(rooms) > 1 and not (faces and all(np.dot(face.inward, faces[0].inward) > 0.9 for face in faces)):
             return None
         if rooms and (face := rooms[0].face_of(screen)):
             x, z = np.add(face.middle, np.multiply(face.inward, face.length))
@@ -79,7 +81,9 @@ class Cutaway:
             if shuts_out or screen.hides(focus, viewer):
                 gone.append(screen.id)
                 if self._openings:
-                    gone += [self._openings[index] for index in screen.holds(self._opening_centres)]
+                    held = (self._openings[index] for index in screen.holds(self._opening_centres))
+                    # The box of a pitched roof reaches down to windows that are set in walls.
+                    gone += [each for each in held if not (screen.is_ceiling and each in self._rooms.openings)]
         return list(dict.fromkeys(gone))
 
     def lintels(self) -> list[int]:

@@ -10,7 +10,9 @@ from scenewright.core.material import Material
 from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.geometry.profiles import prism_mesh
+from scenewright.geometry.relief import heights
 from scenewright.render.vectors import Array
+from scenewright.spatial.bodies import shape_of
 from scenewright.spatial.room import Room
 from scenewright.spatial.rooms import rooms_of
 
@@ -26,6 +28,16 @@ def room_named(store: Store, name: str) -> Room:
     known = [room.name for room in rooms.by_id.values()]
     choice = f"Choose from {listed(known, 20)}" if known else "The scene has none; send eye and look_at instead"
     raise SceneError(f"{name!r} is not a room. {choice}.", "not_found")
+
+
+def roof_heights(store: Store, room: Room, x: Array, z: Array) -> Array:
+    """How high the roofs that slope down into a room are over points of its plan. Infinity where there is none."""
+    lowest = np.full(np.shape(x), np.inf)
+    for roof in (each for each in rooms_of(store).fabric if "roof" in store.nodes[each].tags):
+        if (box := store.world.bounds(roof)) and box[1] < room.ceiling_height - _SLAB:
+            found = heights(shape_of(store, roof), x, z)
+            lowest = np.where(found > room.floor_height, np.minimum(lowest, found), lowest)
+    return lowest
 
 
 def within(room: Room, x: Array, z: Array) -> Array:

@@ -163,7 +163,7 @@ class Stage:
         assert self.room is not None
         furniture = ~self._shapes_of([*self._cutaway.fabric]) & (self.shapes.ids > 0)
         focus = self.subject if self.focus else None
-        return eye_level(self.room, self.shapes, furniture, focus, look_at, (width, height))
+        return eye_level(self.store, self.room, self.shapes, furniture, focus, look_at, (width, height))
 
     def lighting(self, camera: Camera) -> Lighting | None:
         """None in the studio."""

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scenewright.core.store import Store
 from scenewright.geometry.transform import Vec3
 from scenewright.render.camera import Camera, looking
-from scenewright.render.interiors import within
+from scenewright.render.interiors import roof_heights, within
 from scenewright.render.shapes import Shapes
 from scenewright.render.vectors import Array
 from scenewright.spatial.room import Room
@@ -19,6 +20,7 @@ _TURNS = 72
 _RISES = np.linspace(-1.1, 0.4, 8, dtype=np.float32)  # As shares of half the picture's height.
 _MOST_PIECES, _MOST_STANDS = 32, 56
 _TOO_NEAR = 1.5
+_UNDER_A_ROOF = 0.8  # From the eye up to its outer side.
 
 
 class _Pieces(NamedTuple):
@@ -31,14 +33,20 @@ class _Pieces(NamedTuple):
 
 
 def eye_level(
-    room: Room, shapes: Shapes, furniture: Array, focus: Array | None, look_at: Vec3 | None, size: tuple[int, int]
+    store: Store,
+    room: Room,
+    shapes: Shapes,
+    furniture: Array,
+    focus: Array | None,
+    look_at: Vec3 | None,
+    size: tuple[int, int],
 ) -> Camera:
     """A level camera, so that upright edges stay upright. `furniture` and `focus` say yes or no of every shape."""
     width, height = size
     zoom = max(width / 2 / math.tan(_WIDE / 2), height / 2 / math.tan(_TALL / 2))
     y = room.floor_height + min(_EYE_HEIGHT, 0.6 * (room.ceiling_height - room.floor_height))
     pieces = _pieces(room, shapes, furniture, focus)
-    stands = _stands(room, pieces, y)
+    stands = _stands(store, room, pieces, y)
     turns = np.arange(_TURNS) * (2 * math.pi / _TURNS)
     scores = _scores(room, pieces, stands, turns, math.atan(width / 2 / zoom), height / 2 / zoom)
     if look_at is None:
@@ -72,7 +80,7 @@ def _pieces(room: Room, shapes: Shapes, furniture: Array, focus: Array | None) -
     return _Pieces(low[kept].T, high[kept].T, front[:, kept], worth[kept])
 
 
-def _stands(room: Room, pieces: _Pieces, y: float) -> Array:
+def _stands(store: Store, room: Room, pieces: _Pieces, y: float) -> Array:
     """Places for the eye, shaped (3, N): along the walls, and over the floor in case those are taken."""
     spots: list[Array] = []
     step = max(0.5, sum(math.dist(*edge) for edge in room.edges()) / 36)
@@ -87,7 +95,7 @@ def _stands(room: Room, pieces: _Pieces, y: float) -> Array:
     spots += [np.array([x, z]) for x in np.linspace(x0, x1, 7)[1:-1] for z in np.linspace(z0, z1, 7)[1:-1]]
     x, z = np.array(spots).T
     stands = np.stack([x, np.full_like(x, y), z])
-    inside = within(room, x, z)
+    inside = within(room, x, z) & (roof_heights(store, room, x, z) > y + _UNDER_A_ROOF)
     stands = stands[:, inside] if inside.any() else stands
     # Over a bed or a table is a fair place for a camera, but in or just over anything is not.
     margin = np.array([0.12, 0.4, 0.12])[:, None, None]

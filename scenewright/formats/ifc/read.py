@@ -197,7 +197,9 @@ class _Reader:
             return
         frame = upright(self._shapes.by_id[wall.id()].matrix)
         frame[:3, 3] = self._base([self._shapes.by_id[opening.id()]])[:3, 3]
-        if hole := read_plan.doorway_of(opening, frame, self._shapes):
+        if hole := read_plan.doorway_of(
+            opening, frame, self._shapes, [self._frame(one)[2, 3] for one in self._storeys]
+        ):
             self._add(
                 opening, self._place_of(wall, frame), frame, [bodies.DOOR, bodies.FIXED], [hole], fallback="doorway"
             )

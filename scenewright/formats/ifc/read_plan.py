@@ -49,10 +49,11 @@ def hole_of(product: Any, own: Sequence[Shape], frame: Array, shapes: Shapes, ki
     return _hole("sliding_door" if "SLIDING" in str(operation) else "door", box, HINGES.get(str(operation), 0))
 
 
-def doorway_of(opening: Any, frame: Array, shapes: Shapes) -> Hole | None:
-    """For an empty opening that one can walk through. `frame` has the axes of its wall."""
+def doorway_of(opening: Any, frame: Array, shapes: Shapes, floors: Sequence[float]) -> Hole | None:
+    """For an empty opening at the foot of its wall, or at one of the heights `floors`. `frame` has the wall's axes."""
     box, wall = _cut(opening, frame, shapes), shapes.by_id[host_of(opening).id()]
-    if box is None or box[0, 2] - box_of([wall], frame)[0, 2] > _HIGHEST_THRESHOLD:
+    feet = np.array([box_of([wall], frame)[0, 2], *(height - frame[2, 3] for height in floors)])
+    if box is None or np.abs(feet - box[0, 2]).min() > _HIGHEST_THRESHOLD:
         return None
     width, _, height = np.ptp(box, axis=0)
     return _hole("doorway", box) if width >= _NARROWEST_DOORWAY and height >= _LOWEST_DOORWAY else None
