@@ -19,6 +19,7 @@ ALL = (
     "files",
     "pictures",
     "drawings",
+    "ifc",
     "viewer",
     "skills",
     "team",
