@@ -117,3 +117,14 @@ def test_without_the_extra_both_directions_give_the_install_line(tools, tmp_path
     monkeypatch.setitem(sys.modules, "ifcopenshell", None)
     for tool, path in (("export_scene", "out.ifc"), ("import_file", "in.ifc")):
         assert 'pip install ".[ifc]"' in tools.fails(tool, path=path)["message"]
+
+
+def test_a_room_of_tagged_boxes_is_a_space(tools):
+    tools.call("add_primitive", name="den_floor", position=[0, -0.05, 0], dimensions=[4.2, 0.1, 3.2], tags=["floor"])
+    for x, z, width, depth in ((0, -1.55, 4.2, 0.1), (0, 1.55, 4.2, 0.1), (-2.05, 0, 0.1, 3), (2.05, 0, 0.1, 3)):
+        tools.call("add_primitive", name="wall", position=[x, 1.25, z], dimensions=[width, 2.5, depth], tags=["wall"])
+    model = exported(tools)
+    (space,) = model.by_type("IfcSpace")
+    assert mesh_of(space).bounds.ravel() == pytest.approx([-2, 0, -1.5, 2, 2.5, 1.5])
+    assert len(space.BoundedBy) == 5
+    assert len(exported(tools, pattern="wall").by_type("IfcElement")) == 1
