@@ -1,12 +1,15 @@
 """What a desktop client launches from a checkout: `python server.py` serves MCP on stdio."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 try:
-    from scenewright.serve.server import SceneServer
-    from scenewright.service import Service
-    from scenewright.settings import Settings, tune_collector
+    from scenewright.settings import Settings, starting_up, tune_collector
+
+    with starting_up() if __name__ == "__main__" else nullcontext():
+        from scenewright.serve.server import SceneServer
+        from scenewright.service import Service
 except ModuleNotFoundError as missing:
     sys.exit(f"{missing}. This Python, {sys.executable}, lacks the dependencies: see docs/troubleshooting.md.")
 

@@ -63,8 +63,7 @@ def edits(folder, sizes, runs):
     small, large = seconds[sizes[0]], seconds[sizes[-1]]
     return [
         *rows,
-        at_most(f"that move at {sizes[0]:,} objects, over the floor", small / seconds["floor"], "×", 3),
-        at_most("the same, against the stretch goal", small / seconds["floor"], "×", 2),
+        at_most(f"that move at {sizes[0]:,} objects, over the floor", small / seconds["floor"], "×", 2),
         at_most(f"that move at {sizes[-1]:,} objects, over {sizes[0]:,}", large / small, "×", 1.5),
     ]
 
@@ -82,7 +81,7 @@ def start_up(folder, runs):
     return [
         Row("start to tools/list, bare SDK", seconds["floor"], "s"),
         Row("start to tools/list", seconds["ours"], "s"),
-        at_most("start, over the floor", seconds["ours"] / seconds["floor"], "×", 1.6),
+        at_most("start, over the floor", seconds["ours"] / seconds["floor"], "×", 1.3),
     ]
 
 

@@ -61,14 +61,14 @@ def run(quick: bool) -> list[Row]:
         )
         rows = [
             Row(f"export {count:,} objects to GLB", seconds["ours"] * 1000, "ms"),
-            at_least("the same, against trimesh", seconds["trimesh"] / seconds["ours"], "× as fast", 2),
-            at_least("the same, against the stretch goal", seconds["trimesh"] / seconds["ours"], "× as fast", 5),
+            at_least("the same, against trimesh", seconds["trimesh"] / seconds["ours"], "× as fast", 5),
             Row(f"export {10 * count:,} objects to GLB", seconds["large"] * 1000, "ms"),
             at_most(
                 "its time an object, against the smaller scene's", seconds["large"] / seconds["ours"] / 10, "×", 1.5
             ),
             *compare_import(f"{count:,} objects from GLB", path, runs),
             *compare_import("them as trimesh writes them", folder / "theirs.glb", runs),
+            *compare_import(f"{10 * count:,} objects from GLB", folder / "large.glb", 1 if quick else 3),
         ]
         ball = trimesh.creation.icosphere(6 if quick else 7)
         for ending in ("glb", "obj", "stl", "ply"):

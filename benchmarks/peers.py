@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.harness import Row, print_rows
+from benchmarks.harness import Row, at_least, print_rows
 
 WORK = Path(__file__).with_name("peer_work.py")
 BLENDER_MOST = 10_000
@@ -47,6 +47,9 @@ def run(quick):
             for program in (program for program in programs if what in rounds[0][program]):
                 median = statistics.median(figures[program][what] for figures in rounds)
                 rows.append(Row(f"{what}, {count:,} cubes, {program}", median, "MB" if "memory" in what else "s"))
+        if count >= 10_000:
+            ratios = (figures["trimesh"]["GLB import"] / figures["Scenewright"]["GLB import"] for figures in rounds)
+            rows.append(at_least(f"GLB import, {count:,}, against trimesh", statistics.median(ratios), "× as fast", 1))
     return rows
 
 

@@ -52,16 +52,17 @@ def run(quick):
     }
     if not quick:
         medians[1_000_000] = measure(1_000_000)
-    targets = {"make": 3, "reopen": 2, "filtered query": 0.05, "peak memory while making": 400}
+    targets = {
+        100_000: {"make": 3, "reopen": 2, "filtered query": 0.05, "peak memory while making": 400},
+        1_000_000: {"peak memory while making": 1500},
+    }
     rows = []
     for key in medians[1000]:
         unit = "MB" if "memory" in key else "s"
         for count, figures in medians.items():
             what = f"{key}, {count:,} objects"
-            has_target = count == 100_000 and key in targets
-            rows.append(
-                at_most(what, figures[key], unit, targets[key]) if has_target else Row(what, figures[key], unit)
-            )
+            target = targets.get(count, {}).get(key)
+            rows.append(at_most(what, figures[key], unit, target) if target else Row(what, figures[key], unit))
         if not quick:
             rows.append(
                 at_most(f"{key}, 1,000,000 over 100,000", medians[1_000_000][key] / medians[100_000][key], "×", 12)

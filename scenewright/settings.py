@@ -2,7 +2,8 @@
 
 import gc
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -64,3 +65,14 @@ class Settings:
 def tune_collector() -> None:
     """For a process of our own. By default Python looks for cycles so often that it doubles the time of a bulk edit."""
     gc.set_threshold(50_000, 10, 10)
+
+
+@contextmanager
+def starting_up() -> Iterator[None]:
+    """For a process of our own. What is loaded inside stays for good, so the collector never needs to look at it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import tomlkit
 
 from scenewright.cli.options import current_settings, overrides, settings_options
 from scenewright.storage.atomic import write_atomically
@@ -94,6 +93,8 @@ def _merged(config: _Config, text: str) -> str:
     entry = servers[ENTRY_NAME] = _entry(config, servers.get(ENTRY_NAME))
     if not is_toml:
         return json.dumps(wanted, indent=2, ensure_ascii=False) + "\n"
+    import tomlkit  # Only here, since the server starts through this module too.
+
     inline = tomlkit.inline_table()
     inline.update(entry)
     for form in (entry, inline):  # Among dotted keys, a table's header would take in the lines after it.

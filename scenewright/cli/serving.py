@@ -9,6 +9,7 @@ from click.core import ParameterSource
 
 from scenewright.cli.options import current_settings, settings_options
 from scenewright.core.errors import SceneError
+from scenewright.settings import starting_up
 
 if TYPE_CHECKING:
     from scenewright.serve.server import SceneServer
@@ -34,8 +35,9 @@ def serve(context: click.Context, http: bool, host: str, port: int, allowed_host
     for option in () if http else ("host", "port", "allowed_hosts"):
         if context.get_parameter_source(option) is ParameterSource.COMMANDLINE:
             raise click.UsageError(f"--{option.replace('_', '-')} goes with --http.")
-    from scenewright.serve.server import SceneServer
-    from scenewright.service import Service
+    with starting_up():
+        from scenewright.serve.server import SceneServer
+        from scenewright.service import Service
 
     try:
         with Service(current_settings()) as service:

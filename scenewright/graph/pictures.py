@@ -8,7 +8,6 @@ from scenewright.core.values import Triple
 from scenewright.graph.base import GraphBase
 from scenewright.render import encoding
 from scenewright.render.picture import Picture
-from scenewright.render.renderers import render
 from scenewright.render.request import PictureRequest, View
 from scenewright.storage import travel
 from scenewright.storage.workspace import PathLike
@@ -37,6 +36,8 @@ class PictureMethods(GraphBase):
 
     def draw(self, request: PictureRequest, path: PathLike | None = None, overwrite: bool = True) -> Picture:
         """Draw the scene as it is now, while other threads go on editing it. `path` saves a PNG or JPEG as well."""
+        from scenewright.render.renderers import render  # Forty modules, which would slow the start.
+
         target = None if path is None else self.workspace.writable(path)
         kind = encoding.file_format(target.suffix) if target else ""
         past = None

@@ -91,6 +91,7 @@ class Log:
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA fullfsync = ON")  # On macOS, fsync alone leaves a commit in the drive's cache.
         self._db.execute("PRAGMA journal_size_limit = 16000000")
+        self._was_older = version < VERSION
         if version == 0:
             with self.transaction():
                 if self._value("PRAGMA user_version") == 0:
@@ -106,7 +107,7 @@ class Log:
 
         SQLite writes it with the transaction under way, so a kill leaves the old log or the new, and never a mix.
         """
-        if self.version < VERSION:
+        if self._was_older and self.version < VERSION:
             self._db.execute(f"PRAGMA user_version = {VERSION}")
 
     def lost_files(self) -> list[Path]:

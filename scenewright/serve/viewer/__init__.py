@@ -2,10 +2,10 @@
 
 import threading
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from scenewright.formats import html
 from scenewright.serve.guard import guarded
-from scenewright.serve.listener import Listener
 from scenewright.serve.viewer.chat_app import PAGE_URI, ChatApp
 from scenewright.serve.viewer.data import PageData
 from scenewright.serve.viewer.feed import Feed
@@ -14,6 +14,9 @@ from scenewright.service import Service
 from scenewright.tools.define import tool
 from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Call, Caller, Effect, Tool
+
+if TYPE_CHECKING:
+    from scenewright.serve.listener import Listener
 
 __all__ = ["PREFIX", "Viewer"]
 
@@ -55,7 +58,9 @@ class Viewer:
         if self._listener:
             self._listener.stop()
 
-    def _listen(self) -> Listener:
+    def _listen(self) -> "Listener":
+        from scenewright.serve.listener import Listener  # A server on stdio may never need its HTTP stack.
+
         with self._starting:
             self._listener = self._listener or Listener(guarded(self.app), port=self._port)
             return self._listener
