@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 IDLE_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 30.0
-_LISTENER_POLL_SECONDS = 0.04
+_LISTENER_POLL_SECONDS = 0.02
 
 
 class Autosave:

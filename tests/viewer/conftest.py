@@ -24,7 +24,7 @@ def viewer(tools, built):
 
 
 # Not for the session: while Playwright runs, its event loop occupies this thread, and other tests need their own.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def context():
     require(CHROMIUM, "Chromium is not on PATH")
     with sync_playwright() as playwright, launch(playwright) as browser:

@@ -82,6 +82,19 @@ def test_the_key_allows_only_what_the_page_does(tools, web):
     assert web.post("call", json=MOVE).json()["data"]["position"] == [-2, 0.5, 0]
 
 
+def test_a_page_can_call_only_its_own_clients_commits_its_own(tools, web):
+    def ask(question, **given):
+        return web.post("ask", json={"ask": question, **given}).json()["data"]
+
+    add_pair(tools)
+    tools.service.dispatcher.call("set_material", {"name": "crate", "color": "red"}, Caller("ada@http"))
+    tools.call("update_object", name="ball", new_name="globe")
+    assert [ask("claim", revision=revision)["commit"] for revision in (0, 3, 99)] == [None] * 3
+    assert ask("claim", revision=4)["commit"] == ask("undoable")["commit"]
+    said = [(commit["who"], commit["what"]) for commit in ask("history")["commits"][:2]]
+    assert said == [("You", "Renamed ball to globe"), ("ada@http", "Painted crate")]
+
+
 def test_a_key_has_its_openers_name_and_no_more_rights(tools, viewer):
     add_pair(tools)
     reader, writer = (

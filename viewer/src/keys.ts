@@ -38,6 +38,7 @@ export function wireKeys(viewer: Viewer): void {
     if (event.defaultPrevented || byId<HTMLDialogElement>("keys").open) return;
     if (target.matches("input, select") && key === "escape") canvas.focus();
     if (target.matches("input, select") || event.altKey || (target.matches("button") && key === "enter")) return;
+    if (/^(arrow|page)/.test(key) && target.closest("#sidebar, #inspector")) return; // They scroll there.
     if (event.ctrlKey || event.metaKey) {
       if ((key !== "z" && key !== "y") || !viewer.editor.canEdit) return;
       if (key === "y" || event.shiftKey) viewer.editor.redo();

@@ -71,7 +71,7 @@ def _phrase(before: Node | None, after: Node | None) -> _Phrase:
     if (before.dimensions, before.scale) != (after.dimensions, after.scale):
         return "resized", ""
     if distance > 1e-9:
-        return ("moved and turned", "") if is_turned else ("moved", f" by {length_text(distance)}")
+        return ("moved and turned", "") if is_turned else ("moved", f" by {length_text(distance, 4)}")
     verbs = {
         "turned": is_turned,
         "painted": before.material != after.material,

@@ -39,7 +39,9 @@ function markOf({ model }: Page, entry: Problem, node: SceneNode): { figure: Fig
     return { figure: disc(at, Math.max(entry.width ?? 0, 0.2), AMBER), at };
   }
   const room = model.rooms.all.find(({ id }) => id === node.id);
-  if (room) return { figure: patch(room.outline, AMBER), at: centreOf(room.box).setY(room.box.min.y) };
+  // Off the middle, where the room's name is.
+  if (room)
+    return { figure: patch(room.outline, AMBER), at: centreOf(room.box).lerp(room.box.max, 0.35).setY(room.box.min.y) };
   const shapes = model.covered(node);
   if (!shapes.length) return undefined;
   const axes = new Matrix4().makeRotationY(headingOf(node));

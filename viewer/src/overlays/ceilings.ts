@@ -1,19 +1,22 @@
 import { Mesh, MeshBasicMaterial } from "three";
 import type { Page } from "../page";
+import { centreOf } from "../scene/node";
 import type { Room } from "../scene/rooms";
 import { surfaceOf } from "../stage/drawings";
 
 const COLORS = { studio: "#e4e3df", day: "#e6e5e0", evening: "#b9ab9b", night: "#4d463f" };
 /** So that a ceiling of the scene's own hides it. */
-const ABOVE = 0.003;
+const BEHIND = { polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 4 };
+/** Of the room's size: it reaches over the walls, and leaves no crack. */
+const OVERHANG = 0.01;
 
 /** For someone inside, closes the rooms that are open above, as pictures do. */
 export function showCeilings({ model, stage }: Page): void {
   let shown: unknown[] = [];
 
   function ceilingOf({ outline, box }: Room) {
-    const geometry = surfaceOf(outline).translate(0, box.max.y - box.min.y + ABOVE, 0);
-    return new Mesh(geometry, new MeshBasicMaterial({ color: COLORS[stage.lighting.hour] }));
+    const geometry = surfaceOf(outline.map((corner) => corner.clone().lerp(centreOf(box), -OVERHANG).setY(box.max.y)));
+    return new Mesh(geometry, new MeshBasicMaterial({ color: COLORS[stage.lighting.hour], ...BEHIND }));
   }
 
   stage.drawn.on(() => {

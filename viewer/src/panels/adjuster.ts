@@ -57,8 +57,13 @@ export class Adjuster {
     if (value === null) return `${heading(key)} needs a number.`;
     const [pitch, , roll] = this.record.rotation as Triple;
     if (key === "turn") return this.send("transform_object", { rotation: [pitch, value, roll] });
-    const by = Number(value) - Number(placeOf(this.record)[key]);
-    return this.send("transform_object", { [`d${key}`]: Number(by.toFixed(9)) });
+    // Noted at once, since the next field may be sent before the new record has come.
+    const before = this.record;
+    const position = (before.position as Triple).with("xyz".indexOf(key), Number(value));
+    this.record = { ...before, position };
+    const refusal = await this.send("transform_object", { position });
+    if (refusal) this.record = before;
+    return refusal;
   }
 
   private async send(tool: string, given: object): Promise<string | undefined> {

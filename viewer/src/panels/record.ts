@@ -24,13 +24,16 @@ export function liveSections(record: ObjectRecord): HTMLElement[] {
     const note = [isStale ? "stale" : "", age === undefined ? "" : `${duration(age)} ago`].filter(Boolean).join(", ");
     return [key, [...nested(value), ...(note ? [element("span", isStale ? "age stale" : "age", note)] : [])]];
   });
+  const commands = Object.entries((record.commands ?? {}) as object).map(
+    ([key, rule]): Row => [key, [plainText(rule)]],
+  );
   const request = record.last_request as { status?: string; state?: object; time?: string; error?: string } | null;
   const last = request?.time
     ? `${plainText(request.state)}: ${request.status}, ${moment(request.time)}`
     : request?.error;
   return [
     ...section("State", values),
-    ...section("Commands", [...rowsOf(record.commands), ...(last ? [["Last asked", [last]] as Row] : [])]),
+    ...section("Commands", [...commands, ...(last ? [["Last asked", [last]] as Row] : [])]),
   ];
 }
 

@@ -2,7 +2,7 @@
 import { type Box3, Matrix4, Vector3 } from "three";
 import type { Model } from "./model";
 import { axesOf, boundsIn, centreOf, type SceneNode, sizeOf, UP } from "./node";
-import { isOpening } from "./structure";
+import { isOpening, shapesRooms } from "./structure";
 
 const DOOR_REACH = 0.03; // of a wall's height: how far from its face a door may hang
 
@@ -13,19 +13,24 @@ interface Screen {
   half: number;
   /** A point on the side that it screens. */
   inside: Vector3;
-  /** Its own shapes, and those of its doors and windows. */
+  /** Its own shapes, and those of its doors, windows and hangings. */
   shapes: number[];
 }
+
+/** Whether it can be cut away: as a wall or ceiling, or with the wall that it is in or on. */
+export const mayGo = (node: SceneNode) => shapesRooms(node) || node.tags.includes("hung");
 
 export class Cutaway {
   private readonly screens: Screen[] = [];
 
-  /** `tagged` are the walls, floors, ceilings, doors and windows. */
+  /** `tagged` are all that `mayGo`. */
   constructor(model: Model, tagged: SceneNode[], scene: Box3) {
-    const openings = tagged.filter(isOpening).map((node) => ({
-      centre: centreOf(model.boundsOf([node])),
-      shapes: model.covered(node).map(({ id }) => id),
-    }));
+    const openings = tagged
+      .filter((node) => isOpening(node) || !shapesRooms(node))
+      .map((node) => ({
+        centre: centreOf(model.boundsOf([node])),
+        shapes: model.covered(node).map(({ id }) => id),
+      }));
     const point = new Vector3();
     for (const node of tagged) {
       const isCeiling = node.tags.includes("ceiling");

@@ -1,8 +1,8 @@
 import { type Box3, Raycaster, type Vector3 } from "three";
-import { Cutaway } from "../scene/cutaway";
+import { Cutaway, mayGo } from "../scene/cutaway";
 import type { Model } from "../scene/model";
 import { centreOf, cornersOf, positionOf, type SceneNode, type ShapedNode } from "../scene/node";
-import { isOpening, isWall, shapesRooms } from "../scene/structure";
+import { isOpening, isWall } from "../scene/structure";
 import { hits } from "./pick";
 
 /** A `ghost` is faint and lets clicks through. A `section` is a wall, door or window as a plan shows it. */
@@ -41,11 +41,11 @@ export class Sight {
   notice(touched: Iterable<number>, scene: Box3): void {
     for (const id of touched) {
       const node = this.model.nodes.get(id);
-      const isPiece = node && (shapesRooms(node) || shapesRooms(this.model.owner(node)) || node.details.room);
+      const isPiece = node && (mayGo(node) || mayGo(this.model.owner(node)) || node.details.room);
       if (this.roomPieces.delete(id) || isPiece) this.cutaway = null;
       if (isPiece) this.roomPieces.set(id, node);
     }
-    this.cutaway ??= new Cutaway(this.model, [...this.roomPieces.values()].filter(shapesRooms), scene);
+    this.cutaway ??= new Cutaway(this.model, [...this.roomPieces.values()].filter(mayGo), scene);
   }
 
   /** Takes in a change of level or of the rooms. Returns whether any shape may now be drawn in another manner. */
@@ -81,7 +81,7 @@ export class Sight {
     this.cutAway = (this.cutsAway && !isInside && !this.isPlan && this.cutaway?.inTheWay(eye)) || new Set();
     if (!this.focus.length || isInside) this.ghosts = new Set();
     else if (shapes) this.ghosts = this.hidingFocus(eye, shapes);
-    for (const node of this.model.existing(this.focus).filter(shapesRooms)) {
+    for (const node of this.model.existing(this.focus).filter(mayGo)) {
       for (const { id } of this.model.covered(node)) this.cutAway.delete(id);
     }
     return [...differing(cutAway, this.cutAway), ...differing(ghosts, this.ghosts)];

@@ -124,7 +124,8 @@ export class Stage {
     if (!sight.isPlan) return seen(() => true);
     return (
       seen((owner, { point }) => isOpening(owner) && point.y > this.floor) ??
-      seen((owner, { point }) => !isWall(owner) || point.y <= sight.cutHeight)
+      seen((owner, { point, node }) => isWall(owner) && node.box.max.y > this.floor && point.y <= sight.cutHeight) ??
+      seen((owner) => !isWall(owner))
     );
   }
 

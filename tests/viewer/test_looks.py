@@ -1,0 +1,80 @@
+"""The page shows what pictures show."""
+
+import numpy as np
+import PIL.Image
+import pytest
+from playwright.sync_api import expect
+
+from tests.viewer.scenes import add_flat
+
+
+@pytest.mark.parametrize(
+    "shape", [{"dimensions": [2.6, 1.7, 0.4]}, {"primitive": "cylinder", "dimensions": [1.5, 2, 1.5]}]
+)
+def test_a_pattern_lies_where_an_exported_mesh_has_it(tools, show, tmp_path, shape):
+    image = PIL.Image.new("RGB", (32, 32), "cyan")
+    image.paste("yellow", (0, 0, 20, 10))
+    image.save(tmp_path / "print.png")
+    tools.call("add_primitive", name="block", y=shape["dimensions"][1] / 2, **shape)
+    tools.call("set_material", name="block", texture="print.png", tile_size=0.7)
+    view = show()
+    laid_by_the_page = {tuple(pixel) for pixel in view.pixels("yellow")}
+    tools.call("export_scene", path="block.obj")
+    tools.call("delete_object", name="block")
+    tools.call("import_file", path="block.obj")
+    view.shows(4).press("Frame")
+    exported = {tuple(pixel) for pixel in view.shows(4).pixels("yellow")}
+    assert len(exported) > 2000
+    assert len(exported & laid_by_the_page) > 0.9 * len(exported | laid_by_the_page)
+
+
+def test_boxes_of_many_sizes_in_one_finish_are_one_draw_call(tools, show, page):
+    page.add_init_script(
+        """const { drawElementsInstanced } = WebGL2RenderingContext.prototype;
+        window.draws = [];
+        WebGL2RenderingContext.prototype.drawElementsInstanced = function (...all) {
+          draws.push(all[4]);
+          drawElementsInstanced.apply(this, all);
+        };"""
+    )
+    with tools.scene.transaction():
+        for n in range(50):
+            tools.scene.add_primitive(position=(n % 7, 0.25, n // 7), dimensions=(0.3 + n / 100, 0.5, 0.5))
+    tools.call("set_material", name="*", finish="brick", color="lime")
+    assert show().colors() == {"lime"}
+    assert set(page.evaluate("draws")) == {50}
+
+
+def test_a_lamp_lights_its_own_room_at_night_and_partitions_and_zones_stay(tools, show, page):
+    add_flat(tools, roof="flat")
+    tools.call("set_material", name="living_floor", color="lime", finish="plaster")
+    tools.call("set_material", name="bedroom_floor", color="magenta", finish="plaster")
+    tools.call("set_material", name="living_wall_right", color="cyan")
+    tools.call("add_object", kind="zone", position=[-5, 0, 2], color="yellow", tags=["keep_clear"])
+    view = show()
+    assert view.colors() >= {"lime", "magenta", "yellow"}
+    tools.call("set_material", name="bedroom_wall_left", color="cyan")
+    assert "cyan" in view.shows(6).colors()
+
+    floors = [np.median(view.pixels(color), axis=0).astype(int) for color in ("lime", "magenta")]
+    page.select_option("#hour", "night")
+    dark = [view.picture()[tuple(spot[::-1])][:3].max() for spot in floors]
+    tools.call("add_object", kind="light", position=[1, 2, 0], parameters={"color": "white", "lumens": 2000})
+    living, bedroom = (view.shows(7).picture()[tuple(spot[::-1])][:3].max() for spot in floors)
+    assert living > 2 * dark[0]
+    assert bedroom == dark[1] < 90
+    view.locator(".gear").click()
+    expect(view.locator("#selected-name")).to_have_text("light")
+
+
+def test_the_level_switch_takes_away_what_is_above(tools, show, page):
+    add_flat(tools, {"name": "attic", "size": [4, 3], "level": 1})
+    tools.call("add_primitive", name="above", y=3.2, color="magenta")
+    tools.call("add_primitive", name="below", y=0.5, color="lime")
+    view = show()
+    view.press("Plan")
+    assert view.colors() & {"lime", "magenta"} == {"lime"}
+    page.select_option("#level", "1")
+    assert view.colors() & {"lime", "magenta"} == {"magenta"}
+    expect(view.locator(".tag.room")).to_have_text("attic · 12 m²")
+    assert np.ptp(view.pixels("magenta"), axis=0)[0] == pytest.approx(np.ptp(view.pixels("magenta"), axis=0)[1], abs=2)
