@@ -10,6 +10,7 @@ import { Walking } from "./modes/walking";
 import { showCeilings } from "./overlays/ceilings";
 import { showLabels } from "./overlays/labels";
 import { RouteOverlay } from "./overlays/route";
+import { showSwings } from "./overlays/swings";
 import type { News, Page, Tool } from "./page";
 import { catalogue } from "./panels/catalogue";
 import { DevicesPanel } from "./panels/devices";
@@ -69,6 +70,7 @@ export class Viewer implements Page, Follower {
     this.devices = this.openPanels();
     showLabels(this);
     showCeilings(this);
+    showSwings(this);
     watchPointer(
       this.stage.canvas,
       () => this.tool,

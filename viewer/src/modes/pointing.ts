@@ -19,6 +19,7 @@ const ARROWS: Record<string, [right: number, up: number]> = {
 const LIFTS: Record<string, number> = { PageUp: 1, PageDown: -1 };
 const ZOOMS: Record<string, number> = { "+": 1, "=": 1, "-": -1 };
 const LONGEST_NUDGE = 0.1;
+const TOUCH = matchMedia("(pointer: coarse)");
 
 /** The usual tool: it selects, moves and turns. */
 export class Pointing implements Tool {
@@ -89,6 +90,10 @@ export class Pointing implements Tool {
       return `${motion.turn ? `Turned ${decimal(motion.turn, 1)}°` : moved} · Alt: no snapping · Esc cancels`;
     }
     const [first] = editor.canEdit ? selection.tops : [];
+    if (TOUCH.matches)
+      return stage.sight.isPlan
+        ? "Tap to select, then drag · pinch to zoom"
+        : "Drag to orbit · pinch to zoom · tap to select";
     if (first && isStructure(model, first)) return "Move it by its handle, or with the arrow keys";
     if (first) return "Drag it to move · with Shift, up and down · arrow keys nudge · R turns";
     if (!stage.sight.isPlan) return "Drag to orbit · right-drag to pan · scroll to zoom · click to select";

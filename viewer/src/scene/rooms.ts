@@ -54,6 +54,10 @@ export class Rooms {
     return this.faces.get(wall) ?? [];
   }
 
+  get openingIds(): Iterable<number> {
+    return this.openings.keys();
+  }
+
   openingsIn(wall: number): number[] {
     return [...this.openings].flatMap(([id, opening]) => (opening.wall === wall ? id : []));
   }

@@ -44,6 +44,7 @@ export class Marks {
   constructor(
     color: string,
     private readonly layer: Layer,
+    private readonly boxOrder: number,
   ) {
     this.line = new LineBasicMaterial({ color, transparent: true, depthTest: false, toneMapped: false });
     this.group.add(this.boxes, layer.group);
@@ -68,7 +69,7 @@ export class Marks {
     const stretch = new Matrix4().compose(box.getCenter(new Vector3()), new Quaternion(), box.getSize(new Vector3()));
     lines.matrix.multiplyMatrices(axes, stretch);
     lines.matrixAutoUpdate = false;
-    lines.renderOrder = 2;
+    lines.renderOrder = this.boxOrder;
     return lines;
   }
 }

@@ -38,8 +38,8 @@ export class Stage {
   private readonly scene = new Scene();
   private readonly sun = new Sun(this.scene);
   private readonly ground = new Ground();
-  private readonly selection = new Marks(BLUE, coat(BLUE, 0.16));
-  private readonly problems = new Marks(RED, coat(RED, 0.8, true));
+  private readonly selection = new Marks(BLUE, coat(BLUE, 0.16), 7);
+  private readonly problems = new Marks(RED, coat(RED, 0.8, true), 6);
   private shadowsStale = true;
   private isDue = false;
 
@@ -157,6 +157,7 @@ export class Stage {
     this.lighting.apply(rig.target, (node) => !sight.isAbove(node));
     this.cell = this.ground.follow(rig.target, rig.range, this.model.origin);
     sun.light.castShadow = shapes.triangles <= MOST_TRIANGLES_WITH_SHADOWS;
+    sun.light.shadow.intensity = sight.isPlan ? 0 : 1;
     const casters = bounds.clone().translate(new Vector3().setFromMatrixPosition(this.shift)).union(bounds);
     this.ground.catchShadowsOf(casters, sun.toward);
     sun.aim(casters, rig.target, rig.range, this.shadowsStale || changed.length > 0);
