@@ -36,16 +36,19 @@ HOURS = {
     "evening": Hour((420, 215, 80), 13, (52, 54, 74), (560, 470, 450), 190, "#9fb0e8", "#ffdcae", "#8f9668"),
     "night": Hour((0.6, 0.75, 1.1), 50, (1.0, 1.3, 2.2), (10, 15, 32), 180, "#0a1128", "#26365f", "#0f1622"),
 }
+STUDIO = Hour((330, 330, 330), 50, (420, 420, 420), (1500, 1500, 1500), 420, "#f4f6f9", "#f4f6f9", "#e3e7ed")
+"""Only a photo needs the studio as an hour."""
 
 
-def white_point(hour: Hour, light: Array) -> Array:
+def white_point(hour: Hour, light: Array, balance: float = 0.5) -> Array:
     """The lux of each primary that shows a white surface as 1, given the mean `light` on what is seen.
 
     It follows the light part of the way, as an eye does, so that more lamps still make a brighter picture.
+    `balance` is how far it follows the light's colour.
     """
     level = max(float(light.mean()), 1e-6)
     lux = max(hour.usual * (max(level, hour.usual / 8) / hour.usual) ** 0.6, level / 1.6)
-    tint: Array = np.clip(np.sqrt(light / level), 0.72, 1.2)
+    tint: Array = np.clip((light / level) ** balance, 0.52**balance, 1.44**balance)
     return (tint * lux / 0.98).astype(np.float32)
 
 
@@ -54,6 +57,13 @@ def toned(light: Array) -> Array:
     squared = light * light
     eased: Array = light / np.sqrt(np.sqrt(1 + squared * (0.9 + squared)))
     return eased
+
+
+def untoned(shown: Array) -> Array:
+    """The light that `toned` shows so."""
+    fourth = np.minimum(shown, 0.97) ** 4
+    light: Array = np.sqrt((0.9 * fourth + np.sqrt(0.81 * fourth**2 + 4 * fourth * (1 - fourth))) / (2 - 2 * fourth))
+    return light
 
 
 def sky_colors(hour: Hour, directions: Array, landscape: bool) -> Array:

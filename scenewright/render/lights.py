@@ -16,6 +16,9 @@ from scenewright.render.vectors import Array, unit
 from scenewright.spatial.room import Opening, Room
 from scenewright.spatial.rooms import rooms_of
 
+THROUGH_A_SHADE, PAST_A_SHADE = 0.45, 1.55
+"""The shares of a bulb's intensity that leave by the side of its shade, and by its open ends."""
+
 _BULB = 0.12
 _LARGEST_SHADE = 0.8  # From its middle to a corner. Anything larger around a light is a room or a cupboard.
 _NONE = np.zeros(0, np.int64)
@@ -40,8 +43,15 @@ class Lamp(NamedTuple):
     range: float | None = None
     fitting: Array = _NONE
     """The shapes that hold it, which must not shut its light in."""
-    shade: int | None = None
-    """The one of them that lies around it, and glows."""
+    around: Array = _NONE
+    """Those of them that lie around it, from the smallest."""
+    sides: tuple[float, float] | None = None
+    """The width and height of a panel that is not square."""
+
+    @property
+    def shade(self) -> int | None:
+        """The shape that glows."""
+        return int(self.around[-1]) if len(self.around) else None
 
     @property
     def lumens(self) -> Array:
@@ -65,11 +75,11 @@ class Lighting(NamedTuple):
         return self.room is not None
 
 
-def lighting_of(store: Store, shapes: Shapes, hour: Hour, camera: Camera, room: Room | None) -> Lighting:
+def lighting_of(store: Store, shapes: Shapes, hour: Hour, camera: Camera, room: Room | None, own_lights: bool = True) -> Lighting:
     """`room` is where the eye is. A sun of the scene's own takes the place of the hour's."""
     suns, lamps = [], []
     hidden = store.undrawn()
-    for node in store.nodes.values():
+    for node in store.nodes.values() if own_lights else ():
         if node.components and (light := node.get(Light)) and light.intensity > 0 and node.id not in hidden:
             frame = store.world.frame(node.id)
             back, color = np.array(transform.axes(frame)[2]), np.multiply(light.color, light.intensity)
@@ -78,9 +88,9 @@ def lighting_of(store: Store, shapes: Shapes, hour: Hour, camera: Camera, room: 
                 continue
             position = np.array(transform.origin(frame))
             cone = (light.inner_cone, light.outer_cone) if light.type == "spot" and not light.size else None
-            fitting, shade = _fitting(shapes, position, store.owner(node.id))
+            fitting, around = _fitting(shapes, position, store.owner(node.id))
             lamps.append(
-                Lamp(position, -back, color, light.size or _BULB, cone, bool(light.size), light.range, fitting, shade)
+                Lamp(position, -back, color, light.size or _BULB, cone, bool(light.size), light.range, fitting, around)
             )
     rooms = list(rooms_of(store).by_id.values())
     windows = [_window(each, opening, hour) for each in rooms for opening in _windows(each)] if room else []
@@ -88,7 +98,7 @@ def lighting_of(store: Store, shapes: Shapes, hour: Hour, camera: Camera, room: 
     return Lighting(hour, suns, lamps, windows, spaces_of(rooms), room)
 
 
-def _fitting(shapes: Shapes, position: Array, owner: int) -> tuple[Array, int | None]:
+def _fitting(shapes: Shapes, position: Array, owner: int) -> tuple[Array, Array]:
     offsets = position[:, None] - shapes.centres
     near = np.flatnonzero(
         (np.square(offsets).sum(axis=0) < np.square(shapes.radii + 0.3)) & (shapes.radii < _LARGEST_SHADE)
@@ -98,7 +108,7 @@ def _fitting(shapes: Shapes, position: Array, owner: int) -> tuple[Array, int | 
         (np.abs((axes * offsets[:, None, near]).sum(axis=0)) <= np.square(axes).sum(axis=0) * 1.01).all(axis=0)
     ]
     own = near[shapes.objects[shapes.owner[near]] == owner]
-    return np.union1d(around, own), int(around[np.argmax(shapes.radii[around])]) if len(around) else None
+    return np.union1d(around, own), around[np.argsort(shapes.radii[around])]
 
 
 def _windows(room: Room) -> list[Opening]:
@@ -118,9 +128,8 @@ def _window(room: Room, opening: Opening, hour: Hour) -> Lamp:
     inward, depth = _inward(room, opening)
     middle = np.array([opening.centre[0], room.floor_height + opening.sill + opening.height / 2, opening.centre[1]])
     area = opening.width * opening.height
-    return Lamp(
-        middle + inward * (depth + 0.04), inward, np.array(hour.window) * area / math.pi, math.sqrt(area), is_panel=True
-    )
+    candela, sides = np.array(hour.window) * area / math.pi, (opening.width, opening.height)
+    return Lamp(middle + inward * (depth + 0.04), inward, candela, math.sqrt(area), is_panel=True, sides=sides)
 
 
 def _toward_sun(hour: Hour, camera: Camera, room: Room | None) -> Array:

@@ -31,4 +31,9 @@ def _renderer_for(request: PictureRequest) -> Renderer:
         from scenewright.render.plan import draw_plan  # It brings in shapely, which would slow the start.
 
         return draw_plan
+    if request.quality == "photo":
+        from scenewright.render.photo import shot
+
+        shot.check_extra()
+        return partial(through_cameras, shot.shoot)
     return partial(through_cameras, shoot)

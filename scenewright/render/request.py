@@ -10,6 +10,7 @@ from scenewright.core.values import Triple
 
 View = Literal["iso", "front", "back", "left", "right", "top", "sheet", "plan"]
 LightingName = Literal["studio", "day", "evening", "night"]
+Quality = Literal["fast", "photo"]
 
 MIN_SIDE, MAX_SIDE = 16, 2048
 
@@ -29,7 +30,8 @@ class PictureRequest:
     color_by: str | None = None
     cutaway: bool = True
     lighting: LightingName | None = None
-    """By default `day` for a `room`, and otherwise `studio`."""
+    """By default `day` for a `room` or a photo, and otherwise `studio`."""
+    quality: Quality = "fast"
     room: str | None = None
     level: int | None = None
     label_by: str | None = None
@@ -41,6 +43,7 @@ class PictureRequest:
 
     def __post_init__(self) -> None:
         _check_choice("view", self.view, get_args(View))
+        _check_choice("quality", self.quality, get_args(Quality))
         if self.lighting is not None:
             _check_choice("lighting", self.lighting, get_args(LightingName))
         if self.room is not None and (self.eye is not None or self.camera is not None):

@@ -64,7 +64,7 @@ class Stage:
         self.focus = [] if request.focus is None else _targets(store, request.focus)
         self.room = self._room_of_eye()
         """The room that the eye is in."""
-        self.hour = HOURS.get(request.lighting or ("day" if request.room else "studio"))
+        self.hour = HOURS.get(request.lighting or ("day" if request.room or request.quality == "photo" else "studio"))
         """None in the studio."""
         self.past = None
         """The stage of the scene that the request compares this one with."""
@@ -188,7 +188,8 @@ class Stage:
 
     def _in_the_way(self, camera: Camera) -> list[int]:
         viewer, cutaway = np.array([*-camera.ahead, 0] if camera.orthographic else [*camera.eye, 1]), self._cutaway
-        if not self.focus:
+        buildings = {room.building for room in rooms_of(self.store).by_id.values()}
+        if buildings.issuperset(self.focus):  # A whole building keeps its partitions.
             return cutaway.in_the_way(viewer, None)
         shapes = self.shapes
         box = np.array(shapes.extent(np.eye(3), self.subject))

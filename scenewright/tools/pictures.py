@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from scenewright.render.encoding import for_reply
-from scenewright.render.request import MAX_SIDE, MIN_SIDE, LightingName, PictureRequest, View
+from scenewright.render.request import MAX_SIDE, MIN_SIDE, LightingName, PictureRequest, Quality, View
 from scenewright.tools.arguments import Triple, doc
 from scenewright.tools.define import tool
 from scenewright.tools.reply import Reply
@@ -35,8 +35,9 @@ def render_scene(
     overlays: Annotated[bool, doc("false: no grid, axes or captions.")] = True,
     room: Annotated[str | None, doc("An eye-level view inside this room.")] = None,
     lighting: Annotated[
-        LightingName | None, doc("The scene's lights count in all but studio, the default (day with room).")
+        LightingName | None, doc("The scene's lights count in all but studio, the default (day with room or photo).")
     ] = None,
+    quality: Annotated[Quality, doc("photo: path traced, about 20 s.")] = "fast",
     level: Annotated[int | None, doc("Leave out the storeys above this one (0 is the lowest).")] = None,
     compare: Annotated[str | None, doc("A checkpoint to show on the left.")] = None,
     route: Annotated[dict[str, Any] | None, doc("Draw this route: name, target, width etc. of measure_scene.")] = None,

@@ -35,25 +35,37 @@ _OUTLINE = 0.2
 
 
 def shoot(stage: Stage, camera: Camera) -> Shot:
+    model = model_of(stage, camera)
+    exposure = Exposure(model, camera, stage.cast(camera), stage.lighting(camera), stage.request.overlays)
+    return Shot(exposure.image, exposure.owners, exposure.shows_grid, texture_warnings(model))
+
+
+def model_of(stage: Stage, camera: Camera) -> Model:
     materials = Materials(stage.materials, vertex_colors=stage.coloring is None)
     mipmaps = Mipmaps(chain.from_iterable(materials.texture_sets), materials.generated)
-    model = Model(stage.shapes, Meshes(stage.shapes, camera), materials, mipmaps)
-    exposure = Exposure(model, camera, stage.cast(camera), stage.lighting(camera), stage.request.overlays)
-    unread = f"{counted(mipmaps.unreadable, 'texture')} could not be read and went undrawn."
-    return Shot(exposure.image, exposure.owners, exposure.shows_grid, [unread] if mipmaps.unreadable else [])
+    return Model(stage.shapes, Meshes(stage.shapes, camera), materials, mipmaps)
+
+
+def texture_warnings(model: Model) -> list[str]:
+    unreadable = model.mipmaps.unreadable
+    return [f"{counted(unreadable, 'texture')} could not be read and went undrawn."] if unreadable else []
+
+
+def grid_of(camera: Camera) -> Grid:
+    offsets = _TWO_SAMPLES if camera.width * camera.height > _MOST_PIXELS_WITH_FOUR else _FOUR_SAMPLES
+    return Grid(camera.width, camera.height, offsets)
 
 
 class Exposure:
     def __init__(self, model: Model, camera: Camera, cast: Cast, lighting: Lighting | None, overlays: bool) -> None:
         self._model, self._camera, self._backdrop = model, camera, Backdrop(camera)
-        offsets = _TWO_SAMPLES if camera.width * camera.height > _MOST_PIXELS_WITH_FOUR else _FOUR_SAMPLES
-        self._grid = Grid(camera.width, camera.height, offsets)
+        self._grid = grid_of(camera)
         materials = model.materials
         planes = np.array([node.primitive == "plane" for node in model.shapes.forms], bool)[model.shapes.form]
         sight = Sight(model, camera, self._grid, materials.double_sided | planes)
         progress.report(0, "Finding what is seen")
         solid = sight.nearest(cast.drawn & ~materials.blended)
-        layers = _peeled(sight, cast.drawn & materials.blended & (materials.opacity > 0), solid)
+        layers = peeled(sight, cast.drawn & materials.blended & (materials.opacity > 0), solid)
         front = next(layers, None)
         self.owners = [self._owners(keys) for keys in (front, solid) if keys is not None]
         """`Shapes.owner` at each sample, or -1: on the nearest glass if there is any, then on what is solid."""
@@ -136,7 +148,7 @@ class Exposure:
         return Image.frombuffer("RGBA", (camera.width, camera.height), colors, "raw", "RGBA", 0, 1)
 
 
-def _peeled(sight: Sight, chosen: Array, solid: Array) -> Iterator[Array]:
+def peeled(sight: Sight, chosen: Array, solid: Array) -> Iterator[Array]:
     """The keys of the see-through surfaces before `solid`, nearest first."""
     keys = None
     for _ in range(MAX_LAYERS if chosen.any() else 0):

@@ -14,13 +14,12 @@ from scenewright.geometry.bounds import centre, extent
 from scenewright.render.fast.lamp_shadows import Blockers, lamplit
 from scenewright.render.fast.studio import highlight
 from scenewright.render.interiors import Space
-from scenewright.render.lights import Lamp, Lighting
+from scenewright.render.lights import PAST_A_SHADE, THROUGH_A_SHADE, Lamp, Lighting
 from scenewright.render.shapes import Shapes
 from scenewright.render.vectors import Array, dots, smoothstep, unit
 from scenewright.spatial.room import Room
 
 MOST_SHADOWED, MOST_LAMPS = 8, 64
-_THROUGH_A_SHADE = 0.45
 _INTO_A_WALL = 0.15
 _OUTSIDE_A_WINDOW = 0.5  # Seen from indoors, what is outside is dimmed as a photographer would.
 
@@ -162,7 +161,7 @@ class Illumination:
         # A shade is taken to be open at both ends, which throws the familiar cones on a wall.
         across, up, _ = np.linalg.norm(self._shapes.half_axes[..., lamp.shade], axis=0)
         rim = float(up / (math.hypot(across, up) + 1e-9))
-        return _THROUGH_A_SHADE + 1.1 * smoothstep(rim - 0.07, rim + 0.1, np.abs(way[1]))
+        return THROUGH_A_SHADE + (PAST_A_SHADE - THROUGH_A_SHADE) * smoothstep(rim - 0.07, rim + 0.1, np.abs(way[1]))
 
 
 def _space_of(spaces: list[Space], points: Array) -> Array:

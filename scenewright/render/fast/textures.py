@@ -89,11 +89,12 @@ class Mipmaps:
     def get(self, image: Image) -> Mipmap | None:
         """None for a damaged image: the rest of the picture is still worth having."""
         if image not in self._decoded:
-            self._decoded[image] = (_kept if image in self._generated else _decoded)(image, self._side)
+            self._decoded[image] = (_kept if image in self._generated else _mipmap)(image, self._side)
         return self._decoded[image]
 
 
-def _decoded(image: Image, side: int) -> Mipmap | None:
+def decoded(image: Image, side: int) -> Pillow.Image | None:
+    """Four channels of at most `side` texels each way, or None for a damaged image."""
     try:
         with Pillow.open(io.BytesIO(image.data), formats=("PNG", "JPEG")) as opened:
             opened.draft(None, (side, side))
@@ -102,7 +103,12 @@ def _decoded(image: Image, side: int) -> Mipmap | None:
     except (OSError, SyntaxError, ValueError, Pillow.DecompressionBombError):
         return None
     pixels.thumbnail((side, side))
-    return Mipmap(pixels)
+    return pixels
 
 
-_kept = lru_cache(maxsize=12)(_decoded)
+def _mipmap(image: Image, side: int) -> Mipmap | None:
+    pixels = decoded(image, side)
+    return None if pixels is None else Mipmap(pixels)
+
+
+_kept = lru_cache(maxsize=12)(_mipmap)

@@ -1,0 +1,97 @@
+"""From traced light to a picture: exposure, what lies beyond the shapes, what glows, and the bloom around it."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from scenewright.render import hours
+from scenewright.render.camera import Camera
+from scenewright.render.fast.studio import to_bytes
+from scenewright.render.lights import Lighting
+from scenewright.render.photo.guides import Guides
+from scenewright.render.vectors import Array, smoothstep, unit
+
+GROUND = 0.36
+_BLOCK = 8
+_DAYLIGHT = 1000  # Lumens from each m² of a window.
+_BLOOM = 0.06
+_DODGING = 0.55
+
+
+class Darkroom:
+    """`traced` is shaped (3, height, width). `ground` is the height of the plane that the scene stands on, if any."""
+
+    def __init__(self, traced: Array, guides: Guides, lighting: Lighting, camera: Camera, ground: float | None) -> None:
+        self._guides = guides
+        sky, land = _beyond(lighting, camera, ground)
+        on_ground = guides.beyond * land
+        albedo = guides.albedo + GROUND * on_ground
+        normal = guides.normal.copy()
+        normal[1] += on_ground[1]
+        self._white = _white_point(lighting, traced, guides.albedo, guides.painted[1] + guides.beyond[1])
+        # The far ground fades into the sky, so that it has no edge.
+        self._hidden = guides.beyond * (1 - land)
+        light = traced * (math.pi / self._white) * (1 - self._hidden * (land > 0)) + self._hidden * hours.untoned(sky)
+        albedo = np.clip(albedo + self._hidden * sky, 0, 1)
+        self.noisy = tuple(np.ascontiguousarray(each.transpose(1, 2, 0), np.float32) for each in (light, albedo, normal))
+        """The light, albedo and normals that the denoiser takes."""
+
+    def print(self, denoised: Array) -> Image.Image:
+        guides = self._guides
+        brightest = np.maximum(guides.shades.max(axis=0), 1e-9)
+        shades = guides.shades / brightest * np.minimum(brightest * 14 / self._white.mean(), 2.6 * guides.painted[1])
+        light = self._dodged(denoised.transpose(2, 0, 1)) * (1 - guides.painted) + shades + guides.emission
+        light += _BLOOM * _blurred(np.clip(light - 0.9, 0, 4))
+        return Image.fromarray(np.ascontiguousarray(to_bytes(hours.toned(light)).transpose(1, 2, 0)))
+
+    def _dodged(self, light: Array) -> Array:
+        """Strong light is held back, as in a blend of exposures, so that what it falls on keeps its colour."""
+        lit = light.max(axis=0) / np.maximum(self.noisy[1].max(axis=2), 0.35)
+        factor = (1 + (lit / 1.1) ** 4) ** (-_DODGING / 4)
+        dodged: Array = light * (factor + (1 - factor) * self._hidden)
+        return dodged
+
+
+def _beyond(lighting: Lighting, camera: Camera, ground: float | None) -> tuple[Array, Array]:
+    """The sky's colour at each pixel, and how much of the ground shows before it."""
+    y, x = np.indices((camera.height, camera.width), np.float32).reshape(2, -1) + 0.5
+    directions, size = unit(camera.points(x, y, np.ones_like(x))), (camera.height, camera.width)
+    land = smoothstep(0, -0.07, directions[1])
+    if camera.orthographic:
+        directions = np.array([[0], [0.4], [0]], np.float32) * (1 - y / camera.height)
+        land = np.full_like(x, camera.ahead[1] < -1e-3)
+    sky = hours.sky_colors(lighting.hour, directions, landscape=lighting.indoors)
+    return sky.reshape(3, *size), land.reshape(size) * (ground is not None and not lighting.indoors)
+
+
+def _white_point(lighting: Lighting, traced: Array, albedo: Array, unmeasured: Array) -> Array:
+    """From the light on blocks of pixels, in which the noise has evened out."""
+    measured = unmeasured < 0.05
+    light, colors = (_blocks(each * measured) for each in (traced, albedo))
+    counted = (colors.min(axis=0) > 0.02) & (colors.mean(axis=0) > 0.08)
+    if counted.any():
+        # Neither a bulb's hot spot nor a dark corner should set the exposure.
+        lux = np.square(np.average(np.sqrt(math.pi * light[:, counted] / colors[:, counted]), 1, colors[2, counted]))
+    else:
+        lux = np.array(lighting.hour.sky) + sum(sun.lux for sun in lighting.suns) / 2
+    # Lamps are left warm, but daylight is made white again after floors have tinted it.
+    balance = 0.85 if lighting.hour.window[1] > _DAYLIGHT else 0.45
+    white = hours.white_point(lighting.hour, lux, balance if lighting.indoors else 0.3)
+    held: Array = white * max(1, lux.mean() / (1.2 if lighting.indoors else 1.05) / white.mean())
+    return held[:, None, None]
+
+
+def _blocks(image: Array) -> Array:
+    return np.array([Image.fromarray(channel.astype(np.float32)).reduce(_BLOCK) for channel in image])
+
+
+def _blurred(image: Array) -> Array:
+    _, height, width = image.shape
+    total = np.zeros_like(image)
+    for across in (100, 30):
+        small = (across, max(1, across * height // width))
+        for channel, blurred in zip(image, total, strict=True):
+            shrunk = Image.fromarray(channel.astype(np.float32)).resize(small, Image.Resampling.BILINEAR)
+            blurred += np.maximum(shrunk.resize((width, height), Image.Resampling.BICUBIC), 0)
+    return total
