@@ -54,7 +54,7 @@ FINISHES = {
     "ceramic": Finish("#f4f4f1", 0.12, is_dyed=True),
     "glass": Finish("#d5e6ea", 0.04, opacity=0.2),
     "water": Finish("#4d8fa8", 0.08, patterns.water, 3.0, opacity=0.8),
-    "grass": Finish("#62833b", 0.95, patterns.grass, 3.0),
+    "grass": Finish("#607c42", 0.95, patterns.grass, 3.0),
     "gravel": Finish("#9d978c", 0.95, patterns.gravel, 0.8),
     "sand": Finish("#d3bf96", 0.95, patterns.sand, 2.0),
     "asphalt": Finish("#4a4b4e", 0.9, patterns.asphalt, 2.0),

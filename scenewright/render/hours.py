@@ -4,7 +4,6 @@ Daylight is far weaker here than out of doors, and windows let in more than they
 photographer of interiors gets from several exposures, and it lets a lamp show beside a window.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -40,14 +39,14 @@ STUDIO = Hour((330, 330, 330), 50, (420, 420, 420), (1500, 1500, 1500), 420, "#f
 """Only a photo needs the studio as an hour."""
 
 
-def white_point(hour: Hour, light: Array, balance: float = 0.5) -> Array:
+def white_point(hour: Hour, light: Array, balance: float = 0.5, brightest: float = 1.6) -> Array:
     """The lux of each primary that shows a white surface as 1, given the mean `light` on what is seen.
 
     It follows the light part of the way, as an eye does, so that more lamps still make a brighter picture.
-    `balance` is how far it follows the light's colour.
+    `balance` is how far it follows the light's colour, and `brightest` the most that the mean light may show as.
     """
     level = max(float(light.mean()), 1e-6)
-    lux = max(hour.usual * (max(level, hour.usual / 8) / hour.usual) ** 0.6, level / 1.6)
+    lux = max(hour.usual * (max(level, hour.usual / 8) / hour.usual) ** 0.6, level / brightest)
     tint: Array = np.clip((light / level) ** balance, 0.52**balance, 1.44**balance)
     return (tint * lux / 0.98).astype(np.float32)
 
@@ -74,8 +73,10 @@ def sky_colors(hour: Hour, directions: Array, landscape: bool) -> Array:
     if not landscape:
         return colors
     bearing = np.arctan2(directions[0], directions[2])
-    tops = 0.005 + sum(np.abs(np.sin(bearing * count + count)) * 0.05 / math.sqrt(count) for count in (4, 11, 29))
-    haze = 0.3 * smoothstep(-0.3, 0.05, rise)
-    trees = (land + (horizon - land) * haze) * (1 - 0.35 * smoothstep(-0.05, -0.01, rise))
-    colors += (trees - colors) * smoothstep(0.012, -0.012, rise - tops)
+    for crowns, height, haze, shade in ((5, 0.034, 0.45, 0.85), (8, 0.022, 0.14, 0.6)):  # A far row, and a near one.
+        waves = (crowns, 3 * crowns - 2, 7 * crowns + 1, 23 * crowns)
+        tops = sum(np.abs(np.sin(bearing * each + each)) * (crowns / each) ** 0.7 for each in waves) * height - 0.012
+        trees = (land + (horizon - land) * haze) * shade * (0.7 + 0.3 * smoothstep(-0.04, 0, rise - tops))
+        colors += (trees - colors) * smoothstep(0.003, -0.003, rise - tops)
+    colors += (land - colors) * smoothstep(-0.025, -0.035, rise)
     return colors

@@ -13,7 +13,7 @@ from scenewright.geometry.profiles import prism_mesh
 from scenewright.geometry.relief import heights
 from scenewright.render.vectors import Array
 from scenewright.spatial.bodies import shape_of
-from scenewright.spatial.room import Room
+from scenewright.spatial.room import Opening, Room
 from scenewright.spatial.rooms import rooms_of
 
 _CEILING = Material("#f3f2ee", roughness=0.95)
@@ -69,6 +69,30 @@ class Space(NamedTuple):
             level = (points[1] > room.floor_height - 0.05) & (points[1] < room.ceiling_height + 0.05)
             inside |= level & within(room, points[0], points[2])
         return inside
+
+    def holds_in_openings(self, points: Array, normals: Array) -> Array:
+        """Which points lie within its doors and windows, on a surface that is not turned away from it."""
+        inside = np.zeros(points.shape[1], bool)
+        for room in self.rooms:
+            for opening in room.openings:
+                inward, depth = inward_from(room, opening)
+                offset = points - np.array([[opening.centre[0]], [room.floor_height + opening.sill], [opening.centre[1]]])
+                inside |= (
+                    (np.abs(offset[0] * opening.along[0] + offset[2] * opening.along[1]) < opening.width / 2)
+                    & (np.abs(offset[1] - opening.height / 2) < opening.height / 2)
+                    & (np.abs(inward @ offset) < abs(depth) + 0.01)
+                    & (inward @ normals > -0.3)
+                )
+        return inside
+
+
+def inward_from(room: Room, opening: Opening) -> tuple[Array, float]:
+    """The way into the room, and how far it is from the opening's centre to the wall's face."""
+    if room.faces:
+        face = min(room.faces, key=lambda face: face.distance(opening.centre))
+        return np.array([face.inward[0], 0, face.inward[1]]), -face.locate(opening.centre)[1]
+    x, z = opening.along
+    return np.array([-z, 0, x]) * (1 if room.holds((opening.centre[0] - z / 2, opening.centre[1] + x / 2)) else -1), 0.1
 
 
 def spaces_of(rooms: Sequence[Room]) -> list[Space]:

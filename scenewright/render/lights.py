@@ -10,7 +10,7 @@ from scenewright.core.store import Store
 from scenewright.geometry import transform
 from scenewright.render.camera import Camera
 from scenewright.render.hours import Hour
-from scenewright.render.interiors import Space, spaces_of
+from scenewright.render.interiors import Space, inward_from, spaces_of
 from scenewright.render.shapes import Shapes
 from scenewright.render.vectors import Array, unit
 from scenewright.spatial.room import Opening, Room
@@ -46,7 +46,7 @@ class Lamp(NamedTuple):
     around: Array = _NONE
     """Those of them that lie around it, from the smallest."""
     sides: tuple[float, float] | None = None
-    """The width and height of a panel that is not square."""
+    """The width and height of a window."""
 
     @property
     def shade(self) -> int | None:
@@ -115,17 +115,8 @@ def _windows(room: Room) -> list[Opening]:
     return [each for each in room.openings if len(each.rooms) == 1 and each.kind in ("window", "sliding_door")]
 
 
-def _inward(room: Room, opening: Opening) -> tuple[Array, float]:
-    """The way into the room, and how far it is from the opening's centre to the wall's face."""
-    if room.faces:
-        face = min(room.faces, key=lambda face: face.distance(opening.centre))
-        return np.array([face.inward[0], 0, face.inward[1]]), -face.locate(opening.centre)[1]
-    x, z = opening.along
-    return np.array([-z, 0, x]) * (1 if room.holds((opening.centre[0] - z / 2, opening.centre[1] + x / 2)) else -1), 0.1
-
-
 def _window(room: Room, opening: Opening, hour: Hour) -> Lamp:
-    inward, depth = _inward(room, opening)
+    inward, depth = inward_from(room, opening)
     middle = np.array([opening.centre[0], room.floor_height + opening.sill + opening.height / 2, opening.centre[1]])
     area = opening.width * opening.height
     candela, sides = np.array(hour.window) * area / math.pi, (opening.width, opening.height)
@@ -139,7 +130,7 @@ def _toward_sun(hour: Hour, camera: Camera, room: Room | None) -> Array:
     height = math.radians(hour.sun_height)
     for opening in _windows(room) if room else ():
         assert room is not None
-        inward, _ = _inward(room, opening)
+        inward, _ = inward_from(room, opening)
         throw = min((opening.sill + opening.height / 2) / math.tan(height), 3)
         for slant in (-0.55, 0.55):
             way = unit(inward + slant * np.cross(inward, (0, 1, 0)))

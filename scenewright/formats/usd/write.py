@@ -219,7 +219,7 @@ def _camera_lines(camera: Camera) -> list[str]:
         width, height = 20 * (camera.xmag or 0), 20 * (camera.ymag or 0)
         lines.append('token projection = "orthographic"')
     else:
-        width, height = _FILM_HEIGHT * (camera.aspect_ratio or 1.5), _FILM_HEIGHT
+        width, height = _FILM_HEIGHT * (camera.aspect_ratio or 4 / 3), _FILM_HEIGHT
         lines.append(f"float focalLength = {height / 2 / math.tan(camera.yfov / 2):.9g}")
     return [*lines, f"float horizontalAperture = {width:.9g}", f"float verticalAperture = {height:.9g}"]
 

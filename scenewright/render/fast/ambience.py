@@ -65,7 +65,8 @@ class Ambience:
             (diffuse[:, sample] + sunlight[:, sample] * (0.15 if lighting.indoors else 1)) if len(sample) else diffuse
         )
         # Neither a bulb's hot spot nor a dark corner should set the exposure.
-        self._white = hours.white_point(lighting.hour, np.square(np.sqrt(total).mean(axis=1)))[:, None]
+        mean = np.square(np.sqrt(total).mean(axis=1))
+        self._white = hours.white_point(lighting.hour, mean, brightest=1.6 if lighting.indoors else 1.15)[:, None]
         self._diffuse, self._gloss = diffuse / self._white, light.gloss * unshaded / self._white
         self._mean = self._diffuse[:, ::11].mean(axis=1, keepdims=True)
         self._clear = float(np.clip(2 * np.mean(lighting.hour.sky) / self._white.mean(), 0.05, 1))

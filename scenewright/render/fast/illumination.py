@@ -20,7 +20,7 @@ from scenewright.render.vectors import Array, dots, smoothstep, unit
 from scenewright.spatial.room import Room
 
 MOST_SHADOWED, MOST_LAMPS = 8, 64
-_INTO_A_WALL = 0.15
+_INTO_A_WALL = 0.095  # Less than a wall is thick, or the ground outside would get the room's light.
 _OUTSIDE_A_WINDOW = 0.5  # Seen from indoors, what is outside is dimmed as a photographer would.
 
 
@@ -178,11 +178,15 @@ def _homes(spaces: list[Space], spots: Spots, eye: Array) -> Array:
     """A surface is judged by the air before it. Doors, sills and thresholds lie within walls, so they look further."""
     air = spots.position + 0.03 * spots.face + eye[:, None]
     homes = _space_of(spaces, air)
+    present = set(np.flatnonzero(np.bincount(homes + 1)) - 1)
     rest = np.flatnonzero(homes < 0) if spaces else homes[:0]
     air, face = air[:, rest], spots.face[:, rest]
     found = np.maximum(_space_of(spaces, air + 0.2 * face), _space_of(spaces, air - 0.04 * face))
     for step in np.array([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)])[..., None]:
         beside = np.where(dots(face, step) > -0.3, _space_of(spaces, air + _INTO_A_WALL * step), -1)
         found = np.where(found < 0, beside, found)
+    for number, space in enumerate(spaces if len(rest) else ()):
+        if number in present:
+            found[(found < 0) & space.holds_in_openings(air, face)] = number
     homes[rest] = found
     return homes

@@ -16,7 +16,8 @@ GROUND = 0.36
 _BLOCK = 8
 _DAYLIGHT = 1000  # Lumens from each m² of a window.
 _BLOOM = 0.06
-_DODGING = 0.55
+_DODGING = 0.5
+_CONTRAST = 0.3
 
 
 class Darkroom:
@@ -43,12 +44,15 @@ class Darkroom:
         shades = guides.shades / brightest * np.minimum(brightest * 14 / self._white.mean(), 2.6 * guides.painted[1])
         light = self._dodged(denoised.transpose(2, 0, 1)) * (1 - guides.painted) + shades + guides.emission
         light += _BLOOM * _blurred(np.clip(light - 0.9, 0, 4))
-        return Image.fromarray(np.ascontiguousarray(to_bytes(hours.toned(light)).transpose(1, 2, 0)))
+        shown = hours.toned(light)
+        level = np.sqrt(shown.mean(axis=0))  # A gentle S-curve about a light grey, as any camera applies.
+        shown *= 1 + _CONTRAST * 4 * (level - 0.62) * (1 - level) * (0.3 + level) * (1 - self._hidden)
+        return Image.fromarray(np.ascontiguousarray(to_bytes(shown).transpose(1, 2, 0)))
 
     def _dodged(self, light: Array) -> Array:
         """Strong light is held back, as in a blend of exposures, so that what it falls on keeps its colour."""
         lit = light.max(axis=0) / np.maximum(self.noisy[1].max(axis=2), 0.35)
-        factor = (1 + (lit / 1.1) ** 4) ** (-_DODGING / 4)
+        factor = (1 + (lit / 1.35) ** 4) ** (-_DODGING / 4)
         dodged: Array = light * (factor + (1 - factor) * self._hidden)
         return dodged
 
@@ -77,9 +81,8 @@ def _white_point(lighting: Lighting, traced: Array, albedo: Array, unmeasured: A
         lux = np.array(lighting.hour.sky) + sum(sun.lux for sun in lighting.suns) / 2
     # Lamps are left warm, but daylight is made white again after floors have tinted it.
     balance = 0.85 if lighting.hour.window[1] > _DAYLIGHT else 0.45
-    white = hours.white_point(lighting.hour, lux, balance if lighting.indoors else 0.3)
-    held: Array = white * max(1, lux.mean() / (1.2 if lighting.indoors else 1.05) / white.mean())
-    return held[:, None, None]
+    choices = (balance, 1.15) if lighting.indoors else (0.3, 1.0)
+    return hours.white_point(lighting.hour, lux, *choices)[:, None, None]
 
 
 def _blocks(image: Array) -> Array:

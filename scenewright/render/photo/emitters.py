@@ -22,6 +22,7 @@ SHADE_BSDF = diffuse(rgb(0))
 _SUN_SPREAD, _STUDIO_SPREAD = 0.014, 0.25
 _RAYS_OF_A_SUN = 12
 _SUN_INDOORS = 3  # Or its patch would be lost in the light that a room bounces about.
+_SLATS, _TILT = 6, math.radians(30)
 _ELSEWHERE = 0.02  # How much a light in another room matters.
 _STRAY_DAYLIGHT = 0.12  # The share of the sky's light that finds its way into any room.
 _CLEAR = {"type": "null"}
@@ -82,13 +83,12 @@ class Emitters:
 
     def _add(self, lamp: Lamp) -> None:
         place, weight = lamp.position - self._eye, self._weight(lamp)
-        right, up, ahead = looking(lamp.axis)
-        if lamp.is_panel:
-            width, height = lamp.sides or (lamp.size, lamp.size)
-            to_world = frame(-right * width / 2, up * height / 2, ahead, place)
-            glow = _glow(lamp.candela / (width * height), weight)
-            self.plugins.append({"type": "rectangle", "to_world": to_world, "bsdf": _CLEAR, "emitter": glow})
+        if lamp.sides:
+            self._add_window(lamp, *lamp.sides, weight)
+        elif lamp.is_panel:
+            self._add_panel(place, lamp.axis, lamp.size, lamp.size, lamp.candela, weight)
         elif lamp.cone:
+            right, up, ahead = looking(lamp.axis)
             inner, outer = map(math.degrees, lamp.cone)
             cone = {"beam_width": min(inner, 0.99 * outer), "cutoff_angle": outer}
             beam = {"intensity": rgb(lamp.candela), "to_world": frame(-right, up, ahead, place)}
@@ -97,6 +97,20 @@ class Emitters:
             self._add_bulb(place, lamp.size / 2, lamp.candela, weight)
         else:
             self._add_shaded(lamp, lamp.shade, weight)
+
+    def _add_window(self, lamp: Lamp, width: float, height: float, weight: float) -> None:
+        """As slats that are tilted down, since the sky lights a floor more than a ceiling."""
+        axis = lamp.axis * math.cos(_TILT) - (0, math.sin(_TILT), 0)
+        slat = height / _SLATS / math.cos(_TILT)
+        for rise in (np.arange(_SLATS) + 0.5) / _SLATS - 0.5:
+            place = lamp.position - self._eye + (0, rise * height, 0)
+            self._add_panel(place, axis, width, slat, lamp.candela / _SLATS, weight / _SLATS)
+
+    def _add_panel(self, place: Array, axis: Array, width: float, height: float, candela: Array, weight: float) -> None:
+        right, up, ahead = looking(axis)
+        to_world = frame(-right * width / 2, up * height / 2, ahead, place)
+        glow = _glow(candela / (width * height), weight)
+        self.plugins.append({"type": "rectangle", "to_world": to_world, "bsdf": _CLEAR, "emitter": glow})
 
     def _add_bulb(self, place: Array, radius: float, candela: Array, weight: float) -> None:
         glow = _glow(candela / (math.pi * radius**2), weight)
@@ -109,12 +123,13 @@ class Emitters:
         shapes, meshes = self._model.shapes, self._model.meshes
         mesh, matrix = meshes.meshes[meshes.mesh[shade]], shapes.matrices[..., shade]
         vertices = mesh.vertices @ matrix[:, :3].T + matrix[:, 3] - self._eye
-        corners = vertices[mesh.faces]
+        corners, place = vertices[mesh.faces], lamp.position - self._eye
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
         areas = np.linalg.norm(normals, axis=1)
         is_globe = shapes.nodes[shade].primitive == "sphere"
-        kept = (areas > 0) & (is_globe | (np.abs(normals[:, 1]) < 0.9 * areas))
-        place, lumens = lamp.position - self._eye, lamp.lumens * (1 if is_globe else THROUGH_A_SHADE * 1.3)
+        outward = (normals * (corners[:, 0] - place)).sum(axis=1) * (-1 if shapes.mirrored[shade] else 1) > 0
+        kept = outward & (is_globe | (np.abs(normals[:, 1]) < 0.9 * areas))
+        lumens = lamp.lumens * (1 if is_globe else THROUGH_A_SHADE * 1.3)
         if self._model.materials.blended[shade] or not kept.any():
             self._add_bulb(place, lamp.size / 4, lamp.candela, weight)
             return

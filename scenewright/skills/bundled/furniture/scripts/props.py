@@ -25,7 +25,9 @@ def lamp(kit: Kit, lumens: float) -> None:
     rim = kit.height - min(kit.height * 0.42, kit.width * 0.75)
     kit.round("base", BRASS.of("base"), 0.6, (0, 0.02))
     kit.round("stem", BRASS.of("base"), 0.07, (0.02, rim + 0.01))
-    kit.round("shade", SHADE, 1, (rim, kit.height), [(1, 0), (0.62, 1)])
+    # It is open at both ends, or in other programs it would shut the light in.
+    kit.round("shade", SHADE, 1, (rim, kit.height), [(1, 0), (0.62, 1), (0.6, 1), (0.98, 0), (1, 0)])
+    kit.add("spoke", BRASS.of("base"), about(0, kit.width * 0.97), (rim + 0.002, rim + 0.005), about(0, 0.003))
     if lumens:
         bulb = (0, kit.scale * (rim + kit.height) / 2, 0)
         light = Light("point", _WARM_WHITE, lumens / (4 * math.pi))
