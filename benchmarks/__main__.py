@@ -18,6 +18,7 @@ ALL = (
     "land",
     "files",
     "pictures",
+    "photos",
     "drawings",
     "ifc",
     "viewer",

@@ -20,6 +20,7 @@ _SCREENS = frozenset({"wall", "ceiling"})
 _OPENINGS = frozenset({"door", "window"})
 _EDGE_ON = 1e-3
 _SLAB = 0.05
+_HUNG_REACH = 0.35
 
 
 class Cutaway:
@@ -34,13 +35,13 @@ class Cutaway:
         shaped = (each for each in sorted(self._rooms.fabric) if world.bounds(each))
         self.fabric = {each for each in shaped if not STRUCTURE.isdisjoint(nodes[each].tags)}
         """What rooms are made of."""
-        self._openings = [each for each in sorted(self.fabric) if not _OPENINGS.isdisjoint(nodes[each].tags)]
-        self._opening_centres = np.array([centre(box) for box in map(world.bounds, self._openings) if box])
+        self.openings = [each for each in sorted(self.fabric) if not _OPENINGS.isdisjoint(nodes[each].tags)]
+        self._opening_centres = np.array([centre(box) for box in map(world.bounds, self.openings) if box])
         roofs = (nodes[each] for each in self.fabric if "roof" in nodes[each].tags and store.is_visible(each))
         closed = {plan_root(store, roof) for roof in roofs if level is None} - {None}
         self._screens = [
             _Screen(store, each, None if closed and plan_root(store, nodes[each]) in closed else self._inside(each))
-            for each in sorted(self.fabric.difference(self._openings))
+            for each in sorted(self.fabric.difference(self.openings))
             if not _SCREENS.isdisjoint(nodes[each].tags) and store.is_visible(each)
         ]
 
@@ -80,17 +81,29 @@ class Cutaway:
             shuts_out = not indoors and screen.inside is not None and screen.separates(screen.inside, viewer)
             if shuts_out or screen.hides(focus, viewer):
                 gone.append(screen.id)
-                if self._openings:
-                    held = (self._openings[index] for index in screen.holds(self._opening_centres))
+                if self.openings:
+                    held = (self.openings[index] for index in screen.holds(self._opening_centres))
                     # The box of a pitched roof reaches down to windows that are set in walls.
                     gone += [each for each in held if not (screen.is_ceiling and each in self._rooms.openings)]
+                hung, middles, fronts = self._hung
+                if hung and not screen.is_ceiling:
+                    gone += [hung[index] for index in screen.carries(middles, fronts)]
         return list(dict.fromkeys(gone))
+
+    @cached_property
+    def _hung(self) -> tuple[list[int], Array, Array]:
+        """What hangs on walls: the ids, their middles and the ways that they face."""
+        world = self._store.world
+        hung = (node.id for node in self._store.nodes.values() if "hung" in node.tags)
+        boxes = {each: box for each in hung if (box := world.bounds(each))}
+        fronts = [world.frame(each)[2::4] for each in boxes]
+        return [*boxes], np.array([centre(box) for box in boxes.values()]), np.array(fronts)
 
     def lintels(self) -> list[int]:
         """The parts that lie wholly in the upper half of a wall, door or window, and on a plan hide the rest."""
         world = self._store.world
         levels = {screen.id: screen.level for screen in self._screens if not screen.is_ceiling}
-        levels.update((each, middle[1]) for each, middle in zip(self._openings, self._opening_centres, strict=True))
+        levels.update((each, middle[1]) for each, middle in zip(self.openings, self._opening_centres, strict=True))
         return [part for each, y in levels.items() for part in world.covered(each) if world.shape_bounds(part)[1] > y]
 
     def top_of(self, level: int) -> float:
@@ -139,6 +152,13 @@ class _Screen:
         start, way = self._axes @ (middle - self._centre), self._axes @ (viewer[:3] - middle * viewer[3])
         crossing = start - way * start[self._thin] / way[self._thin]
         return bool((np.abs(crossing) <= self._half + np.linalg.norm(box[1] - middle)).all())
+
+    def carries(self, middles: Array, fronts: Array) -> Array:
+        """Which things have their backs to the slab and are near it."""
+        offsets, reach = (middles - self._centre) @ self._axes.T, self._half.copy()
+        reach[self._thin] += _HUNG_REACH
+        facing = fronts @ self._axes[self._thin] * np.sign(offsets[:, self._thin])
+        return np.flatnonzero((np.abs(offsets) <= reach).all(axis=1) & (facing > 0.7))
 
     def holds(self, points: Array) -> Array:
         """Which of `points` lie in the slab, or as near to it as a door hung on a wall's face."""

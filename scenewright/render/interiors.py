@@ -76,7 +76,9 @@ class Space(NamedTuple):
         for room in self.rooms:
             for opening in room.openings:
                 inward, depth = inward_from(room, opening)
-                offset = points - np.array([[opening.centre[0]], [room.floor_height + opening.sill], [opening.centre[1]]])
+                offset = points - np.array(
+                    [[opening.centre[0]], [room.floor_height + opening.sill], [opening.centre[1]]]
+                )
                 inside |= (
                     (np.abs(offset[0] * opening.along[0] + offset[2] * opening.along[1]) < opening.width / 2)
                     & (np.abs(offset[1] - opening.height / 2) < opening.height / 2)

@@ -75,7 +75,9 @@ class Lighting(NamedTuple):
         return self.room is not None
 
 
-def lighting_of(store: Store, shapes: Shapes, hour: Hour, camera: Camera, room: Room | None, own_lights: bool = True) -> Lighting:
+def lighting_of(
+    store: Store, shapes: Shapes, hour: Hour, camera: Camera, room: Room | None, own_lights: bool = True
+) -> Lighting:
     """`room` is where the eye is. A sun of the scene's own takes the place of the hour's."""
     suns, lamps = [], []
     hidden = store.undrawn()

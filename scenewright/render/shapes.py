@@ -7,17 +7,14 @@ from operator import attrgetter
 
 import numpy as np
 
-from scenewright.components import Rounded, Wall, WallOpening
+from scenewright.components import Rounded
 from scenewright.core.node import SHAPELESS_PRIMITIVES, Node
 from scenewright.core.store import Store
 from scenewright.finishes import Projection, projection_of
-from scenewright.geometry import transform
 from scenewright.geometry.bounds import Bounds
 from scenewright.geometry.primitives import STAYING_ROUND
 from scenewright.geometry.triangles import crosses, dots
 from scenewright.render.vectors import Array
-from scenewright.spatial.rooms import rooms_of
-from scenewright.spatial.stated_rooms import plan_root
 
 _UNIT_BOX: Bounds = (-0.5, -0.5, -0.5, 0.5, 0.5, 0.5)
 _UNIT_SQUARE: Bounds = (-0.5, 0.0, -0.5, 0.5, 0.0, 0.5)
@@ -82,21 +79,6 @@ class Shapes(Boxes):
         self.mirrored = dots(linear[0], crosses(linear[1], linear[2])) < 0
         super().__init__((linear * (boxes[:3] + extents / 2)).sum(axis=1) + self.matrices[:, 3], linear * (extents / 2))
         self.radii: Array = np.sqrt((self.half_axes**2).sum(axis=(0, 1)))
-
-    def surfaces(self) -> Array:
-        """For each object, a number that those share which make one surface, as the walls along a façade do."""
-        store, numbers, first = self._store, np.arange(len(self.objects), dtype=np.int32), dict[object, int]()
-        for node in (store.nodes[one] for one in rooms_of(store).fabric):
-            if (root := plan_root(store, node)) is None or node.get(WallOpening):
-                continue
-            matrix = store.world.matrix(node.id)
-            normal = transform.unit(transform.axes(matrix)[2 if node.get(Wall) else 1])
-            level = transform.dot(normal, transform.origin(matrix))
-            plane = max(tuple(round(sign * value, 3) + 0.0 for value in (*normal, level)) for sign in (1, -1))
-            place = int(np.searchsorted(self.objects, node.id))
-            if place < len(numbers) and self.objects[place] == node.id:
-                numbers[place] = first.setdefault((store.nodes[root].parent, plane), place)
-        return numbers
 
     def __len__(self) -> int:
         return len(self.nodes)

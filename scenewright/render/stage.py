@@ -11,6 +11,7 @@ from PIL import Image
 from scenewright.core import names, values
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.material import Material
+from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.geometry.transform import Vec3
 from scenewright.kinds.registry import KindRegistry
@@ -23,6 +24,7 @@ from scenewright.render.hours import HOURS
 from scenewright.render.interiors import missing_ceilings, room_named
 from scenewright.render.lights import Lighting, lighting_of
 from scenewright.render.request import PictureRequest
+from scenewright.render.sections import lower_halves
 from scenewright.render.shapes import Shapes
 from scenewright.render.vectors import Array
 from scenewright.render.viewpoint import eye_level
@@ -41,6 +43,8 @@ class Cast(NamedTuple):
     """Whether it casts a shadow in the studio."""
     indoors: Array
     """Such a shape's shadow must not reach the ground through its room's walls."""
+    seamless: Array
+    """Walls, floors and roofs, which look like one thing where they meet."""
 
 
 class Shot(NamedTuple):
@@ -89,7 +93,13 @@ class Stage:
     @cached_property
     def shapes(self) -> Shapes:
         has_ceilings = self.room and (self.hour or self.request.room)
-        return Shapes(self.store, missing_ceilings(self.store) if has_ceilings else ())
+        return Shapes(self.store, [*(missing_ceilings(self.store) if has_ceilings else ()), *self._halves()])
+
+    def _halves(self) -> list[Node]:
+        """What a view from above draws in place of walls with openings."""
+        request = self.request
+        is_from_above = request.view in ("top", "sheet") and request.eye is None and not request.camera
+        return list(lower_halves(self.store)) if request.cutaway and is_from_above else []
 
     @cached_property
     def coloring(self) -> Coloring | None:
@@ -178,13 +188,16 @@ class Stage:
         cutaway = self._cutaway
         gone = self._in_the_way(camera) if self.request.cutaway and self.request.room is None else []
         self.cut_away.update(dict.fromkeys(gone))
+        halves = np.diff(self.shapes.ids, prepend=0) == 0  # Each follows the shape whose id it has.
+        drawn = standing = ~self._upstairs & ~halves
         if self.request.cutaway and camera.orthographic and camera.ahead[1] < -0.999:
             gone += cutaway.lintels()
-        drawn = ~self._shapes_of(gone) & ~self._upstairs
+            drawn = ~self._upstairs & ~np.roll(halves, -1)
+        drawn = drawn & ~self._shapes_of(gone)
         # A room's own fabric casts no shadow, or the inside would be dark.
-        return Cast(
-            drawn, ~self._upstairs, drawn & ~self._shapes_of([*cutaway.fabric]), cutaway.floored(self.shapes.centres)
-        )
+        casting = drawn & ~self._shapes_of([*cutaway.fabric])
+        seamless = self._shapes_of([*cutaway.fabric.difference(cutaway.openings)])
+        return Cast(drawn, standing, casting, cutaway.floored(self.shapes.centres), seamless)
 
     def _in_the_way(self, camera: Camera) -> list[int]:
         viewer, cutaway = np.array([*-camera.ahead, 0] if camera.orthographic else [*camera.eye, 1]), self._cutaway
@@ -198,7 +211,8 @@ class Stage:
         gone += shapes.objects[np.unique(shapes.owner[upstairs & (shapes.ids > 0)])].tolist()
         # The walls of a room in focus go as any others do, but a wall that is itself the focus stays.
         asked_for = {self.store.owner(each) for each in self.focus}
-        return [each for each in gone if each not in asked_for] if asked_for <= cutaway.fabric else gone
+        spared = asked_for if asked_for <= cutaway.fabric else asked_for - cutaway.fabric
+        return [each for each in gone if each not in spared]
 
 
 def _targets(store: Store, focus: str) -> list[int]:

@@ -1,6 +1,7 @@
 """One camera's picture: find what each sample sees, light it once for each triangle in a pixel, and lay it together."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -32,6 +33,7 @@ _FOUR_SAMPLES, _TWO_SAMPLES = (0.375, 0.875, 0.125, 0.625), (0.25, 0.75)
 _MOST_PIXELS_WITH_FOUR = 2_100_000
 _VEIL = 0.2  # How much the ground covers what lies below it.
 _OUTLINE = 0.2
+_STEEPEST = 8  # The depth, in pixels, that one surface may gain from a pixel to the next.
 
 
 def shoot(stage: Stage, camera: Camera) -> Shot:
@@ -90,7 +92,8 @@ class Exposure:
         self.shows_grid = overlays and not (lighting and lighting.indoors) and bool(showing.mean() > 0.02)
         self.image = Image.alpha_composite(self._background(showing, overlays), image).convert("RGB")
         if overlays and lighting is None:
-            _outline(self.image, np.append(model.shapes.surfaces(), -1).take(self.owners[-1]))
+            are_joined = partial(self._are_joined, solid, cast.seamless) if cast.seamless.any() else None
+            _outline(self.image, self.owners[-1], are_joined)
 
     def _bands(self) -> Iterator[slice]:
         rows = max(1, AT_ONCE // self._camera.width)
@@ -104,6 +107,15 @@ class Exposure:
         for band in self._bands():
             found[band] = owners.take(self._model.meshes.shape_of(raster.triangle_of(keys[band])))
         return found
+
+    def _are_joined(self, keys: Array, seamless: Array, first: Array, second: Array) -> Array:
+        """Which pairs of samples lie on one stretch of a building, though on two of its walls or floors."""
+        pair = keys.take([first, second])
+        built = np.append(seamless, False)[self._model.meshes.shape_of(raster.triangle_of(pair))]
+        joined: Array = built[0] & built[1]
+        near, far = self._camera.depth(raster.closeness_of(pair[:, joined]))
+        joined[joined.copy()] = np.abs(near - far) < _STEEPEST * self._camera.pixel_size(near)
+        return joined
 
     def _painted(self, keys: Array, see_through: bool) -> Image.Image:
         """An RGBA image with one pixel for each sample."""
@@ -158,12 +170,16 @@ def peeled(sight: Sight, chosen: Array, solid: Array) -> Iterator[Array]:
         yield keys
 
 
-def _outline(image: Image.Image, owners: Array) -> None:
+def _outline(image: Image.Image, owners: Array, are_joined: Callable[[Array, Array], Array] | None) -> None:
     """Faintly darken where one object ends, or a white wall would be lost on the backdrop and two like boxes be one."""
     edges = np.zeros(owners.shape, bool)
-    for a, b in ((np.s_[1:], np.s_[:-1]), (np.s_[..., 1:], np.s_[..., :-1])):
-        edges[a] |= owners[a] > owners[b]
-        edges[b] |= owners[b] > owners[a]
+    for a, b, stride in ((np.s_[1:], np.s_[:-1], owners[0].size), (np.s_[..., 1:], np.s_[..., :-1], 1)):
+        differs = np.zeros(owners.shape, bool)
+        np.not_equal(owners[a], owners[b], out=differs[b])
+        first = np.flatnonzero(differs)
+        if are_joined:
+            first = first[~are_joined(first, first + stride)]
+        edges.put(first + stride * (owners.take(first + stride) > owners.take(first)), True)
     # Among objects of a few pixels each, outlines would only darken everything.
     crowding = np.count_nonzero(edges) / (np.count_nonzero(owners >= 0) + 1)
     step = int(255 * _OUTLINE * max(0.0, 1 - 2 * float(crowding)) / owners.shape[1])

@@ -79,7 +79,9 @@ class Bsdfs:
             return {
                 "type": "principled",
                 "base_color": color,
-                "roughness": _bitmap(material, "metallic_roughness", np.maximum(texels[..., 1:2] / 255 * roughness, 0.05)),
+                "roughness": _bitmap(
+                    material, "metallic_roughness", np.maximum(texels[..., 1:2] / 255 * roughness, 0.05)
+                ),
                 "metallic": _bitmap(material, "metallic_roughness", texels[..., 2:3] / 255 * metallic),
             }
         if metallic < 0.1 and roughness > _MATT:

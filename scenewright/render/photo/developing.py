@@ -16,7 +16,7 @@ GROUND = 0.36
 _BLOCK = 8
 _DAYLIGHT = 1000  # Lumens from each m² of a window.
 _BLOOM = 0.06
-_DODGING = 0.5
+_DODGING = 0.68
 _CONTRAST = 0.3
 
 
@@ -35,13 +35,15 @@ class Darkroom:
         self._hidden = guides.beyond * (1 - land)
         light = traced * (math.pi / self._white) * (1 - self._hidden * (land > 0)) + self._hidden * hours.untoned(sky)
         albedo = np.clip(albedo + self._hidden * sky, 0, 1)
-        self.noisy = tuple(np.ascontiguousarray(each.transpose(1, 2, 0), np.float32) for each in (light, albedo, normal))
+        self.noisy = tuple(
+            np.ascontiguousarray(each.transpose(1, 2, 0), np.float32) for each in (light, albedo, normal)
+        )
         """The light, albedo and normals that the denoiser takes."""
 
     def print(self, denoised: Array) -> Image.Image:
         guides = self._guides
         brightest = np.maximum(guides.shades.max(axis=0), 1e-9)
-        shades = guides.shades / brightest * np.minimum(brightest * 14 / self._white.mean(), 2.6 * guides.painted[1])
+        shades = guides.shades / brightest * np.minimum(brightest * 14 / self._white.mean(), 2.3 * guides.painted[1])
         light = self._dodged(denoised.transpose(2, 0, 1)) * (1 - guides.painted) + shades + guides.emission
         light += _BLOOM * _blurred(np.clip(light - 0.9, 0, 4))
         shown = hours.toned(light)
@@ -52,7 +54,7 @@ class Darkroom:
     def _dodged(self, light: Array) -> Array:
         """Strong light is held back, as in a blend of exposures, so that what it falls on keeps its colour."""
         lit = light.max(axis=0) / np.maximum(self.noisy[1].max(axis=2), 0.35)
-        factor = (1 + (lit / 1.35) ** 4) ** (-_DODGING / 4)
+        factor = (1 + (lit / 1.3) ** 4) ** (-_DODGING / 4)
         dodged: Array = light * (factor + (1 - factor) * self._hidden)
         return dodged
 
@@ -96,5 +98,5 @@ def _blurred(image: Array) -> Array:
         small = (across, max(1, across * height // width))
         for channel, blurred in zip(image, total, strict=True):
             shrunk = Image.fromarray(channel.astype(np.float32)).resize(small, Image.Resampling.BILINEAR)
-            blurred += np.maximum(shrunk.resize((width, height), Image.Resampling.BICUBIC), 0)
+            blurred += np.asarray(shrunk.resize((width, height), Image.Resampling.BICUBIC)).clip(0)
     return total

@@ -129,7 +129,7 @@ class Emitters:
         is_globe = shapes.nodes[shade].primitive == "sphere"
         outward = (normals * (corners[:, 0] - place)).sum(axis=1) * (-1 if shapes.mirrored[shade] else 1) > 0
         kept = outward & (is_globe | (np.abs(normals[:, 1]) < 0.9 * areas))
-        lumens = lamp.lumens * (1 if is_globe else THROUGH_A_SHADE * 1.3)
+        lumens = lamp.lumens * (1 if is_globe else THROUGH_A_SHADE * 0.7)
         if self._model.materials.blended[shade] or not kept.any():
             self._add_bulb(place, lamp.size / 4, lamp.candela, weight)
             return

@@ -32,7 +32,7 @@ class Job(NamedTuple):
     bsdfs: list[Plugin]
     surfaces: list[Surface]
     emitters: list[Plugin]
-    seed: int = 0
+    seed: int
 
 
 def rgb(color: ArrayLike) -> Plugin:

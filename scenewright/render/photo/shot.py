@@ -26,6 +26,8 @@ from scenewright.render.vectors import Array
 PATHS = 3_000_000
 """In one photo. The denoiser needs fewer to a pixel the more pixels there are."""
 
+SEED = 0
+
 _SAMPLES = (4, 6, 9, 12, 16)  # The sampler lays them out in a grid.
 _TRACER = Child(f"{__package__}.worker", {"OPENBLAS_NUM_THREADS": "1"})
 
@@ -80,7 +82,13 @@ def _ground(model: Model, drawn: Array, camera: Camera) -> float | None:
 
 
 def _job(
-    stage: Stage, model: Model, drawn: Array, camera: Camera, lighting: Lighting, emitters: Emitters, ground: float | None
+    stage: Stage,
+    model: Model,
+    drawn: Array,
+    camera: Camera,
+    lighting: Lighting,
+    emitters: Emitters,
+    ground: float | None,
 ) -> Job:
     traced = drawn.copy()
     for lamp in lighting.lamps:  # A bulb's own shape would shut its light in.
@@ -97,7 +105,7 @@ def _job(
         plugins.append({"type": "rectangle", "to_world": to_world, "bsdf": diffuse(rgb(GROUND))})
     pixels = stage.request.width * stage.request.height
     samples = max(count for count in _SAMPLES if count == _SAMPLES[0] or count * pixels <= PATHS)
-    return Job(camera.width, camera.height, samples, _sensor(camera), bsdfs.plugins, surfaces, plugins)
+    return Job(camera.width, camera.height, samples, _sensor(camera), bsdfs.plugins, surfaces, plugins, SEED)
 
 
 def _sensor(camera: Camera) -> Plugin:
@@ -124,4 +132,5 @@ def _traced(tracer: Channel, height: int) -> Array:
     while (done := sum(map(len, bands))) < height:
         progress.report(0.05 + 0.8 * done / height, "Tracing light")
         bands.append(tracer.receive())
-    return np.nan_to_num(np.concatenate(bands), posinf=0).clip(0).transpose(2, 0, 1)
+    light: Array = np.nan_to_num(np.concatenate(bands), posinf=0).clip(0)
+    return light.transpose(2, 0, 1)

@@ -35,11 +35,11 @@ def check_size(count: int, most: int, what: str) -> None:
         )
 
 
-def surfaces_of(
-    model: Model, materials: list[Material], chosen: Array, eye: Array
-) -> tuple[list[Surface], Bsdfs]:
+def surfaces_of(model: Model, materials: list[Material], chosen: Array, eye: Array) -> tuple[list[Surface], Bsdfs]:
     shapes, meshes = model.shapes, model.meshes
-    check_size(sum(len(meshes.meshes[each].faces) for each in np.unique(meshes.mesh[chosen])), MOST_TRIANGLES, "triangles")
+    check_size(
+        sum(len(meshes.meshes[each].faces) for each in np.unique(meshes.mesh[chosen])), MOST_TRIANGLES, "triangles"
+    )
     textured = {id(each): each for each in materials}
     textured = {key: with_images(each) for key, each in textured.items()}
     alike: dict[tuple[int, Material, Projection | None], list[int]] = defaultdict(list)
@@ -119,4 +119,4 @@ def _joined(parts: list[Surface]) -> Surface:
     starts = np.cumsum([0, *(len(each.vertices) for each in parts[:-1])])
     faces = np.concatenate([each.faces + start for each, start in zip(parts, starts, strict=True)]).astype(np.uint32)
     vertices = np.concatenate([each.vertices for each in parts], dtype=np.float32)
-    return Surface(parts[0].bsdf, vertices, faces, *map(column, ("normals", "uvs", "colors")))
+    return Surface(parts[0].bsdf, vertices, faces, column("normals"), column("uvs"), column("colors"))

@@ -42,9 +42,7 @@ class _Tracer:
         if surface.emitter:
             properties["emitter"] = self._load(surface.emitter)
         has_normals, has_uvs = surface.normals is not None, surface.uvs is not None
-        mesh = self._mitsuba.Mesh(
-            "mesh", len(surface.vertices), len(surface.faces), properties, has_normals, has_uvs
-        )
+        mesh = self._mitsuba.Mesh("mesh", len(surface.vertices), len(surface.faces), properties, has_normals, has_uvs)
         if surface.colors is not None:
             mesh.add_attribute("vertex_color", 3, surface.colors.ravel())
         buffers = self._mitsuba.traverse(mesh)
