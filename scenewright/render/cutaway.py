@@ -7,12 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
+from scenewright.components import Recipe
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.store import Store
 from scenewright.geometry import transform
 from scenewright.geometry.bounds import centre, extent, union
+from scenewright.kinds.registry import KindRegistry
 from scenewright.render.vectors import Array
-from scenewright.spatial.bodies import STRUCTURE
+from scenewright.spatial.bodies import HUNG, STRUCTURE
 from scenewright.spatial.rooms import rooms_of
 from scenewright.spatial.stated_rooms import plan_root
 
@@ -29,8 +31,8 @@ class Cutaway:
     So does a building with a roof, unless one `level` of it is shown.
     """
 
-    def __init__(self, store: Store, level: int | None = None) -> None:
-        self._store, self._rooms = store, rooms_of(store)
+    def __init__(self, store: Store, kinds: KindRegistry, level: int | None = None) -> None:
+        self._store, self._kinds, self._rooms = store, kinds, rooms_of(store)
         nodes, world = store.nodes, store.world
         shaped = (each for each in sorted(self._rooms.fabric) if world.bounds(each))
         self.fabric = {each for each in shaped if not STRUCTURE.isdisjoint(nodes[each].tags)}
@@ -93,8 +95,12 @@ class Cutaway:
     @cached_property
     def _hung(self) -> tuple[list[int], Array, Array]:
         """What hangs on walls: the ids, their middles and the ways that they face."""
-        world = self._store.world
-        hung = (node.id for node in self._store.nodes.values() if "hung" in node.tags)
+        store, world = self._store, self._store.world
+        made = {
+            node.id: recipe.kind for node in store.nodes.values() if node.components and (recipe := node.get(Recipe))
+        }
+        raised = {name for name in set(made.values()) if (kind := self._kinds.get(store, name)) and kind.elevation}
+        hung = (node.id for node in store.nodes.values() if HUNG in node.tags or made.get(node.id) in raised)
         boxes = {each: box for each in hung if (box := world.bounds(each))}
         fronts = [world.frame(each)[2::4] for each in boxes]
         return [*boxes], np.array([centre(box) for box in boxes.values()]), np.array(fronts)

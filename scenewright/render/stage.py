@@ -136,7 +136,7 @@ class Stage:
 
     @cached_property
     def _cutaway(self) -> Cutaway:
-        return Cutaway(self.store, self.request.level)
+        return Cutaway(self.store, self._kinds, self.request.level)
 
     @cached_property
     def _top(self) -> float | None:

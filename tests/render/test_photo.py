@@ -7,8 +7,10 @@ import pytest
 
 from scenewright import progress
 from scenewright.core.errors import SceneError
+from scenewright.core.material import Image, Texture
+from scenewright.core.store import Store
 from scenewright.render.photo import shot, surfaces
-from tests.render.looks import color_of, hue, names
+from tests.render.looks import color_of, hue, mesh_node, names, png, render, square
 from tests.support import require
 
 TINY = {"width": 56, "height": 40, "overlays": False}
@@ -69,6 +71,23 @@ def test_copies_are_instances_and_a_mat_shows_on_the_floor_that_it_lies_in(scene
         name: {"floor": "red", "mat": "blue"}.get(name, "green") for name in names(picture)
     }
     assert len(names(picture)) == 6
+
+
+def test_textures_masks_vertex_colours_and_glow_lie_as_in_the_fast_picture():
+    quarters = png([[(255, 0, 0, 255), (0, 255, 0, 255)], [(0, 0, 255, 255), (0, 0, 0, 0)]])
+    looks = [
+        {"textures": (Texture("color", quarters, wrap=("clamp", "clamp")),), "alpha_mode": "mask"},
+        {"textures": (Texture("normal", png([[(128, 128, 255)]])), Texture("metallic_roughness", quarters))},
+        {"textures": (Texture("color", Image(b"\x89PNG damaged")),), "color": "#0000ff", "unlit": True},
+        {"color": "#000000", "emissive": "#00ff00"},
+        {"color": "#ff0000", "opacity": 0.7, "alpha_mode": "blend"},
+    ]
+    nodes = [mesh_node(n, f"panel_{n}", square(), position=(2.2 * n, 2, 0), **look) for n, look in enumerate(looks, 1)]
+    store = Store([*nodes, mesh_node(9, "tinted", square(colors=[(1, 1, 0, 1)] * 4), scale=(-1, 1, 1))])
+    view = {"lighting": "day", "width": 120, "height": 24, "overlays": False}
+    fast, traced = (render(store, "front", quality=quality, **view) for quality in ("fast", "photo"))
+    assert np.abs(np.asarray(fast.image, float) - np.asarray(traced.image)).mean() < 10
+    assert traced.warnings == fast.warnings != []
 
 
 def test_progress_is_reported_and_cancelling_ends_the_child(scene, child):

@@ -33,7 +33,7 @@ class Darkroom:
         self._white = _white_point(lighting, traced, guides.albedo, guides.painted[1] + guides.beyond[1])
         # The far ground fades into the sky, so that it has no edge.
         self._hidden = guides.beyond * (1 - land)
-        light = traced * (math.pi / self._white) * (1 - self._hidden * (land > 0)) + self._hidden * hours.untoned(sky)
+        light = traced * (math.pi / self._white) * (1 - self._hidden * (land > 0)) + hours.untoned(self._hidden * sky)
         albedo = np.clip(albedo + self._hidden * sky, 0, 1)
         self.noisy = tuple(
             np.ascontiguousarray(each.transpose(1, 2, 0), np.float32) for each in (light, albedo, normal)
@@ -45,7 +45,7 @@ class Darkroom:
         brightest = np.maximum(guides.shades.max(axis=0), 1e-9)
         shades = guides.shades / brightest * np.minimum(brightest * 14 / self._white.mean(), 2.3 * guides.painted[1])
         light = self._dodged(denoised.transpose(2, 0, 1)) * (1 - guides.painted) + shades + guides.emission
-        light += _BLOOM * _blurred(np.clip(light - 0.9, 0, 4))
+        light += _BLOOM * _blurred(np.clip(light - 0.9, 0, 4) * (1 - self._hidden))
         shown = hours.toned(light)
         level = np.sqrt(shown.mean(axis=0))  # A gentle S-curve about a light grey, as any camera applies.
         shown *= 1 + _CONTRAST * 4 * (level - 0.62) * (1 - level) * (0.3 + level) * (1 - self._hidden)
