@@ -15,6 +15,7 @@ from scenewright.formats.meshes import MeshMaker, PaintedMesh
 from scenewright.formats.source import SourceFile
 
 _DEVIATION = 0.002  # How far a facet may stray from a curve.
+_KERNEL: Any = "hybrid-cgal-simple-opencascade"  # OpenCASCADE alone takes many times as long over triangles.
 
 
 class Geometry(NamedTuple):
@@ -80,7 +81,7 @@ def _meshed(source: SourceFile, model: Any) -> Iterator[tuple[int, Shape]]:
     settings.set("mesher-linear-deflection", _DEVIATION)
     settings.set("no-normals", True)
     walk: Any = ifcopenshell.geom.iterator(
-        settings, model, 1, exclude=["IfcAnnotation", "IfcVirtualElement", "IfcGrid"]
+        settings, model, 1, exclude=["IfcAnnotation", "IfcVirtualElement", "IfcGrid"], geometry_library=_KERNEL
     )
     counter, known = MeshMaker(source), {}
     more = walk.initialize()
