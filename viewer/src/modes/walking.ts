@@ -92,7 +92,7 @@ export class Walking implements Tool {
   }
 
   hint(): string {
-    return "Drag to look · click the floor, or W A S D and the arrows, to walk · Esc leaves";
+    return "Drag to look · click the floor or use W A S D to walk · Esc leaves";
   }
 
   private get feet(): Vector3 {

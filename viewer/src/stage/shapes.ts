@@ -9,7 +9,7 @@ import type { Sight } from "./sight";
 
 const FAINTEST_WITH_SHADOW = 0.7;
 /** Drawn in this order, each over the one before. */
-const SECTION_COLORS = { wall: "#343a46", door: "#c98f4e", window: "#8fc7ee" };
+const SECTION_COLORS = { wall: "#566070", door: "#c98f4e", window: "#8fc7ee" };
 const AXES = ["x", "y", "z"] as const;
 
 /** The scene's shapes, each in the layer that suits the manner in which it is seen. */

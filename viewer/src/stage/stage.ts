@@ -157,7 +157,7 @@ export class Stage {
     this.lighting.apply(rig.target, (node) => !sight.isAbove(node));
     this.cell = this.ground.follow(rig.target, rig.range, this.model.origin);
     sun.light.castShadow = shapes.triangles <= MOST_TRIANGLES_WITH_SHADOWS;
-    sun.light.shadow.intensity = sight.isPlan ? 0 : 1;
+    sun.light.shadow.intensity = sight.isPlan ? 0.3 : 1;
     const casters = bounds.clone().translate(new Vector3().setFromMatrixPosition(this.shift)).union(bounds);
     this.ground.catchShadowsOf(casters, sun.toward);
     sun.aim(casters, rig.target, rig.range, this.shadowsStale || changed.length > 0);
