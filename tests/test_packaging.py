@@ -23,5 +23,5 @@ def test_a_built_wheel_holds_the_package_alone_and_works(tmp_path):
         return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=env, encoding="utf-8")
 
     assert str(tmp_path) in run("-c", "import scenewright; print(scenewright.__file__)")
-    assert "bedroom.html" in run("-m", "scenewright", "demo")
-    assert all((tmp_path / "scenewright-demo" / f"bedroom.{ending}").is_file() for ending in ("png", "glb", "html"))
+    assert "flat.html" in run("-m", "scenewright", "demo")
+    assert all((tmp_path / "scenewright-demo" / f"flat.{ending}").is_file() for ending in ("png", "pdf", "glb", "html"))

@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,17 +11,23 @@ import click
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default="scenewright-demo")
 def demo(folder: Path) -> None:
-    """Furnish a bedroom through a real stdio client, and save it in FOLDER as a picture, a GLB, a page and a scene."""
-    from scenewright.serve.bedroom import furnish
+    """Build and furnish a flat through a real stdio client, and save its pictures, plan, GLB and page in FOLDER."""
+    from scenewright.serve import flat
     from scenewright.serve.client import launch
 
     env = {"SCENE_WORKSPACE": str(folder.resolve())}
+    views: dict[str, dict[str, Any]] = {
+        "flat": {"width": 1200, "height": 900},
+        "plan": {"view": "plan", "width": 1200, "height": 1200},
+        "living_room": {"room": "living_room", "overlays": False},
+    }
     with tempfile.TemporaryDirectory() as scratch, launch(Path(scratch, "scene.json"), env) as server:
-        problems = furnish(server)["problems"]
-        click.echo(f"Furnished a bedroom in {server.calls} calls, with no coordinates and {len(problems)} problems.")
-        click.echo(server.call("render_scene", width=1200, height=900, path="bedroom.png", overwrite=True)["path"])
-        for ending in ("glb", "json", "html"):
-            click.echo(server.call("export_scene", path=f"bedroom.{ending}", overwrite=True)["path"])
+        problems = flat.build(server)["problems"]
+        click.echo(f"Built and furnished a flat in {server.calls} calls, with {len(problems)} problems.")
+        for name, view in views.items():
+            click.echo(server.call("render_scene", path=f"{name}.png", overwrite=True, **view)["path"])
+        for ending in ("pdf", "glb", "json", "html"):
+            click.echo(server.call("export_scene", path=f"flat.{ending}", overwrite=True)["path"])
     click.echo("Open the .html in a browser. To connect an AI client, run: scenewright install CLIENT")
 
 

@@ -14,11 +14,10 @@ def add_prompts(server: MCPServer[Any]) -> None:
         """Build a room and furnish it by relation, without coordinates."""
         return (
             f"Build and furnish this room in the 3D scene: {room}\n\n"
-            "1. Call query_scene to see what is there. Make the room with add_room, with its doors and windows.\n"
-            "2. In one run_batch, add each piece with add_furniture (or import_file) and place it with place_object: "
-            "large pieces 'against' a wall first, then others beside them, then small things 'on' them with "
-            "attach=true. Give no coordinates.\n"
-            "3. Run the fix of each problem that the reply lists.\n"
+            "1. Call query_scene to see what is there. Make the room with add_room, or several with add_building.\n"
+            "2. Furnish it with arrange_room, from the kinds that list_kinds shows. Add rules only for what was asked "
+            "for, and give no coordinates.\n"
+            "3. Adjust single pieces with place_object, and run the fix of any problem or advice that a reply lists.\n"
             "4. Look with render_scene, improve what seems wrong, and show me the picture."
         )
 

@@ -1,0 +1,72 @@
+"""A village on hills that a player can walk through, made steeper in one call, and exported for a game engine.
+
+python examples/village.py FOLDER
+"""
+
+import sys
+from pathlib import Path
+
+from scenewright.serve.client import launch
+
+PLOTS = [(x, z) for x in (-33, -15, 3, 21) for z in (-10, 10)]
+TOWER, GATE = (44, 0), (-52, 0)
+PLAYER = {"width": 0.7, "height": 1.8, "step": 0.35}
+
+
+def step(tool, **arguments):
+    return {"tool": tool, "arguments": arguments}
+
+
+def on_the_land(kind, name, x=0, z=0, **parameters):
+    return step("add_object", kind=kind, name=name, parameters=parameters, position=[x, 0, z], on="terrain")
+
+
+def house(number, x, z):
+    name, room = f"house_{number}", f"home_{number}"
+    door = {"kind": "doorway", "room": room, "wall": "front" if z < 0 else "back", "width": 1.1}
+    windows = [{"kind": "window", "room": room, "wall": wall} for wall in ("left", "right")]
+    rooms = [{"name": room, "size": [6, 4.5]}]
+    yield step("add_building", name=name, rooms=rooms, openings=[door, *windows], roof="gable", position=[x, 0, z])
+    yield step("place_object", name=name, relation="on", target="terrain", align="keep")
+
+
+def build(server):
+    flats = [{"center": center, "radius": 5.5} for center in (*PLOTS, TOWER)]
+    land = {"width": 130, "depth": 100, "height": 6, "seed": 3, "flats": flats}
+    fence = [[-52, -3], [-52, -20], [54, -20], [54, 20], [-52, 20], [-52, 3]]
+    steps = [
+        step("add_object", kind="terrain", parameters=land, label="terrain-col"),
+        step(
+            "add_object", kind="road", parameters={"path": [[-64, 0], [-20, 1], [10, -1], [39, 0]], "surface": "gravel"}
+        ),
+        step("add_object", kind="fence", parameters={"path": fence}, label="fence-col"),
+        *(one for number, plot in enumerate(PLOTS, 1) for one in house(number, *plot)),
+        on_the_land("cylinder", "tower", *TOWER, width=6, height=14, depth=6),
+        step("set_material", name="tower", finish="stone"),
+        step("add_primitive", name="gate", position=[GATE[0], 0, GATE[1]], size=0.3, tags=["marker"]),
+        step("place_object", name="gate", relation="ground"),
+        on_the_land("tree", "oak", -30, 35, seed=1, height=6),
+        on_the_land("tree", "fir", 30, -35, seed=2, height=8, type="conifer"),
+        step("duplicate_object", where={"kind": "tree"}, count=149, on="terrain", avoid=["house_*"], gap=0.3),
+    ]
+    return server.call("run_batch", steps=steps, brief=True)
+
+
+def hand_over(server):
+    assert build(server)["problems"] == []
+    print(server.envelope("measure_scene", kind="route", name="gate", target="tower", **PLAYER)["message"])
+
+    assert server.call("update_object", name="terrain", parameters={"height": 10})["problems"] == []
+    for target in ("tower", "home_8"):
+        assert server.call("measure_scene", kind="route", name="gate", target=target, **PLAYER)["reachable"]
+    assert server.call("check_scene")["total"] == 0
+    server.call("render_scene", route={"name": "gate", "target": "tower", **PLAYER}, path="village.png")
+    server.call("update_object", name="tower", label="tower-col")
+    print(server.envelope("export_scene", path="village.glb", labels=True)["message"])
+
+
+if __name__ == "__main__":
+    with launch(Path(sys.argv[1], "scene.json")) as server:
+        server.envelope("delete_object", name="*")  # So that a second run starts afresh.
+        hand_over(server)
+        print(f"Done in {server.calls} calls.")
