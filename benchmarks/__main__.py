@@ -13,6 +13,7 @@ ALL = (
     "solids",
     "prints",
     "kinds",
+    "jobs",
     "layout",
     "buildings",
     "land",

@@ -58,12 +58,16 @@ lid = [
     step("combine_objects", operation="subtract", names=["plate", "cut*"]),
 ]
 
-with launch(Path(sys.argv[1], "scene.json")) as server:
-    server.envelope("delete_object", name="*")  # So that a second run starts afresh.
+
+def build(server):
     server.call("define_kind", name="base", parameters=SHARED | {"height": 22}, steps=base, units="mm")
     server.call("define_kind", name="lid", parameters=SHARED | {"name": "Probe 8"}, steps=lid, units="mm")
     server.call("add_object", kind="base", name="case_base", color="steelblue")
     server.call("add_object", kind="lid", name="case_lid", color="orange", position=[0, 0, 0.07])
+
+
+def hand_over(server):
+    build(server)
     print(server.call("render_scene", path="case_85x56.png")["path"])
 
     server.call("update_object", name="case_*", parameters={"board_width": 65, "board_depth": 30})
@@ -73,3 +77,9 @@ with launch(Path(sys.argv[1], "scene.json")) as server:
         print(f"{part}: {check['message']}")
     print(server.call("render_scene", view="sheet", path="case_65x30.png")["path"])
     print(server.call("export_scene", path="case.3mf")["path"])
+
+
+if __name__ == "__main__":
+    with launch(Path(sys.argv[1], "scene.json")) as server:
+        server.envelope("delete_object", name="*")  # So that a second run starts afresh.
+        hand_over(server)

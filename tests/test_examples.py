@@ -1,14 +1,19 @@
 """The examples run over a real client, and what they write is checked with trimesh and the Khronos validator."""
 
+import csv
 import json
 import math
 import struct
 import subprocess
 import sys
+from collections import Counter
 
+import ezdxf
+import pypdfium2
 import pytest
 import trimesh
 from PIL import Image
+from pxr import Usd, UsdGeom
 
 from tests.formats.checks import khronos_errors
 from tests.prints.checks import strictly
@@ -84,3 +89,34 @@ def test_game_level(tmp_path):
     assert variants["tower"].keys() - variants["open"].keys() == {"tower"}
     extras = variants["open"]["spawn_2"]["extras"]
     assert (extras["team"], extras["scenewright"]["tags"]) == ("blue", ["marker", "spawn"])
+
+
+def test_flat(tmp_path):
+    run("flat.py", tmp_path)
+    sheet = pypdfium2.PdfDocument(tmp_path / "plan.pdf")[0].get_textpage().get_text_range()
+    assert all(text in sheet for text in ("1:50", "Bedroom", "3600", "12.2 m²"))
+    drawing = ezdxf.readfile(tmp_path / "plan.dxf")
+    assert not drawing.audit().errors and len(drawing.modelspace().query("DIMENSION")) > 20
+    with (tmp_path / "schedule.csv").open(encoding="utf-8-sig", newline="") as file:
+        (chairs,) = [row for row in csv.DictReader(file) if row["kind"] == "chair"]
+    assert (chairs["count"], float(chairs["total_price"])) == ("4", 380)
+    assert [Image.open(tmp_path / f"{room}.png").size for room in ("living_room", "bedroom")] == [(800, 600)] * 2
+
+
+def test_village(tmp_path):
+    assert "Reachable" in run("village.py", tmp_path)
+    nodes = gltf_of(tmp_path / "village.glb")["nodes"]
+    assert any(node["name"] == "terrain-col" and "mesh" in node for node in nodes)
+    kinds = Counter(node["extras"]["scenewright"].get("details", {}).get("recipe", {}).get("kind") for node in nodes)
+    assert (kinds["tree"], kinds["building"], kinds["fence"], kinds["road"]) == (300, 8, 1, 1)
+    assert not khronos_errors([tmp_path / "village.glb"])
+
+
+def test_hall(tmp_path):
+    assert "Reachable" in run("hall.py", tmp_path)
+    sheet = pypdfium2.PdfDocument(tmp_path / "hall.pdf")[0].get_textpage().get_text_range()
+    assert sheet.count("(Hall B)") == 30
+    stage = Usd.Stage.Open(str(tmp_path / "hall.usda"))
+    (lathe,) = [prim for prim in stage.Traverse() if prim.GetName() == "m_06"]
+    assert 7.5 in [attribute.Get() for attribute in lathe.GetAuthoredAttributes() if "power" in attribute.GetName()]
+    assert max(UsdGeom.BBoxCache(0, ["default"]).ComputeWorldBound(lathe).GetRange().GetSize()) == pytest.approx(3.4)

@@ -1,6 +1,6 @@
 """What a body is to the others: a wall, the ground, a rug, a piece that stands. Tags say it, or else its shape."""
 
-from scenewright.components import Recipe
+from scenewright.components import Course, Recipe
 from scenewright.core.node import Node
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, centre, extent
@@ -47,6 +47,8 @@ def is_ground(index: Bodies, body: int) -> bool:
     node, box = index.store.nodes[body], index.boxes[body]
     if not _GROUND_TAGS.isdisjoint(node.tags):
         return True
+    if node.get(Course) and "road" not in node.tags:  # The box of a winding conveyor or fence is wide and low too.
+        return False
     (width, height, depth), area = extent(box), plan_area(box)
     if area < LEAST_GROUND_AREA or body in index.volumes or bodies.RUG in node.tags or bodies.WALL in node.tags:
         return False

@@ -9,6 +9,8 @@ from benchmarks.layout import attempt
 from benchmarks.layout_rooms import case
 from scenewright import SceneError, progress
 from scenewright.serve.client import launch
+from scenewright.spatial.index import body_index
+from scenewright.spatial.roles import is_ground
 from tests.layout.plans import assert_usable, footprint, gap, pieces, poses
 
 BEDROOM = pieces("bed", "wardrobe", nightstand=2)
@@ -140,3 +142,11 @@ def test_through_a_real_client(tmp_path):
         add = [{"kind": "bed", "parameters": json.dumps({"width": 0.9})}, {"kind": "desk"}]
         data = client.call("arrange_room", room="room", add=add, rules=[{"name": "desk", "rule": "corner"}])
     assert (data["placed"], data["unmet"], data["problems"], data["advice"]) == (["bed", "desk"], [], [], [])
+
+
+def test_a_winding_conveyor_is_in_the_way_and_no_floor(scene):
+    scene.add_building(rooms=[{"name": "hall", "size": [9, 7]}])
+    scene.add_object("conveyor", parameters={"path": [[-3.5, -2.8], [3.5, -2.8], [3.5, 2.5]]})
+    scene.arrange_room("hall", add=[{"kind": "workbench", "count": 4}])
+    assert scene.check()["problems"] == []
+    assert not is_ground(body_index(scene.ledger.store), scene.ledger.store.require("conveyor").id)
