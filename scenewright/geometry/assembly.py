@@ -18,6 +18,7 @@ _FEW_PAIRS = 48
 _FAR = 1e9
 _ESCAPE_SHARES = (1 / 32, 1 / 8, 1 / 4, 1 / 2, 3 / 4)
 _FEW_ESCAPE_SHARES = (1 / 16,)
+_FEW_PIECES = 60
 _DENSE = 4_000  # triangles
 _VERY_DENSE = 20_000
 _MOST_SEARCHES = 4
@@ -70,8 +71,13 @@ class Assembly:
 
     def pairs(self, other: "Assembly", reach: Callable[[], float]) -> Iterator[tuple[Piece, Piece]]:
         """Pairs of pieces whose bounds are closer than `reach()`, near ones early."""
-        if len(self.pieces) * len(other.pieces) <= _FEW_PAIRS:
-            batches: Iterator[list[tuple[Piece, Piece]]] = iter([[(a, b) for a in self.pieces for b in other.pieces]])
+        own, others = self.pieces, other.pieces
+        if len(own) * len(others) > _FEW_PAIRS and len(own) + len(others) <= _FEW_PIECES:
+            limit = reach()  # Two pieces of furniture mostly meet with a few parts, which need no arrays.
+            own = [a for a in own if box_distance(a.bounds, other.bounds) < limit]
+            others = [b for b in others if box_distance(self.bounds, b.bounds) < limit] if own else []
+        if len(own) * len(others) <= _FEW_PAIRS:
+            batches: Iterator[list[tuple[Piece, Piece]]] = iter([[(a, b) for a in own for b in others]])
         else:
             batches = (
                 [(self.pieces[a], other.pieces[b]) for a, b in zip(i.tolist(), j.tolist(), strict=True)]
