@@ -34,6 +34,7 @@ class Layer(NamedTuple):
 ROOMS = Layer("ROOMS", "#b9b4aa", 0.13, (0.6, 1.2))
 GROUND = Layer("GROUND", "#a3a79b", 0.13)
 ZONES = Layer("ZONES", "#a07d1c", 0.25, (3.0, 1.0))
+CLEARANCES = Layer("CLEARANCES", "#3b7bbf", 0.13, (1.0, 1.0))
 FURNITURE = Layer("FURNITURE", "#4a5059", 0.18)
 STAIRS = Layer("STAIRS", "#33373e", 0.18)
 OVERHEAD = Layer("OVERHEAD", "#6d747e", 0.15, (1.4, 0.9))

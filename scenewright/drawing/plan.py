@@ -10,13 +10,15 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from scenewright import progress
-from scenewright.components import Recipe
+from scenewright.components import Access, Recipe
 from scenewright.core.color import from_srgb, to_srgb
 from scenewright.core.node import Node
 from scenewright.core.record import main_material
+from scenewright.core.store import Store
 from scenewright.drawing import ground
 from scenewright.drawing.level import CUT, Level, Member, Sort
 from scenewright.drawing.marks import (
+    CLEARANCES,
     DOORS,
     FURNITURE,
     GROUND,
@@ -35,6 +37,7 @@ from scenewright.drawing.marks import (
 )
 from scenewright.drawing.symbols import Symbol, Symbols, hangers
 from scenewright.drawing.walls import Gap, closed, gaps_of, opening_marks, section
+from scenewright.geometry.transform import transform_point
 from scenewright.spatial.room import Room
 
 _FLOOR, _WET_FLOOR, _WALL, _FOLIAGE = "#f7f3ec", "#eaf1f4", "#3a3e45", "#d9e8cd"
@@ -173,6 +176,8 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
             lines.append(Lines(FURNITURE, shown))
         if kind == "wardrobe" and symbol.is_plain:
             lines.append(Lines(FURNITURE, hangers(symbol)))
+        if access := node.get(Access):
+            lines.append(Lines(CLEARANCES, _with_clearance(store, member, access)))
         if symbol.overhead:
             lines.append(Lines(OVERHEAD._replace(color=colors.get(member.id, OVERHEAD.color)), symbol.overhead))
         if area := symbol.footprint or symbol.overhead or symbol.lines:
@@ -180,6 +185,18 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
             plan.figures.append(Figure(member.id, Sort.STAIRS if member.id in stairs else Sort.THING, area, hint))
     _add_zones(plan, symbols, colors)  # Over what lies flat, and under what stands.
     plan.marks += [*fills, *lines]
+
+
+def _with_clearance(store: Store, member: Member, access: Access) -> BaseGeometry:
+    """Its footprint with the free floor that a user has set for it, which is a cross where all four sides have some."""
+    frame = store.world.frame(member.id)
+    left, y, back, right, _, front = store.world.bounds_in(frame, member.shapes) or (0.0,) * 6
+    cross = shapely.union(
+        shapely.box(left - (access.left or 0), back, right + (access.right or 0), front),
+        shapely.box(left, back - (access.back or 0), right, front + (access.front or 0)),
+    )
+    corners = (transform_point(frame, (x, y, z)) for x, z in shapely.get_coordinates(cross).tolist())
+    return shapely.Polygon([on_plan(corner[::2]) for corner in corners])
 
 
 def _hint(plan: Plan, node: Node, kind: str, symbol: Symbol) -> str:
