@@ -9,7 +9,7 @@ from scenewright.core import names, pose, update
 from scenewright.core.material import Material
 from scenewright.core.node import Node
 from scenewright.core.store import Store
-from scenewright.kinds.template import Template, look_hash, shape_hash
+from scenewright.kinds.template import ROLES_BY_SIZE, Template, look_hash, shape_hash
 
 
 class Discarded(NamedTuple):
@@ -37,6 +37,7 @@ def fit(store: Store, object_id: int, template: Template, expected: int = 0) -> 
     owner = store.nodes[object_id]
     old = made_parts(store, object_id)
     paint = _Paint(old.values())
+    roles = _roles_by_look(made for _, made in old.values())
     fresh_ids = iter(store.new_ids(sum(part.name not in old for part in template.parts)))
     edited = [node.name for node, made in old.values() if shape_hash(node) != made.shape]
     were_deleted, holders = len(old) < expected, {node.parent for node, _ in old.values()} - {object_id}
@@ -55,11 +56,21 @@ def fit(store: Store, object_id: int, template: Template, expected: int = 0) -> 
             node = added[name] = part.placed(next(fresh_ids), name, ids[part.parent], part.position, False)
         if material := paint.of(made):
             node = replace(node, material=material)
+        if made.role in ROLES_BY_SIZE and (role := roles.get(made.look, made.role)) != made.role:
+            node = node.carrying(replace(made, role=role))
         ids[part.id] = node.id
         fitted.append(node)
     store.put(fitted)
     _remove(store, object_id, {node.id for node in stale}, holders - set(ids.values()))
     return Discarded(edited, list(added) if were_deleted else [])
+
+
+def _roles_by_look(old: Iterable[Made]) -> dict[str, str]:
+    """What was `main` stays so, even if new parameters make another part the largest."""
+    found: dict[str, set[str]] = {}
+    for made in old:
+        found.setdefault(made.look, set()).add(made.role)
+    return {look: roles.pop() for look, roles in found.items() if len(roles) == 1 and roles <= ROLES_BY_SIZE}
 
 
 def successor(was: Node, node: Node) -> Node:

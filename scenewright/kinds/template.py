@@ -26,6 +26,7 @@ from scenewright.spatial.duplicate import mirrored_within
 
 TOP = Node(1, "top", "model")
 _DETAIL_ROLE = "detail"
+ROLES_BY_SIZE = frozenset({MAIN_ROLE, _DETAIL_ROLE})
 
 
 @dataclass(frozen=True, eq=False)

@@ -154,3 +154,10 @@ def test_a_label_is_kept_as_typed(tools):
     assert tools.call("update_object", name="cnc", label="CNC-03 (Hall B)")["label"] == "CNC-03 (Hall B)"
     assert "one line" in tools.fails("update_object", name="cnc", label="a\nb")["message"]
     assert "label" not in tools.call("update_object", name="cnc", label="")
+
+
+def test_the_main_parts_stay_so_when_others_outgrow_them(tools):
+    tools.call("define_kind", **BENCH)
+    tools.call("add_object", kind="bench", color="red")
+    assert tools.call("update_object", name="bench", parameters={"height": 2, "slats": 6})["color"] == "#ff0000"
+    assert tools.scene.get("bench_slat_6")["role"] == "main"

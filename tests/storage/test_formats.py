@@ -80,3 +80,21 @@ def test_details_that_no_component_reads_are_kept(tmp_path):
     with SceneGraph(path) as scene:
         scene.move("cube", 1)
     assert json.loads(path.read_bytes())["objects"][0]["details"] == details
+
+
+@pytest.mark.parametrize("with_log", [True, False])
+def test_a_scene_stored_in_format_2_opens_whole_and_stays_live(tmp_path, with_log):
+    stored = STORED / "format_2"
+    folder = shutil.copytree(stored, tmp_path / "copy", ignore=None if with_log else shutil.ignore_patterns("*.db"))
+    with SceneGraph(folder / "scene.json") as scene:
+        for found, expected in zip(records(scene), json.loads((stored / "records.json").read_bytes()), strict=True):
+            assert found.items() >= expected.items()
+        if with_log:
+            scene.redo()
+            assert scene.get("planter").position[1] == 0.6
+            assert scene.diff("bare")["kinds"] == ["planter", "bench"]
+        bench = scene.update("bench", parameters={"slats": 4})
+        assert (bench.dimensions[::2], bench.color, bench.notes) == ((1.5, 0.4), "#ff0000", ())
+        assert scene.add_object("planter", position=(9, 0, 0))["finish"] == "brick"
+        scene.move("store_wall_left", dx=0.5)
+        assert scene.get("客厅")["area"] == 13.5
