@@ -53,7 +53,13 @@ def unit(a: Vec3) -> Vec3:
 
 def tidy(a: Vec3) -> Vec3:
     """Drop the last bits of arithmetic noise, so that three steps of 0.1 are stored as 0.3."""
-    return (round(a[0], 12) + 0.0, round(a[1], 12) + 0.0, round(a[2], 12) + 0.0)
+    return (_tidy_number(a[0]), _tidy_number(a[1]), _tidy_number(a[2]))
+
+
+@lru_cache(maxsize=4096)
+def _tidy_number(number: float) -> float:
+    """Rounding is slow, and the objects of a row or a grid then share their equal numbers."""
+    return round(float(number), 12) + 0.0
 
 
 def tidy_factors(a: Vec3) -> Vec3:

@@ -107,9 +107,9 @@ class Writer(Replica):
             self._note_committed(change)
 
     def append(self, change: Change, action: str, client: str, summary: str, stacks: Stacks | None = None) -> Commit:
-        """Log a change that has been applied. Unless `stacks` says otherwise it is the next thing to undo."""
+        """Log a change that is applied and final. Unless `stacks` says otherwise it is the next thing to undo."""
         revision = self.head.revision + 1
-        commit = Commit(revision, now(), client, action, summary[:_SUMMARY_LENGTH], dict(change))
+        commit = Commit(revision, now(), client, action, summary[:_SUMMARY_LENGTH], change)
         self.head = self.log.append(commit, stacks or Stacks(undo=revision), self.store.next_id, self.head)
         self.unannounced.append(commit)
         return commit
