@@ -1,11 +1,42 @@
+import os
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
 from scenewright import SceneGraph
 from scenewright.service import Service
 from scenewright.settings import Settings
+from scenewright.storage.log import Log
 from tests.support import SHARED, Tools, require
+
+
+def pytest_configure():
+    """For the workers and the hundreds of Python processes that tests start."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin on the cores of the other workers.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each would compile all that it imports.
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers(config):
+    """Each worker imports everything anew, which one file or one test would not repay."""
+    cores = yield
+    paths = [Path(argument.partition("::")[0]) for argument in config.args]
+    return 0 if len(paths) == 1 and paths[0].is_file() else cores
+
+
+@pytest.fixture(autouse=True)
+def disk(monkeypatch):
+    """Writes do not wait for the drive. tests/storage overrides this."""
+    prepare = Log._prepare
+
+    def prepare_without_sync(log):
+        log._db.execute("PRAGMA synchronous = OFF")
+        prepare(log)
+        log._db.execute("PRAGMA synchronous = OFF")
+
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    monkeypatch.setattr(Log, "_prepare", prepare_without_sync)
 
 
 @pytest.fixture

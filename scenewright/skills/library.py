@@ -19,11 +19,17 @@ POLL_SECONDS = 0.3
 
 
 @cache
-def bundled_kinds() -> Mapping[str, Kind]:
-    """For a SceneGraph that no server holds."""
+def _bundled_shelf() -> Shelf:
+    """Read once for all the scenes of a process, since these packages change only with Scenewright itself."""
     shelf = Shelf([BUNDLED])
     shelf.refresh(thorough=False)
-    return _kinds_of(shelf.packages)
+    return shelf
+
+
+@cache
+def bundled_kinds() -> Mapping[str, Kind]:
+    """For a SceneGraph that no server holds."""
+    return _kinds_of(_bundled_shelf().packages)
 
 
 def _kinds_of(packages: Iterable[Package]) -> dict[str, Kind]:
@@ -37,14 +43,13 @@ class SkillLibrary:
         self.registry = registry
         self.names = Names((), (), ())
         self._workspace = workspace
-        self._bundled, self._added = Shelf([BUNDLED]), Shelf(roots)
+        self._bundled, self._added = _bundled_shelf(), Shelf(roots)
         self._taken: set[str] = set()
         self._kinds: Mapping[str, Kind] | None = None
         self._lock = threading.RLock()
         self._closed = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="skill watcher", daemon=True)
-        for shelf in (self._bundled, self._added):
-            shelf.refresh(thorough=False)
+        self._added.refresh(thorough=False)
         self._publish()
         registry.listeners.append(self._make_way)
         if self._added.roots:
@@ -74,7 +79,7 @@ class SkillLibrary:
     def close(self) -> None:
         self._closed.set()
         with self._lock:
-            for package in self.packages:
+            for package in self._added.packages:
                 package.scripts.close()
 
     def _watch(self) -> None:

@@ -131,18 +131,19 @@ def _described(library: SkillLibrary, package: Package, chosen: list[Tool], in_f
     }
 
 
-def _run_skill(library: SkillLibrary) -> Tool:
-    @define.tool(Effect.EDIT, destructive=True, open_world=True)
-    def run_skill(
-        call: Call,
-        tool: Annotated[str, doc("A tool's name from list_skills.")],
-        arguments: Annotated[dict[str, Any] | None, doc("Its arguments.")] = None,
-        version: Annotated[str | None, doc("A range such as '^1.2'. Default: the newest.")] = None,
-    ) -> Reply:
-        """Call a skill's tool by name, even one missing from your tool list. list_skills with name gives its
-        arguments."""
-        return cast(Tool, tool).run(call, arguments or {})
+@define.tool(Effect.EDIT, destructive=True, open_world=True)
+def run_skill(
+    call: Call,
+    tool: Annotated[str, doc("A tool's name from list_skills.")],
+    arguments: Annotated[dict[str, Any] | None, doc("Its arguments.")] = None,
+    version: Annotated[str | None, doc("A range such as '^1.2'. Default: the newest.")] = None,
+) -> Reply:
+    """Call a skill's tool by name, even one missing from your tool list. list_skills with name gives its
+    arguments."""
+    return cast(Tool, tool).run(call, arguments or {})
 
+
+def _run_skill(library: SkillLibrary) -> Tool:
     def validate(given: Arguments) -> Arguments:
         """Puts the tool itself in place of its name, so that the one that was judged is the one that runs."""
         own = run_skill.validate(given)

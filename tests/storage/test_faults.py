@@ -138,6 +138,7 @@ def test_a_file_is_synced_before_its_rename_and_its_folder_after(tmp_path, monke
     assert synced == [(False, False), (True, True)]
 
 
-def test_the_log_asks_macos_for_a_full_sync(tools):
+def test_the_log_asks_for_a_full_sync_also_on_macos(tools):
     with tools.scene.ledger.reading():
+        assert tools.scene.ledger.log._db.execute("PRAGMA synchronous").fetchone() == (2,)
         assert tools.scene.ledger.log._db.execute("PRAGMA fullfsync").fetchone() == (1,)
