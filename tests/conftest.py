@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 from pathlib import Path
@@ -6,15 +7,20 @@ import pytest
 
 from scenewright import SceneGraph
 from scenewright.service import Service
-from scenewright.settings import Settings
+from scenewright.settings import Settings, tune_collector
 from scenewright.storage.log import Log
 from tests.support import SHARED, Tools, require
 
 
 def pytest_configure():
-    """For the workers and the hundreds of Python processes that tests start."""
+    """The environment is for the workers, and for the many Python processes that tests start."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin on the cores of the other workers.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each would compile all that it imports.
+    tune_collector()
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The libraries and the tests themselves stay, so the collector need not go through them again.
 
 
 @pytest.hookimpl(wrapper=True)
@@ -65,3 +71,16 @@ def open_tools(tmp_path):
 @pytest.fixture
 def tools(open_tools):
     return open_tools()
+
+
+@pytest.fixture
+def client(tools):
+    """A real MCP client of the same scene, over HTTP. Starting a process for `launch` takes over a second."""
+    from mcp import Client  # Most test files can do without the SDK, which is slow to import.
+
+    from scenewright.serve.client import connect
+    from scenewright.serve.http import HttpServer
+    from scenewright.serve.server import SceneServer
+
+    with HttpServer(SceneServer(tools.service)) as http, connect(Client(http.url)) as connection:
+        yield connection

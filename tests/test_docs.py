@@ -1,8 +1,9 @@
 """The manual's Python blocks run, and its links lead somewhere."""
 
+import os
 import re
-import subprocess
-import sys
+import runpy
+from unittest.mock import patch
 
 import pytest
 
@@ -20,11 +21,12 @@ def page_id(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if python_blocks(page)], ids=page_id)
-def test_python_blocks_run(page, tmp_path):
+def test_python_blocks_run(page, tmp_path, monkeypatch):
     script = tmp_path / "snippets.py"
     script.write_text("\n".join(python_blocks(page)), encoding="utf-8")
-    result = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, timeout=120)
-    assert result.returncode == 0, result.stderr.decode(errors="replace")
+    monkeypatch.chdir(tmp_path)
+    with patch.dict(os.environ):
+        runpy.run_path(str(script), run_name="__main__")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=page_id)

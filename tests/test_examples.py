@@ -1,12 +1,14 @@
 """The examples run over a real client, and what they write is checked with trimesh and the Khronos validator."""
 
 import csv
+import io
 import json
 import math
+import runpy
 import struct
-import subprocess
-import sys
 from collections import Counter
+from contextlib import redirect_stdout
+from unittest.mock import patch
 
 import ezdxf
 import pypdfium2
@@ -21,9 +23,11 @@ from tests.support import ROOT
 
 
 def run(example, *arguments):
-    result = subprocess.run([sys.executable, ROOT / "examples" / example, *arguments], capture_output=True, timeout=300)
-    assert result.returncode == 0, result.stderr.decode(errors="replace")
-    return result.stdout.decode(errors="replace")
+    """What it prints. It starts a server of its own, but shares this process, which has imported the client already."""
+    script = str(ROOT / "examples" / example)
+    with patch("sys.argv", [script, *map(str, arguments)]), redirect_stdout(io.StringIO()) as printed:
+        runpy.run_path(script, run_name="__main__")
+    return printed.getvalue()
 
 
 def gltf_of(path):

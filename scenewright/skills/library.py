@@ -7,9 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from scenewright.kinds.kind import Kind
+from scenewright.skills.manifest import BUNDLED
 from scenewright.skills.naming import Names
 from scenewright.skills.problem import Problem
-from scenewright.skills.shelf import BUNDLED, Package, Shelf
+from scenewright.skills.shelf import Package, Shelf
 from scenewright.storage.workspace import Workspace
 from scenewright.tools.registry import ToolRegistry
 

@@ -14,6 +14,7 @@ import yaml
 from scenewright.formats.text import decode_text
 from scenewright.skills.problem import Place, Problem
 
+BUNDLED = Path(__file__).resolve().with_name("bundled")
 MAX_BYTES = 1_000_000
 _MAX_DEPTH = 40
 _MAX_VALUES = 100_000
@@ -92,7 +93,8 @@ def _read(file: Path) -> str:
     try:
         if file.stat().st_size > MAX_BYTES:
             raise Problem(Place(file), f"The file is over {MAX_BYTES:,} bytes.")
-        return re.sub(r"\r\n?", "\n", decode_text(file.read_bytes()))
+        encoding = "utf-8" if file.is_relative_to(BUNDLED) else None  # Guessing would slow every start.
+        return re.sub(r"\r\n?", "\n", decode_text(file.read_bytes(), encoding))
     except OSError as error:
         raise Problem(Place(file), f"The file cannot be read: {error.strerror}.") from None
 

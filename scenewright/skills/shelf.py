@@ -6,13 +6,12 @@ from pathlib import Path
 from scenewright.kinds.kind import Kind
 from scenewright.skills import discovery
 from scenewright.skills.kinds import read_kinds
+from scenewright.skills.manifest import BUNDLED
 from scenewright.skills.package import MANIFEST, Skill, read_skill
 from scenewright.skills.problem import Place, Problem
 from scenewright.skills.runner import skill_tool
 from scenewright.skills.scripts import Scripts
 from scenewright.tools.tool import Tool
-
-BUNDLED = Path(__file__).resolve().with_name("bundled")
 
 
 class Package:

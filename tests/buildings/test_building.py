@@ -1,7 +1,6 @@
 import pytest
 
 from scenewright import SceneGraph
-from scenewright.serve.client import launch
 from tests.buildings.plans import FLAT, areas, assert_sound, hit, walls_between
 
 SQUARE = [[0, 0], [4, 0], [4, 3], [0, 3]]
@@ -9,10 +8,9 @@ PAIR = [{"name": "a", "size": [4, 3]}, {"name": "b", "size": [3, 3], "beside": "
 HOUSE = [{"name": "down", "size": [5, 7]}, {"name": "up", "size": [5, 7], "level": 1}]
 
 
-def test_a_flat_has_one_wall_between_two_rooms_and_no_problems(tmp_path):
-    with launch(tmp_path / "scene.json") as client:
-        flat = client.call("add_building", **FLAT)
-        assert (flat["problems"], client.call("check_scene")["problems"]) == ([], [])
+def test_a_flat_has_one_wall_between_two_rooms_and_no_problems(client, tmp_path):
+    flat = client.call("add_building", **FLAT)
+    assert (flat["problems"], client.call("check_scene")["problems"]) == ([], [])
     with SceneGraph(tmp_path / "scene.json") as scene:
         expected = {"living": 20, "kitchen": 12, "hall": 10.4, "bedroom": 12.6, "bath": 6.48, "study": 8.856}
         assert areas(scene) == expected

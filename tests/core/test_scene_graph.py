@@ -119,3 +119,12 @@ def test_threads_lose_no_edit(scene):
 def test_the_library_does_not_import_the_protocol():
     program = "import sys, scene, scenewright; scene.SceneGraph().add_primitive(); print('mcp' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "False"
+
+
+def test_a_start_imports_no_library_that_only_some_jobs_need(tmp_path):
+    program = (
+        "import sys; from scenewright.service import Service; from scenewright.settings import Settings;"
+        "Service(Settings.from_env({'SCENE_FILE': sys.argv[1]})).scene.list_kinds(); print(*sys.modules)"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", program, tmp_path / "scene.json"], cwd=ROOT, text=True)
+    assert not {"chardet", "ezdxf", "fontTools", "paho", "reportlab", "shapely"} & set(imported.split())

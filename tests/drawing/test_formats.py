@@ -12,7 +12,6 @@ from PIL import Image
 
 from scenewright import fonts
 from scenewright.formats.drawings import pdf
-from scenewright.serve.client import launch
 from tests.drawing.marks import measurements, words
 from tests.support import require
 
@@ -132,10 +131,9 @@ def test_any_size_of_picture(room):
         assert room.scene.render("plan", width=size[0], height=size[1], labels=True).image.size == size
 
 
-def test_through_a_client(tmp_path):
-    with launch(tmp_path / "scene.json") as client:
-        client.call("add_room", name="study")
-        client.call("render_scene", view="plan", path="plan.png")
-        client.call("export_scene", path="plan.pdf")
+def test_through_a_client(client, tmp_path):
+    client.call("add_room", name="study")
+    client.call("render_scene", view="plan", path="plan.png")
+    client.call("export_scene", path="plan.pdf")
     assert Image.open(io.BytesIO((tmp_path / "plan.png").read_bytes())).size == (800, 600)
     assert (tmp_path / "plan.pdf").read_bytes().startswith(b"%PDF")

@@ -9,7 +9,6 @@ import trimesh
 from scenewright.formats import zips
 from scenewright.formats.conventions import NATIVE, Convention
 from scenewright.formats.remarks import stated_convention
-from scenewright.serve.client import launch
 from tests.formats.builders import picture, triangle_file
 from tests.formats.checks import imported, node, refusal, triangles
 
@@ -129,12 +128,12 @@ def test_a_texture_is_found_where_it_now_lies(write, request, tmp_path, ending, 
     assert ("in its place" not in warnings) == is_sure
 
 
-def test_the_search_for_a_texture_stays_in_the_allowed_folders(write, tmp_path):
+def test_the_search_for_a_texture_stays_in_the_allowed_folders(write, tmp_path, open_tools):
     write("textures/wood.png", picture())
     for name, text in textured("obj", "../textures/wood.png").items():
         write(f"inside/{name}", text)
-    with launch(tmp_path / "inside" / "scene.json") as client:
-        assert "was left out" in client.call("import_file", path="a.obj")["warnings"][0]
+    tools = open_tools(SCENE_FILE=str(tmp_path / "inside" / "scene.json"))
+    assert "was left out" in tools.call("import_file", path="a.obj")["warnings"][0]
 
 
 def counting(count):

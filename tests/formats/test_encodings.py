@@ -42,7 +42,7 @@ def test_a_progress_argument_hides_neither_an_outer_watcher_nor_its_cancellation
     with progress.watched(lambda share, _: outer.append(share)), progress.stage(0, 0.5):
         scene.import_file(tmp_path / "a.obj", progress=lambda share, _: inner.append(share))
     assert inner[-1] == 1
-    assert outer == [share / 2 for share in inner]
-    with progress.watched(progress.no_progress, lambda: len(inner) > len(outer)), pytest.raises(progress.Cancelled):
+    assert outer == [share / 2 for share in inner[:-1]]  # The outer job is not done when the import is.
+    with progress.watched(progress.no_progress, lambda: True), pytest.raises(progress.Cancelled):
         scene.import_file(tmp_path / "a.obj", progress=lambda share, _: inner.append(share))
     assert list(scene.nodes) == ["a"]

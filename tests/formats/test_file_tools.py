@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 from scenewright.formats import catalog
-from scenewright.serve.client import launch
 from tests.formats.builders import Gltf, picture, rich_file, triangle_file
 
 
@@ -241,20 +240,19 @@ def test_an_archive_takes_only_known_formats_and_its_own_ending(tools):
     assert tools.fails("export_and_archive", path="../scene.zip")["data"]["error"] == "outside_workspace"
 
 
-def test_an_mcp_client_hears_progress_and_gets_its_scene_back_from_an_archive(tmp_path, chair):
+def test_an_mcp_client_hears_progress_and_gets_its_scene_back_from_an_archive(client, chair):
     heard = []
 
     async def listen(done, total, message):
         heard.append((done, total))
 
-    with launch(tmp_path / "scene.json") as client:
-        before = client.call("import_file", path=chair, height=0.9)
-        archive = partial(
-            client.client.call_tool, "export_and_archive", {"formats": ["glb", "stl"]}, progress_callback=listen
-        )
-        assert not client.portal.call(archive).is_error
-        client.call("delete_object", name="*")
-        assert client.call("import_file", path="scene.zip", mode="scene")["bounds"] == before["bounds"]
+    before = client.call("import_file", path=chair, height=0.9)
+    archive = partial(
+        client.client.call_tool, "export_and_archive", {"formats": ["glb", "stl"]}, progress_callback=listen
+    )
+    assert not client.portal.call(archive).is_error
+    client.call("delete_object", name="*")
+    assert client.call("import_file", path="scene.zip", mode="scene")["bounds"] == before["bounds"]
     assert len(heard) >= 3
     assert len({done for done, _ in heard}) == len(heard)
     assert np.max(heard) == 100

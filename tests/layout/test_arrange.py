@@ -8,7 +8,6 @@ from shapely import Polygon
 from benchmarks.layout import attempt
 from benchmarks.layout_rooms import case
 from scenewright import SceneError, progress
-from scenewright.serve.client import launch
 from scenewright.spatial.index import body_index
 from scenewright.spatial.roles import is_ground
 from tests.layout.plans import assert_usable, footprint, gap, pieces, poses
@@ -136,11 +135,10 @@ def test_a_locked_piece_is_refused_by_name_and_passed_over_by_a_pattern(tools):
     assert tools.scene.arrange_room("room", names=["*"]).placed == ("plant",)
 
 
-def test_through_a_real_client(tmp_path):
-    with launch(tmp_path / "scene.json") as client:
-        client.call("add_room", openings=[{"kind": "door"}, {"kind": "window"}])
-        add = [{"kind": "bed", "parameters": json.dumps({"width": 0.9})}, {"kind": "desk"}]
-        data = client.call("arrange_room", room="room", add=add, rules=[{"name": "desk", "rule": "corner"}])
+def test_through_a_real_client(client):
+    client.call("add_room", openings=[{"kind": "door"}, {"kind": "window"}])
+    add = [{"kind": "bed", "parameters": json.dumps({"width": 0.9})}, {"kind": "desk"}]
+    data = client.call("arrange_room", room="room", add=add, rules=[{"name": "desk", "rule": "corner"}])
     assert (data["placed"], data["unmet"], data["problems"], data["advice"]) == (["bed", "desk"], [], [], [])
 
 

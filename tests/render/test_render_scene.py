@@ -11,15 +11,13 @@ from PIL import Image
 
 from scenewright.geometry.primitives import PROPORTIONS
 from scenewright.render.encoding import for_reply
-from scenewright.serve.client import launch
 from tests.render.looks import SMALL, hue
 
 
-def test_a_real_client_gets_an_image_and_a_pixel_that_shows_each_object(tmp_path):
-    with launch(tmp_path / "scene.json") as client:
-        client.call("add_primitive", name="Red Cube", color="red")
-        client.call("add_primitive", name="ball", primitive="sphere", x=2, y=0.5, color="blue")
-        result = client.result("render_scene", labels=True)
+def test_a_real_client_gets_an_image_and_a_pixel_that_shows_each_object(client):
+    client.call("add_primitive", name="Red Cube", color="red")
+    client.call("add_primitive", name="ball", primitive="sphere", x=2, y=0.5, color="blue")
+    result = client.result("render_scene", labels=True)
     text, block = result.content
     image = Image.open(io.BytesIO(base64.b64decode(block.data)))
     assert (block.mime_type, image.format, image.size) == ("image/png", "PNG", (800, 600))

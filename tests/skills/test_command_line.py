@@ -3,7 +3,7 @@ import json
 from click.testing import CliRunner
 
 from scenewright.cli import main
-from scenewright.skills.library import BUNDLED
+from scenewright.skills.manifest import BUNDLED
 from tests.skills.packages import write, write_package
 
 

@@ -9,7 +9,7 @@ import trimesh
 
 from scenewright.components import Light
 from scenewright.geometry.units import SIDES
-from scenewright.skills.library import BUNDLED
+from scenewright.skills.manifest import BUNDLED
 
 MANUAL = (BUNDLED / "furniture" / "SKILL.md").read_text(encoding="utf-8")
 SIZES = {

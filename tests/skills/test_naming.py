@@ -2,6 +2,7 @@
 
 import json
 
+from scenewright.skills.manifest import BUNDLED
 from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Effect, Tool
 from tests.skills.packages import answering, errors, listed, write_package
@@ -67,7 +68,8 @@ def test_beyond_fifteen_tools_the_rest_are_found_and_run_through_the_two_tools(s
     assert {"add_room", "add_furniture", "list_skills", "run_skill"} <= listed(tools).keys()
     first = tools.call("list_skills")
     rest = tools.call("list_skills", cursor=first["next_cursor"])
-    assert (len(first["skills"] + rest["skills"]), first["total"], rest["next_cursor"]) == (122, 122, None)
+    total = 120 + len(list(BUNDLED.glob("*/SKILL.md")))
+    assert (len(first["skills"] + rest["skills"]), first["total"], rest["next_cursor"]) == (total, total, None)
     assert [skill["name"] for skill in tools.call("list_skills", query="tool119")["skills"]] == ["kit119"]
     assert tools.call("run_skill", tool="tool119")["answer"] == 119
     assert "Did you mean 'tool119'" in tools.fails("run_skill", tool="toool119")["message"]

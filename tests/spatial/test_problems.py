@@ -6,6 +6,7 @@ import trimesh
 
 from scenewright.geometry import contact
 from scenewright.spatial.check import find_problems
+from scenewright.spatial.fixes import Fixer
 from scenewright.spatial.survey import Survey
 from tests.spatial.shapes import (
     add_mesh,
@@ -282,7 +283,8 @@ def test_the_whole_scene_check_agrees_with_asking_body_by_body(scene):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_an_edits_report_is_the_difference_between_two_fresh_checks(tools, seed):
+def test_an_edits_report_is_the_difference_between_two_fresh_checks(tools, monkeypatch, seed):
+    monkeypatch.setattr(Fixer, "move", lambda *_, **__: None)  # Searching for fixes would take most of the time.
     rng = np.random.default_rng(seed)
     store = tools.scene.ledger.store
 
@@ -334,7 +336,7 @@ def test_running_any_fix_removes_its_problem(tools, seed):
         remaining = find_problems(tools.scene.ledger.store).problems
         ids = {tools.scene.ledger.store.ids_by_name[name] for name in problem["objects"]}
         assert not any(other.kind == problem["kind"] and set(other.ids) == ids for other in remaining), problem
-        tools.call("undo_last")
+        tools.scene.undo()
 
 
 def test_fixes_can_all_be_run_in_turn_and_twice(tools):

@@ -3,13 +3,13 @@
 import os
 import shutil
 import stat
+import subprocess
 import sys
 
 import pytest
 
 from scenewright import SceneGraph
 from scenewright.storage import atomic
-from tests.serve.wire import Wire
 from tests.support import ROOT
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes, and deletes no open file")
@@ -78,11 +78,13 @@ def test_a_box_for_a_lost_mesh_has_its_size_and_cannot_be_combined(tmp_path, ope
 @pytest.mark.parametrize("endings", [("-wal",), ("-shm",), ("-wal", "-shm")])
 def test_deleting_a_side_file_of_the_log_loses_no_edit_and_no_history(tmp_path, endings):
     path = tmp_path / "scene.json"
-    with Wire(path) as server:
-        server.ready().call("add_primitive", name="before")
-        for ending in endings:
-            (tmp_path / f"scene.json.db{ending}").unlink()
-        server.call("add_primitive", name="after")
+    program = (
+        "import os, sys; from scenewright import SceneGraph;"
+        "scene = SceneGraph(sys.argv[1]); scene.add_primitive('before');"
+        "[os.unlink(f'{sys.argv[1]}.db{ending}') for ending in sys.argv[2:]];"
+        "scene.add_primitive('after'); os._exit(0)"  # As in a kill, nothing is closed.
+    )
+    subprocess.run([sys.executable, "-c", program, path, *endings], cwd=ROOT, check=True)
     with SceneGraph(path) as scene:
         assert (list(scene.nodes), scene.history()["total"]) == (["before", "after"], 2)
 

@@ -4,23 +4,21 @@ import pytest
 
 from scenewright import SceneError, SceneGraph
 from scenewright.core.node import Live
-from scenewright.serve.client import launch
 
 
 def counts(data):
     return data["created"], data["updated"], data["unchanged"]
 
 
-def test_through_a_real_client_a_table_is_one_commit_and_one_undo(tmp_path):
+def test_through_a_real_client_a_table_is_one_commit_and_one_undo(client, tmp_path):
     (tmp_path / "rows.csv").write_text("name,x,kw\nPump 1,5,7.5\nTank,9,\n", encoding="utf-8")
-    with launch(tmp_path / "scene.json") as server:
-        server.call("add_primitive", name="pump_1")
-        assert counts(server.call("import_file", path="rows.csv", dry_run=True)) == (1, 1, 0)
-        data = server.call("import_file", path="rows.csv")
-        assert (counts(data), data["revision"], data["warnings"]) == ((1, 1, 0), 2, [])
-        assert server.call("export_scene", path="out.csv")["count"] == 2
-        server.call("undo_last")
-        assert [found["position"] for found in server.call("query_scene")["objects"]] == [[0, 0, 0]]
+    client.call("add_primitive", name="pump_1")
+    assert counts(client.call("import_file", path="rows.csv", dry_run=True)) == (1, 1, 0)
+    data = client.call("import_file", path="rows.csv")
+    assert (counts(data), data["revision"], data["warnings"]) == ((1, 1, 0), 2, [])
+    assert client.call("export_scene", path="out.csv")["count"] == 2
+    client.call("undo_last")
+    assert [found["position"] for found in client.call("query_scene")["objects"]] == [[0, 0, 0]]
 
 
 def test_a_row_makes_what_add_primitive_makes(sheets, other):
