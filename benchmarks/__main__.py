@@ -23,6 +23,7 @@ ALL = (
     "drawings",
     "ifc",
     "viewer",
+    "blender",
     "skills",
     "team",
     "tables",

@@ -13,6 +13,7 @@ from benchmarks.harness import Row, at_most, print_rows
 from scenewright.serve.client import launch
 from tests.blender.rig import Blender
 
+EDITS = 6
 TIMED_TURNS = """
     import time
     turns, untimed = [], session.tick
@@ -33,7 +34,8 @@ def measure(count, folder):
         started = time.perf_counter()
         blender.follow(client.call("open_viewer")["url"])
         load, delays = time.perf_counter() - started, {"an add": [], "a deletion": []}
-        for _ in range(5):
+        cpu = blender("time.process_time()"), blender("sum(turns)")
+        for _ in range(EDITS // 2):
             for what, tool, test in (("an add", "add_primitive", "in"), ("a deletion", "delete_object", "not in")):
                 started = time.perf_counter()
                 client.call(tool, name="new")
@@ -42,6 +44,8 @@ def measure(count, folder):
         return [
             Row(f"first load, {count:,} objects", load, "s"),
             *(at_most(f"{what} among them", statistics.median(times), "s", 1) for what, times in delays.items()),
+            Row("CPU an edit, in Blender as a whole", (blender("time.process_time()") - cpu[0]) / EDITS * 1000, "ms"),
+            Row("CPU an edit, in the add-on's turns", (blender("sum(turns)") - cpu[1]) / EDITS * 1000, "ms"),
             Row("longest turn on Blender's thread, CPU", blender("max(turns)") * 1000, "ms"),
         ]
 
