@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from scenewright import progress
-from scenewright.components import Light
+from scenewright.components import Label, Light
 from scenewright.core import values
 from scenewright.core.errors import counted
 from scenewright.query.labels import label_texts
@@ -133,7 +133,9 @@ def _list_visible(stage: Stage, panels: list[_Panel], captions: Captions) -> tup
         texts = _label_texts(stage, shapes.objects[ranked[: 50 * MOST_LISTED]].tolist())
         lacking = [stage.store.nodes[each].name not in texts for each in shapes.objects[ranked].tolist()]
         ranked, wanted = ranked[np.argsort(lacking, kind="stable")], len(texts)
-    elif request.labels:
+    elif request.labels:  # What has been given a label is what the reader looks for.
+        lacking = [not stage.store.nodes[each].get(Label) for each in shapes.objects[ranked].tolist()]
+        ranked = ranked[np.lexsort((np.array(lacking, bool), ~in_focus[ranked]))]
         texts, wanted = _label_texts(stage, shapes.objects[ranked[:MOST_LISTED]].tolist()), len(showing)
     chosen = ranked[:MOST_LISTED]
     names = {number: stage.store.nodes[int(shapes.objects[number])].name for number in chosen.tolist()}

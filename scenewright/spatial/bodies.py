@@ -76,7 +76,7 @@ def may_enter(tree: Tree, body: int, volume: int) -> bool:
     """Whether a `keep_clear` volume is the body's own, as a swing is its door's, or a zone marked on it."""
     node, parent = tree.nodes[body], tree.nodes[volume].parent
     if tree.nodes[volume].get(Zone):
-        return not _UNDER_ZONES.isdisjoint(node.tags)
+        return not _UNDER_ZONES.isdisjoint(node.tags) or tree.owner(volume) == body
     if ROAD in node.tags or (DOOR in node.tags and node.parent == parent):
         return True
     if parent is None:

@@ -175,3 +175,10 @@ def test_one_kind_is_described_and_an_unknown_one_names_the_nearest(tools):
     assert (width["type"], width["default"], width["unit"]) == ("number", 1.6, "m") and width["description"]
     for wrong in ("couch", "sofaa", "沙发"):
         assert "Did you mean 'sofa'" in tools.fails("add_object", kind=wrong)["message"]
+
+
+def test_a_kind_may_stand_in_the_zone_that_it_keeps_clear(tools):
+    zone = step("add_object", kind="zone", parameters={"keep_clear": True})
+    tools.call("define_kind", name="cell", steps=[step("add_object", kind="machine"), zone])
+    assert tools.call("add_object", kind="cell")["problems"] == []
+    assert tools.call("add_object", kind="stool", position=[1.7, 0, 1.7])["problems"][0]["kind"] == "blocked"

@@ -120,6 +120,7 @@ def test_a_list_of_machines_brings_their_clearances(tools, tmp_path, kind):
     imported("M-1;0;0;2600;1400;1800;800;\nM-2;6;0;2000;1000;1500;1000;30\n")
     first, second = tools.scene.query()
     assert (first.kind, first.dimensions, first.bounds[0][1]) == (kind.get("kind"), (2.6, 1.8, 1.4), 0)
+    assert first["label"] == "M-1"
     assert second["access"] == {"front": 1, "back": 0.3, "left": 1, "right": 1}
     revised = imported("M-1;0;0;2600;1400;1800;800;\nM-2;6;0;2000;1000;1500;4000;30\n")
     assert (revised["names"], revised["advice"][0]["objects"]) == (["m_2"], ["m_2", "m_1"])

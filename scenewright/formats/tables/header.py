@@ -37,6 +37,10 @@ class Column(NamedTuple):
     def units(self) -> Mapping[str, float]:
         return LENGTH_UNITS if self.parameter else units_of(self.field)
 
+    @property
+    def is_mapped(self) -> bool:
+        return self.rank == _MAPPED
+
     def as_property(self) -> "Column":
         return Column(self.position, self.title, None)
 

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from scenewright import progress
+from scenewright.components.notes import MAX_LABEL_LENGTH, Label
 from scenewright.core.errors import SceneError, listed, shown
 from scenewright.formats.conventions import METRES, NATIVE, SIDES, Convention
 from scenewright.formats.source import SourceFile
@@ -69,6 +70,7 @@ def read_table(
         elif not column.field and not (column.parameter and has_kinds):
             warn_of_text(source, column, found)
     _refuse(grid, bad)
+    _keep_typed_names(rows, by_column, key_column)
     for row in rows if kind is not None else ():
         row.fields.setdefault("kind", kind)
     warn_of_units(source, header.columns, rows)
@@ -79,6 +81,18 @@ def read_table(
     key_property = None if key_column.field else _property_name(key_column, key_column)
     properties = [_property_name(column, key_column) for column in by_column if not column.field]
     return Table(grid.label, rows, key_column.title, key_property, titles, properties, convention.up)
+
+
+def _keep_typed_names(rows: list[Row], by_column: Mapping[Column, Sequence[Cell]], key_column: Column) -> None:
+    """An asset number such as M-101 becomes the name m_101, and others still need it as it was written."""
+    for column in (one for one in by_column if one.field == "name" and one.is_mapped):
+        for row, cell in zip(rows, by_column[column], strict=True):
+            typed = " ".join(cells.spell_value(cell).split())
+            if typed and typed.isprintable() and typed != row.fields.get("name"):
+                if "label" in row.fields:
+                    row.properties.setdefault(_property_name(column, key_column), typed)
+                else:
+                    row.fields["label"] = Label(typed[:MAX_LABEL_LENGTH])
 
 
 def _find_table(source: SourceFile, hints: Hints) -> tuple[Grid, Header]:

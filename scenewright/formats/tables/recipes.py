@@ -103,7 +103,7 @@ def _checked(kind: Kind, key: str, value: Any, column: str) -> Any:
 def _read(parameter: Parameter, given: ParameterCell, kind_unit: float) -> Any:
     """A length for which the table names no unit is in the kind's, as in add_object."""
     notation = Notation(given.title, given.decimal_mark, given.unit or kind_unit)
-    if parameter.type == "length":
+    if parameter.type == "length" or (parameter.type == "number" and given.unit):
         return rescaled(notation.length(given.cell), 1 / kind_unit)
     if parameter.type == "points":
         return rescaled(cells.typed(given.cell, "."), notation.unit / kind_unit)
