@@ -37,6 +37,7 @@ class Maker:
         self._notes: list[str] = []
         self._edited: list[str] = []
         self._restored: list[str] = []
+        self._carried: list[str] = []
 
     def note(self, sentence: str) -> None:
         """Tell the caller of something that was done besides what they asked for."""
@@ -46,7 +47,8 @@ class Maker:
     def notes(self) -> tuple[str, ...]:
         edited = [f"Remaking discarded the edits made by hand to {listed(self._edited)}."] if self._edited else []
         deleted = f"Remaking discarded the deletion of parts, and brought back {listed(self._restored)}."
-        return (*edited, *([deleted] if self._restored else []), *dict.fromkeys(self._notes))
+        carried = [f"What rests on it followed: {listed(list(dict.fromkeys(self._carried)))}."] if self._carried else []
+        return (*edited, *([deleted] if self._restored else []), *carried, *dict.fromkeys(self._notes))
 
     def kind_of(self, node_id: int) -> Kind | None:
         """None for an object that has no kind, or whose package is missing."""
@@ -189,7 +191,7 @@ class Maker:
         self._edited += discarded.edited
         self._restored += discarded.restored
         self._check(object_id)
-        riders.follow()
+        self._carried += riders.follow()
         return template
 
     def _check(self, object_id: int) -> None:

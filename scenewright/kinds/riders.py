@@ -35,7 +35,8 @@ class _Rider(NamedTuple):
     bounds: Bounds
     footprint: Bounds
     """In the axes of the object that carries it, as `seat_box` is."""
-    seat: _Seat
+    seat: _Seat | None
+    """None for something that has no surface under its feet, as a lid on a rim has not. That follows the top."""
     seat_box: Bounds
 
 
@@ -53,13 +54,17 @@ class Riders:
             self._frame, self._box = store.world.frame(object_id), store.world.bounds(object_id)
         for body in progress.each(resting, "Finding what rests on it"):
             bounds = body_index(store).boxes[body]
-            if seat := self._seat_nearest(bounds, bounds[1]):
+            seat = self._seat_nearest(bounds, bounds[1])
+            if seat and seat.height < bounds[1] - min(2 * TOUCHING, extent(bounds)[1] / 2):
+                seat = None
+            if seat or bounds[4] > body_index(store).boxes[object_id][4]:
                 stack = [body]
                 for lower in stack:
                     stack += self._resting_on(lower, seen)
                 positions = {one: store.world.position(one) for one in stack}
                 footprint = self._local(bodies.body_shapes(store, body))
-                self._riders.append(_Rider(positions, bounds, footprint, seat, self._local([seat.part])))
+                seat_box = self._local([seat.part]) if seat else footprint
+                self._riders.append(_Rider(positions, bounds, footprint, seat, seat_box))
 
     def _resting_on(self, body: int, seen: set[int]) -> Iterator[int]:
         index = body_index(self._store)
@@ -98,8 +103,9 @@ class Riders:
         seats = self._seats(bodies.body_shapes(self._store, self._object), bounds)
         return min(seats, key=lambda seat: abs(seat.height - height), default=None)
 
-    def follow(self) -> None:
-        store = self._store
+    def follow(self) -> list[str]:
+        """Returns the names of what it moved."""
+        store, moved = self._store, []
         targets: dict[int, Vec3] = {}
         for rider in progress.each(self._riders, "Moving what rests on it"):
             if offset := self._offset(rider):
@@ -108,14 +114,19 @@ class Riders:
             node = store.nodes.get(one)
             if node and not node.locked and transform.tidy(store.world.position(one)) != transform.tidy(targets[one]):
                 store.put([pose.moved_to(store, node, targets[one])])
+                moved.append(node.name)
+        return moved
 
     def _offset(self, rider: _Rider) -> Vec3 | None:
-        part = self._store.nodes.get(rider.seat.part)
+        if rider.seat is None:
+            box = self._store.world.bounds(self._object)
+            return (0.0, box[4] - self._box[4], 0.0) if box and self._box else None
+        part, layer = self._store.nodes.get(rider.seat.part), rider.seat.layer
         slide, seat = ZERO, None
         if part and part.has_shape:
             slide = transform.transform_vector(self._frame, _slide(rider, self._local([part.id])))
             seats = self._seats([part.id], shifted(rider.bounds, slide))
-            seat = min(seats, key=lambda seat: abs(seat.layer - rider.seat.layer), default=None)
+            seat = min(seats, key=lambda seat: abs(seat.layer - layer), default=None)
         if seat is None and self._box and (box := self._store.world.bounds(self._object)):
             share = (rider.seat.height - self._box[1]) / (extent(self._box)[1] or 1.0)
             seat = self._seat_nearest(shifted(rider.bounds, slide), box[1] + share * extent(box)[1])

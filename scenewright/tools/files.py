@@ -23,8 +23,8 @@ _FILES_LISTED = 200
 _SIZE = {"ge": limits.MIN_SIZE, "le": limits.MAX_SIZE}
 
 Overwrite = Annotated[bool, doc("Replace a file that is not ours.")]
-FileUnits = Annotated[Units | None, doc("Default: the file's own, else m; mm for STL.")]
-FileUp = Annotated[Up | None, doc("Default: the file's own, else y; z for STL.")]
+FileUnits = Annotated[Units | None, doc("Default: the file's own, else m; mm for STL, 3MF.")]
+FileUp = Annotated[Up | None, doc("Default: the file's own, else y; z for STL, 3MF.")]
 
 
 def _warned(reply: Reply, warnings: list[str]) -> Reply:

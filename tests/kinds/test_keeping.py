@@ -29,7 +29,7 @@ def assert_remakes(scene):
         ("plant", 1.5, (0.6, 1.5, 0.6)),
     ):
         remade = scene.update(name, parameters={"height": height})
-        assert (remade.dimensions, remade.notes) == (pytest.approx(dimensions), ())
+        assert remade.dimensions == pytest.approx(dimensions) and "discarded" not in str(remade.notes)
     assert (scene.get("table").color, scene.get("table")["label"]) == ("#ff0000", "Table (1)")
     assert scene.add_object("urn").dimensions == pytest.approx((0.2, 0.3, 0.2))
 

@@ -161,3 +161,24 @@ def test_the_main_parts_stay_so_when_others_outgrow_them(tools):
     tools.call("add_object", kind="bench", color="red")
     assert tools.call("update_object", name="bench", parameters={"height": 2, "slats": 6})["color"] == "#ff0000"
     assert tools.scene.get("bench_slat_6")["role"] == "main"
+
+
+def test_a_lid_stays_on_its_rim(tools):
+    shell = step(
+        "add_object",
+        kind="rounded_box",
+        parameters={"width": "=w", "depth": 60, "height": "=h", "wall": 2, "radius": 3, "edges": "vertical"},
+    )
+    post = step("add_primitive", position=["=10 - w/2", 4, 0], dimensions=[6, 6, 50])
+    tools.call(
+        "define_kind",
+        name="case",
+        units="mm",
+        parameters={"w": 90, "h": 22},
+        steps=[shell, post, step("combine_objects", operation="union", names=["*"])],
+    )
+    tools.call("add_object", kind="case")
+    tools.call("add_primitive", name="lid", y=0.023, dimensions=[0.09, 0.002, 0.06])
+    assert "followed" not in tools.envelope("update_object", name="case", parameters={"w": 70})["message"]
+    assert "followed: lid." in tools.envelope("update_object", name="case", parameters={"h": 30})["message"]
+    assert tools.scene.get("lid").position == (0, 0.031, 0)

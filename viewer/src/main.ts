@@ -38,5 +38,6 @@ try {
   wireKeys(viewer);
   follow(link, assets, viewer);
 } catch (error) {
+  byId("status").remove();
   notice(`The viewer needs a browser with WebGL 2 turned on. ${(error as Error).message}`);
 }

@@ -45,6 +45,7 @@ class _Item(NamedTuple):
 
 def write(job: Job) -> bytes:
     model = _Model(job).xml()
+    job.summary = f"It has {job.convention}."
     files = {"[Content_Types].xml": _CONTENT_TYPES, schema.RELATIONSHIPS_PATH: _RELATIONSHIPS, schema.MODEL_PATH: model}
     return zips.pack({path: text.encode() for path, text in files.items()})
 
