@@ -180,8 +180,8 @@ class Fixer:
         return own.depth(fixed)
 
     def _plan(self, body: int, others: Sequence[int], goal: Goal, avoid: Sequence[Assembly]) -> Shifts | None:
-        nearby = ShiftedIndex(self._index, self._offered).meeting(grown(self._index.boxes[body], TOUCHING))
-        for mover in dict.fromkeys(one for one in (body, *others, *dict(nearby)) if one in self._plans):
+        nearby = ShiftedIndex(self._index, self._offered).moved_into(grown(self._index.boxes[body], TOUCHING))
+        for mover in dict.fromkeys(one for one in (body, *others, *nearby) if one in self._plans):
             moved = self._bodies(self._plans[mover])
             if goal(self._after(moved)) and self._suits_offered(moved, goal):  # An earlier fix settles this too.
                 return self._plans[mover]
@@ -287,12 +287,13 @@ class Fixer:
 
     def _meets_offered(self, moved: Shifts) -> bool:
         offered = ShiftedIndex(self._index, self._offered)
+        unmoved = ShiftedIndex(self._index, dict.fromkeys(self._offered, ZERO))
         boxes = ShiftedIndex(self._index, moved).boxes
         return any(
-            other in self._offered and other not in moved
+            other not in moved
             for body in moved
-            for index in (offered, self._index)
-            for other, _ in index.meeting(grown(boxes[body], TOUCHING))
+            for index in (offered, unmoved)
+            for other in index.moved_into(grown(boxes[body], TOUCHING))
         )
 
     def _bodies(self, shifts: Shifts) -> Shifts:

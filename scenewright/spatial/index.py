@@ -153,6 +153,10 @@ class ShiftedIndex:
             self._moved.add(body, shifted(stored.boxes[body], offset))
         self.boxes: Mapping[int, Bounds] = ChainMap(self._moved.boxes, stored.grid.boxes)
 
+    def moved_into(self, box: Bounds) -> list[int]:
+        """Only the moved bodies that meet it, so that a pile there is not gone through."""
+        return [body for body, _ in self._moved.meeting(box)]
+
     def meeting(self, box: Bounds) -> Iterator[tuple[int, Bounds]]:
         yield from self._moved.meeting(box)
         yield from (entry for entry in self.stored.meeting(box) if entry[0] not in self._offsets)

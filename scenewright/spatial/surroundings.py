@@ -7,9 +7,9 @@ from itertools import islice
 
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, centre, extent
-from scenewright.geometry.boxes import between_heights, grown
+from scenewright.geometry.boxes import between_heights, grown, separation
 from scenewright.geometry.convex import scaled
-from scenewright.geometry.tolerances import PENETRATION, TOUCHING, is_grounded
+from scenewright.geometry.tolerances import NOISE, PENETRATION, TOUCHING, is_grounded
 from scenewright.geometry.transform import Vec3
 from scenewright.spatial import balance, bodies, roles, terrain
 from scenewright.spatial.heading import DOWN
@@ -50,6 +50,8 @@ class Surroundings:
 
     def collides(self, shape: Assembly, other: int) -> bool:
         index = self.index
+        if separation(shape.bounds, index.boxes[other]) >= -NOISE:  # Spares making the shape of each that it touches.
+            return False
         if terrain.stance_between(index, self.body, shape, other):
             return False
         return shape.overlaps(index.shape(other)) and not roles.share_the_floor(
