@@ -4,6 +4,7 @@ import random
 import struct
 import sys
 from contextlib import suppress
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ import trimesh
 from scenewright import SceneError, SceneGraph
 from tests.formats.builders import TRIANGLE, Gltf, data_uri, glb, picture, rich_file, triangle_file
 from tests.formats.checks import assert_same_surface, imported, khronos_errors, node, refusal, triangles
+from tests.support import require
 
 MUTATIONS = 500
 SQUARE = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]])
@@ -177,11 +179,13 @@ def test_what_exporters_get_wrong_is_mended_so_that_our_export_is_valid(read, tm
 
 
 def draco_file():
-    draco = pytest.importorskip("DracoPy")
+    require(find_spec("DracoPy"), "the draco extra is not installed")
+    import DracoPy
+
     ball = trimesh.creation.icosphere(1)
     uv = ball.vertices[:, :2] / 2 + 0.5
-    packed = draco.encode(ball.vertices, ball.faces, 20, normals=ball.vertex_normals.copy(), tex_coord=uv)
-    decoded = draco.decode(packed)
+    packed = DracoPy.encode(ball.vertices, ball.faces, 20, normals=ball.vertex_normals.copy(), tex_coord=uv)
+    decoded = DracoPy.decode(packed)
     ids = {entry["attribute_type"]: entry["unique_id"] for entry in decoded.attributes}
     gltf = Gltf()
     gltf.json["extensionsRequired"] = ["KHR_draco_mesh_compression"]

@@ -124,3 +124,11 @@ def test_in_a_batch_the_walls_of_a_renumbered_room_are_meant(tools):
     ]
     tools.call("run_batch", steps=steps)
     assert tools.scene.get("bed").position[0] == pytest.approx(10)
+
+
+def test_the_walls_of_a_renamed_room_keep_their_names_through_later_edits(tools):
+    tools.call("add_room", name="den", openings=[{"kind": "door"}])
+    tools.call("update_object", name="den", new_name="study")
+    tools.call("delete_object", name="den_door_1")
+    walls = {one.name for one in tools.scene.query(where={"tag": "wall"})}
+    assert walls == {f"den_wall_{side}" for side in ("back", "front", "left", "right")}

@@ -103,6 +103,7 @@ def test_the_model_follows_structure_and_ignores_other_edits(tools):
         ("transform_object", {"name": "den_wall_left", "dx": 1}),
         ("update_object", {"name": "den", "new_name": "study"}),
         ("delete_object", {"name": "den_door_1"}),
+        ("transform_object", {"name": "den_wall_back", "dimensions": [4, 2, 0.2]}),  # From here on its tags count.
         ("update_object", {"name": "den_wall_back", "remove_tags": ["wall"]}),
         ("delete_object", {"name": "study"}),
         ("undo_last", {}),

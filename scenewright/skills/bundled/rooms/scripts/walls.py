@@ -25,7 +25,7 @@ from .writer import Piece, Writer
 PLASTER = Material("#ece6da", roughness=0.9)
 OUTSIDE_ROLE = "outside"
 _SKIN = 0.015
-_GIVEN_NAME = re.compile(r".*_wall_(back|front|left|right)(_\d+)*")
+_GIVEN_NAME = re.compile(r"(.*)_wall_(back|front|left|right)(_\d+)*")
 
 
 class _Seen(NamedTuple):
@@ -157,12 +157,21 @@ class Walls:
             for side in sides
         ]
         suffix = self._suffix(wall)
-        name = old.name if old and not _GIVEN_NAME.fullmatch(old.name) else f"{space.name}_{suffix}"
+        name = self._name(old, space, suffix)
         follows_room = self._site.building is not None and name.endswith(suffix)
         other = None if wall.other is None else plan.spaces[wall.other].key
         thickness = round(wall.front + wall.back, 9)
         component = Wall(suffix if follows_room else "", thickness, faces[0], faces[1] if faces[1:] else (), other)
         writer.put_pieces(old, child_of(space, name, axes, half, "wall"), pieces, component)
+
+    def _name(self, old: Node | None, space: Space, suffix: str) -> str:
+        """Outside a building, a room's walls do not take its new name, neither at once nor at a later edit."""
+        if old is None:
+            return f"{space.name}_{suffix}"
+        if (given := _GIVEN_NAME.fullmatch(old.name)) is None:
+            return old.name
+        stays = self._site.building is None and old.parent == space.id
+        return f"{given[1] if stays else space.name}_{suffix}"
 
     def _layers(self, sides: list[Stretch], reach: float, half: float, cuts: list[Cut]) -> Iterator[Piece]:
         """The commonest wall is plain slabs, which need no clipping, and without openings no meshes."""
