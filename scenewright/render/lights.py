@@ -19,6 +19,9 @@ from scenewright.spatial.rooms import rooms_of
 THROUGH_A_SHADE, PAST_A_SHADE = 0.45, 1.55
 """The shares of a bulb's intensity that leave by the side of its shade, and by its open ends."""
 
+INSIDE_A_WINDOW = 0.04
+"""How far into the room the panel of a window's light lies."""
+
 _BULB = 0.12
 _LARGEST_SHADE = 0.8  # From its middle to a corner. Anything larger around a light is a room or a cupboard.
 _NONE = np.zeros(0, np.int64)
@@ -122,7 +125,8 @@ def _window(room: Room, opening: Opening, hour: Hour) -> Lamp:
     middle = np.array([opening.centre[0], room.floor_height + opening.sill + opening.height / 2, opening.centre[1]])
     area = opening.width * opening.height
     candela, sides = np.array(hour.window) * area / math.pi, (opening.width, opening.height)
-    return Lamp(middle + inward * (depth + 0.04), inward, candela, math.sqrt(area), is_panel=True, sides=sides)
+    position = middle + inward * (depth + INSIDE_A_WINDOW)
+    return Lamp(position, inward, candela, math.sqrt(area), is_panel=True, sides=sides)
 
 
 def _toward_sun(hour: Hour, camera: Camera, room: Room | None) -> Array:

@@ -45,6 +45,22 @@ def test_a_room_matches_the_fast_picture_by_day_and_by_its_lamp(tools):
         assert levels[1].mean() == pytest.approx(levels[0].mean(), rel=0.25)
 
 
+def test_daylight_starts_within_the_window_and_what_its_panes_mirror_does_not_veil_the_view(tools, monkeypatch):
+    tools.call("add_room", name="den", width=4, depth=4, openings=[{"kind": "window", "wall": "back", "width": 2}])
+    jobs, describe = [], shot._job
+    monkeypatch.setattr(shot, "_job", lambda *given: jobs.append(describe(*given)) or jobs[-1])
+    taken, darkroom = [], shot.Darkroom
+    monkeypatch.setattr(shot, "Darkroom", lambda *given: taken.extend(given) or darkroom(*given))
+    photo(tools.scene, eye=(0, 1.5, 0), look_at=(0, 1.5, -2), lighting="day")
+
+    (slats,) = [each for each in jobs[0].surfaces if each.emitter]
+    assert -2.1 < slats.vertices[:, 2].min() < slats.vertices[:, 2].max() < -2.02  # No curtain hangs there.
+    traced, guides, *rest = taken
+    panes = guides.beyond.max(axis=0) > 0.8
+    clear, mirroring = (darkroom(np.where(panes, glare, traced), guides, *rest).noisy[0][panes] for glare in (0, 50))
+    assert 0 < (mirroring - clear).mean() < 0.1
+
+
 def test_a_mirror_shows_what_is_behind_the_eye_and_light_passes_through_glass(scene):
     scene.add_primitive("mirror", position=(-0.6, 1, 0), dimensions=(1, 1, 0.02))
     scene.set_material("mirror", finish="chrome")

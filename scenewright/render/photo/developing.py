@@ -15,8 +15,8 @@ from scenewright.render.vectors import Array, smoothstep, unit
 GROUND = 0.36
 _BLOCK = 8
 _DAYLIGHT = 1000  # Lumens from each m² of a window.
-_BLOOM = 0.06
-_DODGING = 0.68
+_BLOOM = 0.04
+_KNEE, _DODGING = 1.1, 0.73  # Where strong light starts to be held back, and how firmly.
 _CONTRAST = 0.3
 
 
@@ -33,7 +33,12 @@ class Darkroom:
         self._white = _white_point(lighting, traced, guides.albedo, guides.painted[1] + guides.beyond[1])
         # The far ground fades into the sky, so that it has no edge.
         self._hidden = guides.beyond * (1 - land)
-        light = traced * (math.pi / self._white) * (1 - self._hidden * (land > 0)) + hours.untoned(self._hidden * sky)
+        light = traced * (math.pi / self._white) * (1 - self._hidden * (land > 0))
+        if lighting.indoors:
+            # The view is shown far dimmer than it is, so what the panes mirror must be too, or it would veil the view.
+            dimming = min(float(self._white.mean()) / lighting.hour.window[1], 1)
+            light *= 1 - (1 - dimming) * smoothstep(0.55, 0.75, self._hidden.max(axis=0))
+        light += hours.untoned(self._hidden * sky)
         albedo = np.clip(albedo + self._hidden * sky, 0, 1)
         self.noisy = tuple(
             np.ascontiguousarray(each.transpose(1, 2, 0), np.float32) for each in (light, albedo, normal)
@@ -53,8 +58,11 @@ class Darkroom:
 
     def _dodged(self, light: Array) -> Array:
         """Strong light is held back, as in a blend of exposures, so that what it falls on keeps its colour."""
-        lit = light.max(axis=0) / np.maximum(self.noisy[1].max(axis=2), 0.35)
-        factor = (1 + (lit / 1.3) ** 4) ** (-_DODGING / 4)
+        albedo = self.noisy[1].transpose(2, 0, 1) + 0.01
+        lit = light.max(axis=0) / np.maximum(albedo.max(axis=0), 0.35)
+        factor = (1 + (lit / _KNEE) ** 4) ** (-_DODGING / 4)
+        # Glare bleaches a patch of sun, so the surface's own hue is put back.
+        factor = factor * (albedo / albedo.max(axis=0)) ** (0.5 * smoothstep(3, 12, lit))
         dodged: Array = light * (factor + (1 - factor) * self._hidden)
         return dodged
 
@@ -83,7 +91,7 @@ def _white_point(lighting: Lighting, traced: Array, albedo: Array, unmeasured: A
         lux = np.array(lighting.hour.sky) + sum(sun.lux for sun in lighting.suns) / 2
     # Lamps are left warm, but daylight is made white again after floors have tinted it.
     balance = 0.85 if lighting.hour.window[1] > _DAYLIGHT else 0.45
-    choices = (balance, 1.15) if lighting.indoors else (0.3, 1.0)
+    choices = (balance, 1.0) if lighting.indoors else (0.3, 1.0)
     return hours.white_point(lighting.hour, lux, *choices)[:, None, None]
 
 

@@ -10,7 +10,7 @@ from scenewright.geometry.bounds import centre
 from scenewright.render.camera import looking
 from scenewright.render.fast.fragments import Model
 from scenewright.render.hours import Hour
-from scenewright.render.lights import PAST_A_SHADE, THROUGH_A_SHADE, Lamp, Lighting, Sun
+from scenewright.render.lights import INSIDE_A_WINDOW, PAST_A_SHADE, THROUGH_A_SHADE, Lamp, Lighting, Sun
 from scenewright.render.photo.bsdfs import diffuse
 from scenewright.render.photo.job import Plugin, Surface, frame, rgb
 from scenewright.render.vectors import Array, spiral, unit
@@ -19,13 +19,16 @@ MOST_LAMPS = 256
 SHADE_BSDF = diffuse(rgb(0))
 """What a shade would scatter is part of its glow. Traced, it would only make sparks."""
 
+CLEAR_BSDF = {"type": "null"}
+
 _SUN_SPREAD, _STUDIO_SPREAD = 0.014, 0.25
 _RAYS_OF_A_SUN = 12
 _SUN_INDOORS = 3  # Or its patch would be lost in the light that a room bounces about.
-_SLATS, _TILT = 6, math.radians(30)
+_SLAT, _RECESS = 0.02, 0.047  # Metres: a slat's height, and how far it is behind the wall's face.
+_TILT = math.radians(30)
+_PAST_THE_FRAME = 0.72  # About the share of the slats' light that gets out of the opening.
 _ELSEWHERE = 0.02  # How much a light in another room matters.
 _STRAY_DAYLIGHT = 0.12  # The share of the sky's light that finds its way into any room.
-_CLEAR = {"type": "null"}
 
 
 class Emitters:
@@ -37,6 +40,7 @@ class Emitters:
         self._daylit = [each for each in lighting.windows if self._is_here(each)]
         self._sunniness = 0.04 if self._daylit else 0.002
         self.plugins = [self._sky(), *(ray for sun in lighting.suns for ray in self._sun(sun, in_studio))]
+        self.windows: list[Surface] = []
         self.shades: dict[int, Surface] = {}
         """By the shapes that they stand for."""
         lamps = sorted([*lighting.windows, *self._fill(in_studio), *lighting.lamps], key=self._weight, reverse=True)
@@ -99,23 +103,32 @@ class Emitters:
             self._add_shaded(lamp, lamp.shade, weight)
 
     def _add_window(self, lamp: Lamp, width: float, height: float, weight: float) -> None:
-        """As slats that are tilted down, since the sky lights a floor more than a ceiling."""
-        axis = lamp.axis * math.cos(_TILT) - (0, math.sin(_TILT), 0)
-        slat = height / _SLATS / math.cos(_TILT)
-        for rise in (np.arange(_SLATS) + 0.5) / _SLATS - 0.5:
-            place = lamp.position - self._eye + (0, rise * height, 0)
-            self._add_panel(place, axis, width, slat, lamp.candela / _SLATS, weight / _SLATS)
+        """As slats that are tilted down, since the sky lights a floor more than a ceiling.
+
+        They are narrow, so that none reaches into a curtain. They lie within the opening, so that the sill shades
+        the foot of the wall, where they would otherwise light a strip of floor.
+        """
+        right, up, _ = looking(lamp.axis * math.cos(_TILT) - (0, math.sin(_TILT), 0))
+        count = math.ceil(height / _SLAT)
+        slat = height / count / math.cos(_TILT)
+        corners = np.array([(1, -1), (-1, -1), (-1, 1), (1, 1)]) @ [right * width / 2, up * slat / 2]
+        rises = ((np.arange(count) + 0.5) / count - 0.5)[:, None, None] * (0, height, 0)
+        middle = lamp.position - lamp.axis * (INSIDE_A_WINDOW + _RECESS) - self._eye
+        vertices = (middle + rises + corners).reshape(-1, 3)
+        faces = (4 * np.arange(count)[:, None] + (0, 1, 2, 0, 2, 3)).reshape(-1, 3)
+        glow = _glow(lamp.candela / _PAST_THE_FRAME / (width * slat * count), weight)
+        self.windows.append(Surface(-1, vertices.astype(np.float32), faces.astype(np.uint32), emitter=glow))
 
     def _add_panel(self, place: Array, axis: Array, width: float, height: float, candela: Array, weight: float) -> None:
         right, up, ahead = looking(axis)
         to_world = frame(-right * width / 2, up * height / 2, ahead, place)
         glow = _glow(candela / (width * height), weight)
-        self.plugins.append({"type": "rectangle", "to_world": to_world, "bsdf": _CLEAR, "emitter": glow})
+        self.plugins.append({"type": "rectangle", "to_world": to_world, "bsdf": CLEAR_BSDF, "emitter": glow})
 
     def _add_bulb(self, place: Array, radius: float, candela: Array, weight: float) -> None:
         glow = _glow(candela / (math.pi * radius**2), weight)
         self.plugins.append(
-            {"type": "sphere", "center": place.tolist(), "radius": radius, "bsdf": _CLEAR, "emitter": glow}
+            {"type": "sphere", "center": place.tolist(), "radius": radius, "bsdf": CLEAR_BSDF, "emitter": glow}
         )
 
     def _add_shaded(self, lamp: Lamp, shade: int, weight: float) -> None:

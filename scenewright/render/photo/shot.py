@@ -16,7 +16,7 @@ from scenewright.render.fast.fragments import Model
 from scenewright.render.lights import Lighting, lighting_of
 from scenewright.render.photo.bsdfs import diffuse
 from scenewright.render.photo.developing import GROUND, Darkroom
-from scenewright.render.photo.emitters import MOST_LAMPS, SHADE_BSDF, Emitters
+from scenewright.render.photo.emitters import CLEAR_BSDF, MOST_LAMPS, SHADE_BSDF, Emitters
 from scenewright.render.photo.guides import Guides
 from scenewright.render.photo.job import Job, Plugin, frame, rgb
 from scenewright.render.photo.surfaces import MOST_SHAPES, check_size, surfaces_of
@@ -95,7 +95,8 @@ def _job(
         if lamp.shade in emitters.shades:
             traced[lamp.around] = False
     surfaces, bsdfs = surfaces_of(model, stage.materials, traced, camera.eye)
-    black = bsdfs.add(SHADE_BSDF)
+    black, clear = bsdfs.add(SHADE_BSDF), bsdfs.add(CLEAR_BSDF)
+    surfaces += [surface._replace(bsdf=clear) for surface in emitters.windows]
     surfaces += [surface._replace(bsdf=black) for shape, surface in emitters.shades.items() if drawn[shape]]
     plugins = list(emitters.plugins)
     if ground is not None and not lighting.indoors:
