@@ -78,7 +78,9 @@ class Job:
 
     @cached_property
     def copyright(self) -> str:
-        return "; ".join(dict.fromkeys(owner.text for node in self.nodes if (owner := node.get(Copyright))))
+        return "; ".join(
+            dict.fromkeys(owner.text for node in self.nodes if node.components and (owner := node.get(Copyright)))
+        )
 
     @cached_property
     def _from_scene(self) -> Matrix | None:

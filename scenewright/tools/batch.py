@@ -155,8 +155,9 @@ def _briefly(call: Call, steps: list[Step], replies: list[Reply], change: Change
             answers.append({"step": number, "message": reply.message, "data": reply.data})
         elif remark := reply.message.partition(". ")[2]:  # The first sentence only confirms what was asked.
             remarks.append(f"Step {number}: {remark}")
-    found = {"added": describe(change)["added"], "remarks": remarks, "answers": answers}
-    return {key: items[:_MOST_RESULTS] for key, items in found.items() if items}
+    changes = describe(change)
+    found = {"added": changes["added"], "remarks": remarks, "answers": answers}
+    return {key: items[:_MOST_RESULTS] for key, items in found.items() if items} | {"counts": changes["counts"]}
 
 
 def _is_record(reply: Reply) -> bool:

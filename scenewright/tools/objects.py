@@ -224,7 +224,7 @@ def update_object(
     parameters: Annotated[
         dict[str, Any] | None, doc('Remake it from its kind with these, e.g. {"width": 2}; null resets one.')
     ] = None,
-    label: Annotated[str | None, doc("Free text for plans and pictures; '' for none.")] = None,
+    label: Annotated[str | None, doc("Free text for plans, pictures and exported node names, e.g. 'hill-col'.")] = None,
     access: Annotated[
         dict[str, Any] | None, doc('Metres of free floor it needs at its front, back, left, right: {"front": 0.8}.')
     ] = None,

@@ -140,7 +140,8 @@ class End:
 def end_of(site: Site, node_id: int, walker: Walker) -> End:
     store, rooms = site.store, site.rooms
     node = store.nodes[node_id]
-    if room := rooms.by_id.get(node_id):
+    within = (one for one in rooms.by_id.values() if one.building == node_id)  # A building stands for its lowest room.
+    if room := rooms.by_id.get(node_id) or min(within, key=lambda one: one.floor_height, default=None):
         return End("within", shapely.make_valid(shapely.Polygon(room.outline)), room.floor_height)
     shapes = bodies.shapes_meant(store, node_id) or [
         one for one in store.subtree(node_id) if store.nodes[one].has_shape

@@ -182,3 +182,10 @@ def test_a_kind_may_stand_in_the_zone_that_it_keeps_clear(tools):
     tools.call("define_kind", name="cell", steps=[step("add_object", kind="machine"), zone])
     assert tools.call("add_object", kind="cell")["problems"] == []
     assert tools.call("add_object", kind="stool", position=[1.7, 0, 1.7])["problems"][0]["kind"] == "blocked"
+
+
+def test_several_kinds_are_described_at_once_even_if_one_is_unknown(tools):
+    envelope = tools.envelope("list_kinds", name="table, forklift,zone")
+    assert [kind["name"] for kind in envelope["data"]["kinds"]] == ["table", "zone"] and "forklift" in envelope[
+        "message"
+    ]

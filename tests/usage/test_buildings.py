@@ -38,3 +38,9 @@ def test_an_upper_level_needs_stairs(house):
 def test_rooms_that_are_open_to_each_other_share_a_table_and_a_door(house):
     assert told(put(house, "table", 5, 4)) == []
     assert told(house.call("delete_object", name="slider")) == [("unreachable", "living"), ("unreachable", "kitchen")]
+
+
+def test_a_route_to_a_building_ends_inside_it(scene):
+    scene.add_building("tower", [{"name": "keep", "size": [4, 4]}], [{"kind": "door", "room": "keep", "wall": "front"}])
+    scene.add_primitive("gate", position=(0, 0.1, 9), size=0.2)
+    assert scene.measure_route("gate", "tower")["points"][-1] == [0, 0, 0]

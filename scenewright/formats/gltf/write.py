@@ -16,6 +16,7 @@ from scenewright.formats.job import Job
 from scenewright.formats.limits import check_limit
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
+from scenewright.geometry.primitives import SHAPES, STAYING_ROUND, primitive_mesh
 from scenewright.geometry.transform import ONE, ZERO, Vec3
 
 
@@ -43,6 +44,8 @@ class _Writer:
         self._tables = Tables(job.warn)
         self._lights: list[Json] = []
         self._baked = cache(_baked)
+        used = {node.primitive for node in job.nodes} & SHAPES.keys() - STAYING_ROUND
+        self._unit_meshes = {primitive: primitive_mesh(primitive, ONE) for primitive in used}
 
     @cached_property
     def _place(self) -> dict[int, int]:
@@ -84,7 +87,10 @@ class _Writer:
         marks = stamp.stamp_of(node, stretched=not children)
         entry: Json = {"name": job.name_of(node)}
         if node.has_shape:
-            (mesh, material), stretch = job.painted(node), node.stretch
+            material, stretch = node.material, node.stretch
+            is_plain = not (node.mesh or node.components or material.textures or material.tile_size)
+            if not (mesh := self._unit_meshes.get(node.primitive) if is_plain else None):  # Spares most nodes 4 calls.
+                mesh, material = job.painted(node)
             if children:  # They would inherit a scale, so the mesh itself takes the dimensions.
                 mesh = self._baked(mesh, stretch)
             else:
