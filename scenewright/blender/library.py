@@ -10,7 +10,7 @@ import numpy as np
 from . import shading
 from .geometry import Geometry
 from .replica import Asset
-from .targets import Surface
+from .targets import Paint
 
 MARK = "scenewright"
 """The custom property by which the add-on knows its own data, also in a file that is opened again."""
@@ -36,7 +36,7 @@ class Library:
     def mesh(self, geometry: Geometry, name: str) -> Any:
         return self._shared(geometry.key, lambda: _new_mesh(geometry, name))
 
-    def material(self, surface: Surface) -> Any:
+    def material(self, surface: Paint) -> Any:
         def image(name: str, is_color: bool) -> Any:
             return self._shared(f"{name} {is_color}", lambda: _new_image(surface.images[name], is_color))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from .targets import Surface
+from .targets import Paint
 
 VERTEX_COLORS = "Color"
 _EXTENSIONS = {"repeat": "REPEAT", "clamp": "EXTEND", "mirror": "MIRROR"}
@@ -21,7 +21,7 @@ def uv_name(number: int) -> str:
     return f"UVMap.{number:03}" if number else "UVMap"
 
 
-def new_material(surface: Surface, image_of: ImageOf) -> Any:
+def new_material(surface: Paint, image_of: ImageOf) -> Any:
     finish, material = surface.finish, bpy.data.materials.new(surface.name)
     if bpy.app.version < (5, 0):
         material.use_nodes = True

@@ -21,7 +21,7 @@ _SENSOR_MM = 24
 _SHADE_GLOW = 1.5
 
 
-class Surface(NamedTuple):
+class Paint(NamedTuple):
     key: str
     name: str
     mean_color: str
@@ -41,7 +41,7 @@ class Target(NamedTuple):
     """In the world, 4 by 4, without shear."""
     is_drawn: bool
     geometry: Geometry | None = None
-    surface: Surface | None = None
+    surface: Paint | None = None
     casts_shadow: bool = True
     settings: dict[str, Any] | None = None
     """The properties of a light or a camera, with `type` first."""
@@ -110,13 +110,13 @@ def _split(linear: tuple[float, ...]) -> tuple[Array, Array]:
     return split(np.reshape(linear, (3, 3)))
 
 
-def _surface(node: Node, look: Look, geometry: Geometry, glows: bool) -> Surface:
+def _surface(node: Node, look: Look, geometry: Geometry, glows: bool) -> Paint:
     finish = look.finish | {"color": node.details.get("tint", look.color), "textures": look.textures, "pattern": []}
     finish["has_vertex_colors"] = geometry.colors is not None
     if glows:
         finish |= {"emissive": look.color, "emissive_strength": _SHADE_GLOW}
     images = {texture["image"]: node.assets[texture["image"]] for texture in look.textures}
-    return Surface(key_of(finish), f"{finish['finish']} {look.color}".strip(), look.color, finish, images)
+    return Paint(key_of(finish), f"{finish['finish']} {look.color}".strip(), look.color, finish, images)
 
 
 def _light(light: dict[str, Any]) -> dict[str, Any]:

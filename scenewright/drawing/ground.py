@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from scenewright.core.store import Store
 from scenewright.drawing.level import CUT, Member
 from scenewright.drawing.marks import GROUND, Area, Array, Layer, Lines, Mark, direction, left_of, strokes
-from scenewright.drawing.projection import Surface
+from scenewright.drawing.projection import PlanMesh
 from scenewright.drawing.symbols import Symbol
 
 
@@ -22,9 +22,9 @@ def round_step(most: float) -> float:
 
 def terrain_marks(store: Store, member: Member, step: float) -> tuple[BaseGeometry, list[Mark]]:
     """Its area, and its contour lines at round heights."""
-    surface = Surface.joined([Surface.of(store, shape) for shape in member.shapes])
+    surface = PlanMesh.joined([PlanMesh.of(store, shape) for shape in member.shapes])
     area, low, high = surface.footprint(), member.bounds[1], member.bounds[4]
-    land = Surface(surface.points, surface.faces[np.abs(surface.normals[:, 2]) > 1e-12])  # Not a skirt around it.
+    land = PlanMesh(surface.points, surface.faces[np.abs(surface.normals[:, 2]) > 1e-12])  # Not a skirt around it.
     marks: list[Mark] = [Area(GROUND, area, "#f1f4ea"), Lines(GROUND, area)]
     for height in np.arange(math.floor(low / step) + 1, high / step) * step:
         contour = shapely.line_merge(strokes(land.contour(height)))

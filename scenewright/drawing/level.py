@@ -13,7 +13,7 @@ from scenewright.components import Course, Recipe
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import Node
 from scenewright.core.store import Store
-from scenewright.drawing.projection import Surface
+from scenewright.drawing.projection import PlanMesh
 from scenewright.geometry.bounds import Bounds, centre, extent, union
 from scenewright.geometry.transform import Vec3
 from scenewright.spatial.rooms import rooms_of
@@ -144,7 +144,7 @@ def _guessed_sort(store: Store, node: Node, box: Bounds) -> Sort:
             return Sort.WALL
     shapes = store.shapes(node.id)
     if min(width, depth) >= max(10, 2 * height) and len(shapes) == 1 and store.nodes[shapes[0]].mesh:
-        normals = np.abs(Surface.of(store, shapes[0]).normals)
+        normals = np.abs(PlanMesh.of(store, shapes[0]).normals)
         sloping = normals[:, :2].sum(axis=1) > 0.005 * normals[:, 2]
         if len(normals) > 100 and normals[sloping, 2].sum() / 2 > 0.4 * width * depth:
             return Sort.TERRAIN

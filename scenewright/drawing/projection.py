@@ -22,7 +22,7 @@ _MOST_FOLDS, _MOST_TANGLE, _CELLS = 30_000, 600, 300
 _TO_PLAN = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 
-class Surface:
+class PlanMesh:
     """Triangles that share their corners, which are (plan X, plan Y, height)."""
 
     def __init__(self, points: Array, faces: Array, solid: Array | None = None) -> None:
@@ -31,27 +31,27 @@ class Surface:
         """Which triangles belong to a closed mesh, and so cannot show from behind."""
 
     @classmethod
-    def placed(cls, mesh: Mesh, matrix: Matrix | Array) -> "Surface":
+    def placed(cls, mesh: Mesh, matrix: Matrix | Array) -> "PlanMesh":
         mesh, rows = mesh.welded, _TO_PLAN @ np.reshape(matrix, (3, 4))
         faces = mesh.faces.astype(np.int64)[:, :: 1 if np.linalg.det(rows[:, :3]) > 0 else -1]
         return cls(mesh.vertices @ rows[:, :3].T + rows[:, 3], faces, np.full(len(faces), mesh.is_watertight))
 
     @classmethod
-    def of(cls, store: Store, shape: int) -> "Surface":
+    def of(cls, store: Store, shape: int) -> "PlanMesh":
         """A node's own shape, where it stands."""
         return cls.placed(store.nodes[shape].shape(), store.world.shape_matrix(shape))
 
     @classmethod
-    def joined(cls, surfaces: Sequence["Surface"]) -> "Surface":
+    def joined(cls, surfaces: Sequence["PlanMesh"]) -> "PlanMesh":
         if len(surfaces) == 1:
             return surfaces[0]
         starts = np.cumsum([0, *(len(surface.points) for surface in surfaces[:-1])])
         columns = [(one.points, one.faces + start, one.solid) for one, start in zip(surfaces, starts, strict=True)]
         return cls(*map(np.concatenate, zip(*columns, strict=True)))
 
-    def below(self, height: float) -> "Surface":
+    def below(self, height: float) -> "PlanMesh":
         """Without the triangles that lie wholly above a height."""
-        return Surface(self.points, self.faces[(self.points[self.faces, 2] < height).any(axis=1)])
+        return PlanMesh(self.points, self.faces[(self.points[self.faces, 2] < height).any(axis=1)])
 
     def top(self) -> "Top":
         return Top(self.points[self._lying])

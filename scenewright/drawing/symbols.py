@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.drawing.marks import Array, direction, hull_of, left_of, strokes
-from scenewright.drawing.projection import Surface, Top
+from scenewright.drawing.projection import PlanMesh, Top
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 
@@ -82,7 +82,7 @@ def _mesh(node: Node) -> Mesh:
 
 
 def _worked_out(meshes: tuple[Mesh, ...], matrices: bytes, cut: float, is_bare: bool) -> Symbol:
-    parts = list(map(Surface.placed, meshes, np.frombuffer(matrices).reshape(-1, 12)))
+    parts = list(map(PlanMesh.placed, meshes, np.frombuffer(matrices).reshape(-1, 12)))
     return _bare(parts[0], cut) if is_bare else _symbol(parts, cut)
 
 
@@ -91,20 +91,20 @@ _kept = lru_cache(maxsize=128)(_worked_out)
 forget = _kept.cache_clear
 
 
-def _bare(surface: Surface, cut: float) -> Symbol:
+def _bare(surface: PlanMesh, cut: float) -> Symbol:
     hull = hull_of(surface.points[:, :2])
     if surface.points[:, 2].min() >= cut:
         return Symbol(NOTHING, NOTHING, hull)
     return Symbol(hull, hull.boundary, top=surface.top(), is_plain=True) if hull.area else Symbol(NOTHING, hull)
 
 
-def _symbol(parts: list[Surface], cut: float) -> Symbol:
+def _symbol(parts: list[PlanMesh], cut: float) -> Symbol:
     low = [part for part in parts if part.points[:, 2].min() < cut]
     high = [part for part in parts if part.points[:, 2].min() >= cut]
-    overhead = Surface.joined(high).footprint() if high else NOTHING
+    overhead = PlanMesh.joined(high).footprint() if high else NOTHING
     if not low:
         return Symbol(NOTHING, NOTHING, overhead)
-    whole, lower = Surface.joined(parts), Surface.joined(low)
+    whole, lower = PlanMesh.joined(parts), PlanMesh.joined(low)
     if np.ptp(lower.points[:, :2], axis=0).min() >= _WALK_IN and whole.points[:, 2].max() > cut + 0.8:
         return _cut_open(whole, cut)
     footprint = lower.footprint()
@@ -116,7 +116,7 @@ def _symbol(parts: list[Surface], cut: float) -> Symbol:
     return replace(_from_above(lower, footprint), overhead=overhead)
 
 
-def _from_above(surface: Surface, footprint: BaseGeometry) -> Symbol:
+def _from_above(surface: PlanMesh, footprint: BaseGeometry) -> Symbol:
     if footprint.is_empty:  # All of it is edge-on, as a poster is.
         return Symbol(NOTHING, hull_of(surface.points[:, :2]))
     edges = surface.visible_edges() if len(surface.faces) <= _MOST_TRIANGLES else None
@@ -125,7 +125,7 @@ def _from_above(surface: Surface, footprint: BaseGeometry) -> Symbol:
     return Symbol(footprint, lines, top=surface.top(), is_plain=not inner.intersects(lines))
 
 
-def _cut_open(whole: Surface, cut: float) -> Symbol:
+def _cut_open(whole: PlanMesh, cut: float) -> Symbol:
     """Something large enough to walk into, such as a house in one mesh, is drawn without its roof."""
     lower = whole.below(cut)
     symbol = _from_above(lower, lower.footprint())

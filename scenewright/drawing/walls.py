@@ -26,7 +26,7 @@ from scenewright.drawing.marks import (
     on_plan,
     strokes,
 )
-from scenewright.drawing.projection import Surface
+from scenewright.drawing.projection import PlanMesh
 from scenewright.geometry.bounds import centre
 from scenewright.spatial.bodies import is_solid
 from scenewright.spatial.room import Opening
@@ -70,7 +70,7 @@ def section(level: Level, member: Member) -> BaseGeometry:
     store, height, areas = level.store, member.floor + CUT, []
     for shape in member.shapes:
         box = store.world.shape_bounds(shape)
-        if box[1] <= height < box[4] and len(segments := Surface.of(store, shape).contour(height)):
+        if box[1] <= height < box[4] and len(segments := PlanMesh.of(store, shape).contour(height)):
             if store.nodes[shape].primitive == "cube":
                 area = hull_of(segments.reshape(-1, 2))
             else:

@@ -17,7 +17,7 @@ from scenewright.spatial import bodies, roles, terrain
 from scenewright.spatial.heading import Heading
 from scenewright.spatial.index import body_index
 from scenewright.spatial.lengths import length_text
-from scenewright.spatial.standing import Original, Surface
+from scenewright.spatial.standing import Original, StandingArea
 
 
 def spread_along(store: Store, tops: Sequence[int], count: int, target: int, offset: Vec3, gap: float) -> list[Matrix]:
@@ -78,8 +78,8 @@ def _set_down(store: Store, target: int, original: Original, spots: Floats, ways
     )
     under = sorted({*floors, *terrain.terrains_under(index, box)} - {target})
     surfaces = [
-        Surface.made_of(store, [target]),
-        *(Surface.made_of(store, bodies.body_shapes(store, one)) for one in under),
+        StandingArea.made_of(store, [target]),
+        *(StandingArea.made_of(store, bodies.body_shapes(store, one)) for one in under),
     ]
     rises = np.array([surface.resting(original, x, z, yaws) for surface in surfaces])
     rises[0, ~np.isfinite(relief.heights(surfaces[0].shape, x, z))] = -np.inf

@@ -15,7 +15,7 @@ from scenewright.geometry.piece import Piece
 from scenewright.geometry.tolerances import PENETRATION
 from scenewright.spatial import bodies, terrain
 from scenewright.spatial.index import body_index
-from scenewright.spatial.standing import Original, Surface
+from scenewright.spatial.standing import Original, StandingArea
 from scenewright.spatial.zones import zone_as_room
 
 _FAR = 1e7
@@ -26,7 +26,7 @@ _MOST_TRIANGLES = 20_000
 class Obstacles:
     """Every solid and keep-clear volume at a copy's height, and at any height whatever is to be avoided."""
 
-    def __init__(self, store: Store, surface: Surface, avoid: Sequence[int]) -> None:
+    def __init__(self, store: Store, surface: StandingArea, avoid: Sequence[int]) -> None:
         import shapely
 
         index = body_index(store)

@@ -14,7 +14,7 @@ from scenewright.geometry.boxes import Floats
 from scenewright.geometry.transform import Matrix
 from scenewright.spatial.lengths import length_text
 from scenewright.spatial.obstacles import Obstacles
-from scenewright.spatial.standing import Original, Surface
+from scenewright.spatial.standing import Original, StandingArea
 
 _BATCH = 1_024
 _FULL_AFTER = 3  # batches in a row that found next to no place
@@ -28,7 +28,7 @@ def scatter(
 ) -> list[Matrix]:
     """The moves from the originals, in turn, to `count` copies of each."""
     originals = [Original(store, top) for top in tops]
-    surface = Surface.of(store, on, originals)
+    surface = StandingArea.of(store, on, originals)
     site = _Site(surface, Obstacles(store, surface, avoid), gap)
     places = _at_random(site, originals, count, seed)
     # Chance fills a surface to little over half of what a lattice does, so that is tried before giving up.
@@ -43,7 +43,7 @@ def scatter(
 
 @dataclass(frozen=True)
 class _Site:
-    surface: Surface
+    surface: StandingArea
     obstacles: Obstacles
     gap: float
 
@@ -96,7 +96,7 @@ def _on_a_lattice(site: _Site, originals: Sequence[Original], looseness: float, 
     return places[: len(places) - len(places) % len(originals)].reshape(-1, len(originals), 3)
 
 
-def _moves(original: Original, surface: Surface, places: Floats) -> Iterator[Matrix]:
+def _moves(original: Original, surface: StandingArea, places: Floats) -> Iterator[Matrix]:
     rises = surface.resting(original, *places.T).tolist()
     for (x, z, yaw), rise in zip(places.tolist(), rises, strict=True):
         progress.stop_if_cancelled()

@@ -61,7 +61,7 @@ class Original:
 
 
 @dataclass(frozen=True)
-class Surface:
+class StandingArea:
     """The top of some bodies, or the part of it that is within an area."""
 
     carriers: frozenset[int]
@@ -70,7 +70,7 @@ class Surface:
     area: Room | None = None
 
     @classmethod
-    def of(cls, store: Store, target: int, originals: Sequence[Original]) -> "Surface":
+    def of(cls, store: Store, target: int, originals: Sequence[Original]) -> "StandingArea":
         """A room or a zone stands for the floor or ground under it."""
         name, index = store.nodes[target].name, body_index(store)
         own = set[int]().union(*(one.members for one in originals))
@@ -88,7 +88,7 @@ class Surface:
         return cls.made_of(store, shapes, area) if shapes or not area else cls(frozenset(), _level(area), False, area)
 
     @classmethod
-    def made_of(cls, store: Store, shapes: Sequence[int], area: Room | None = None) -> "Surface":
+    def made_of(cls, store: Store, shapes: Sequence[int], area: Room | None = None) -> "StandingArea":
         carriers = frozenset(bodies.body_of(store, one) for one in shapes)
         is_terrain = all(terrain.is_terrain(store.nodes[one]) for one in carriers)
         return cls(carriers, bodies.assemble(store, shapes), is_terrain, area)

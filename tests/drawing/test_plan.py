@@ -10,7 +10,7 @@ import trimesh
 
 from scenewright.core.node import Node
 from scenewright.drawing.marks import Arc, Area, Dimension
-from scenewright.drawing.projection import Surface
+from scenewright.drawing.projection import PlanMesh
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import primitive_mesh
@@ -56,8 +56,8 @@ def test_footprints_and_edges_agree_with_shapely_and_rays(seed):
     for primitive in ("cube", "torus", "wedge", "cylinder", "plane"):
         pose = [tuple(draw.uniform(*span) for _ in range(3)) for span in ((-0.6, 0.6), (0, 360), (0.5, 1.5))]
         matrix = transform.stretched(transform.compose(*pose), (draw.choice([1, -1]), 1, 1))
-        parts.append(Surface.placed(primitive_mesh(primitive, (1, 0.25, 1), 12), matrix))
-    surface = Surface.joined(parts)
+        parts.append(PlanMesh.placed(primitive_mesh(primitive, (1, 0.25, 1), 12), matrix))
+    surface = PlanMesh.joined(parts)
     expected = shapely.union_all(shapely.make_valid(shapely.polygons(surface.points[surface.faces, :2])))
     assert surface.footprint().symmetric_difference(expected).area < 1e-3
     assert surface.visible_edges().buffer(5e-3).covers(surface.footprint().boundary)

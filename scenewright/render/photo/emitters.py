@@ -12,7 +12,7 @@ from scenewright.render.fast.fragments import Model
 from scenewright.render.hours import Hour
 from scenewright.render.lights import INSIDE_A_WINDOW, PAST_A_SHADE, THROUGH_A_SHADE, Lamp, Lighting, Sun
 from scenewright.render.photo.bsdfs import diffuse
-from scenewright.render.photo.job import Plugin, Surface, frame, rgb
+from scenewright.render.photo.job import Plugin, ShadedMesh, frame, rgb
 from scenewright.render.vectors import Array, spiral, unit
 
 MOST_LAMPS = 256
@@ -40,8 +40,8 @@ class Emitters:
         self._daylit = [each for each in lighting.windows if self._is_here(each)]
         self._sunniness = 0.04 if self._daylit else 0.002
         self.plugins = [self._sky(), *(ray for sun in lighting.suns for ray in self._sun(sun, in_studio))]
-        self.windows: list[Surface] = []
-        self.shades: dict[int, Surface] = {}
+        self.windows: list[ShadedMesh] = []
+        self.shades: dict[int, ShadedMesh] = {}
         """By the shapes that they stand for."""
         lamps = sorted([*lighting.windows, *self._fill(in_studio), *lighting.lamps], key=self._weight, reverse=True)
         self.left_out = max(len(lamps) - MOST_LAMPS, 0)
@@ -117,7 +117,7 @@ class Emitters:
         vertices = (middle + rises + corners).reshape(-1, 3)
         faces = (4 * np.arange(count)[:, None] + (0, 1, 2, 0, 2, 3)).reshape(-1, 3)
         glow = _glow(lamp.candela / _PAST_THE_FRAME / (width * slat * count), weight)
-        self.windows.append(Surface(-1, vertices.astype(np.float32), faces.astype(np.uint32), emitter=glow))
+        self.windows.append(ShadedMesh(-1, vertices.astype(np.float32), faces.astype(np.uint32), emitter=glow))
 
     def _add_panel(self, place: Array, axis: Array, width: float, height: float, candela: Array, weight: float) -> None:
         right, up, ahead = looking(axis)
@@ -153,7 +153,7 @@ class Emitters:
         if other := self.shades.get(shade):
             assert other.emitter is not None
             radiance, weight = radiance + other.emitter["radiance"]["value"], weight + other.emitter["sampling_weight"]
-        self.shades[shade] = Surface(
+        self.shades[shade] = ShadedMesh(
             -1, vertices.astype(np.float32), faces.astype(np.uint32), emitter=_glow(radiance, 1.3 * weight)
         )
 

@@ -11,7 +11,7 @@ Plugin = dict[str, Any]
 """A dictionary for Mitsuba's `load_dict`, but for its `to_world` and `bitmap`, which are numpy's arrays."""
 
 
-class Surface(NamedTuple):
+class ShadedMesh(NamedTuple):
     bsdf: int
     """Its place in `Job.bsdfs`."""
     vertices: Array
@@ -30,7 +30,7 @@ class Job(NamedTuple):
     samples: int
     sensor: Plugin
     bsdfs: list[Plugin]
-    surfaces: list[Surface]
+    surfaces: list[ShadedMesh]
     emitters: list[Plugin]
     seed: int
 

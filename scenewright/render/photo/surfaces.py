@@ -14,7 +14,7 @@ from scenewright.geometry.mesh import Mesh
 from scenewright.render.fast.fragments import Model
 from scenewright.render.fast.textures import transformed
 from scenewright.render.photo.bsdfs import Bsdfs
-from scenewright.render.photo.job import Surface
+from scenewright.render.photo.job import ShadedMesh
 from scenewright.render.vectors import Array
 
 MOST_SHAPES = 200_000
@@ -35,7 +35,7 @@ def check_size(count: int, most: int, what: str) -> None:
         )
 
 
-def surfaces_of(model: Model, materials: list[Material], chosen: Array, eye: Array) -> tuple[list[Surface], Bsdfs]:
+def surfaces_of(model: Model, materials: list[Material], chosen: Array, eye: Array) -> tuple[list[ShadedMesh], Bsdfs]:
     shapes, meshes = model.shapes, model.meshes
     check_size(
         sum(len(meshes.meshes[each].faces) for each in np.unique(meshes.mesh[chosen])), MOST_TRIANGLES, "triangles"
@@ -85,7 +85,7 @@ def _matrices(model: Model, eye: Array) -> Array:
     return matrices
 
 
-def _surface(mesh: Mesh, material: Material, bsdfs: Bsdfs, vertex_colors: bool) -> Surface:
+def _surface(mesh: Mesh, material: Material, bsdfs: Bsdfs, vertex_colors: bool) -> ShadedMesh:
     uvs = colors = None
     if leading := material.texture("color") or next(iter(material.textures), None):
         uvs = np.zeros((len(mesh.vertices), 2))
@@ -94,10 +94,10 @@ def _surface(mesh: Mesh, material: Material, bsdfs: Bsdfs, vertex_colors: bool) 
     if vertex_colors and mesh.colors is not None and material.texture("color") is None:
         colors = np.clip(mesh.colors[:, :3], 0, 1) * to_linear(material.color)
     bsdf = bsdfs.number(material, colors is not None)
-    return _joined([Surface(bsdf, mesh.vertices, mesh.faces, mesh.normals, uvs, colors)])
+    return _joined([ShadedMesh(bsdf, mesh.vertices, mesh.faces, mesh.normals, uvs, colors)])
 
 
-def _placed(surface: Surface, matrices: Array) -> Surface:
+def _placed(surface: ShadedMesh, matrices: Array) -> ShadedMesh:
     linear, count = matrices[:, :3, :3], len(matrices)
     vertices = surface.vertices @ linear.transpose(0, 2, 1) + matrices[:, None, :3, 3]
     faces = surface.faces + len(surface.vertices) * np.arange(count)[:, None, None]
@@ -108,10 +108,10 @@ def _placed(surface: Surface, matrices: Array) -> Surface:
         normals = (surface.normals @ cofactors.transpose(0, 2, 1)).reshape(-1, 3)
         normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
     uvs, colors = (None if each is None else np.tile(each, (count, 1)) for each in (surface.uvs, surface.colors))
-    return Surface(surface.bsdf, vertices.reshape(-1, 3), faces.reshape(-1, 3), normals, uvs, colors)
+    return ShadedMesh(surface.bsdf, vertices.reshape(-1, 3), faces.reshape(-1, 3), normals, uvs, colors)
 
 
-def _joined(parts: list[Surface]) -> Surface:
+def _joined(parts: list[ShadedMesh]) -> ShadedMesh:
     def column(name: str) -> Array | None:
         arrays = [getattr(each, name) for each in parts]
         return None if arrays[0] is None else np.concatenate(arrays, dtype=np.float32)
@@ -119,4 +119,4 @@ def _joined(parts: list[Surface]) -> Surface:
     starts = np.cumsum([0, *(len(each.vertices) for each in parts[:-1])])
     faces = np.concatenate([each.faces + start for each, start in zip(parts, starts, strict=True)]).astype(np.uint32)
     vertices = np.concatenate([each.vertices for each in parts], dtype=np.float32)
-    return Surface(parts[0].bsdf, vertices, faces, column("normals"), column("uvs"), column("colors"))
+    return ShadedMesh(parts[0].bsdf, vertices, faces, column("normals"), column("uvs"), column("colors"))

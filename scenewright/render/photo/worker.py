@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from scenewright.child import Channel, serve_parent
-from scenewright.render.photo.job import Job, Plugin, Surface
+from scenewright.render.photo.job import Job, Plugin, ShadedMesh
 from scenewright.render.vectors import Array
 
 _PATHS_IN_A_BAND = 300_000
@@ -36,7 +36,7 @@ class _Tracer:
             return self._mitsuba.ScalarTransform4f(value.tolist())
         return self._mitsuba.Bitmap(value.astype(np.float32)) if key == "bitmap" else value
 
-    def _shapes(self, surface: Surface) -> list[Any]:
+    def _shapes(self, surface: ShadedMesh) -> list[Any]:
         properties = self._mitsuba.Properties()
         properties["bsdf"] = self._bsdfs[surface.bsdf]
         if surface.emitter:
