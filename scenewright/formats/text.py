@@ -18,7 +18,7 @@ def _telling_part(data: bytes) -> bytes:
     if b"\0" in data[:256]:  # UTF-16 cannot be cut into words byte by byte.
         return data
     found = () if data.isascii() else islice(_BEYOND_ASCII.finditer(data), _WORDS_JUDGED)
-    return b" ".join(_WORD_START.findall(data[max(end.start() - 20, 0) : end.start()])[0] + end[0] for end in found)
+    return b"\n".join(_WORD_START.findall(data[max(end.start() - 20, 0) : end.start()])[0] + end[0] for end in found)
 
 
 def guess_encoding(data: bytes) -> str:

@@ -72,6 +72,7 @@ def test_a_saved_form_reads_as_the_clean_file(sheets, clean, form):
     ("text", "encoding"),
     [
         ("泵", "gbk"),
+        ("阀门 灯", "gbk"),
         ("水泵 阀门 照明灯", "gbk"),
         ("会議室 ポンプ", "shift_jis"),
         ("насос", "cp1251"),

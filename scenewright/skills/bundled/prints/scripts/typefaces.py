@@ -35,7 +35,7 @@ class Typeface:
         # The H itself, since many fonts state no height of capitals, or a wrong one.
         tops = [y for contour in self._contours("H") for _, y in contour] if not self.lacks("H") else []
         self._capital: float = max(tops, default=0) or 0.72 * self._em
-        self.outline = cache(self._outline)
+        self._contours_once = cache(self._contours)  # A CrossSection that is kept until exit is reported as a leak.
 
     def lacks(self, text: str) -> list[str]:
         return [letter for letter in dict.fromkeys(text) if letter != " " and ord(letter) not in self._glyph_of]
@@ -68,9 +68,9 @@ class Typeface:
             self._glyphs[self._glyph_of[ord(letter)]].draw(pen)
         return [contour for contour in pen.contours if len(contour) > 2]
 
-    def _outline(self, letter: str) -> CrossSection:
+    def outline(self, letter: str) -> CrossSection:
         """The non-zero rule is the fonts' own: it keeps holes, joins overlaps, and suits either direction."""
-        return CrossSection.non_zero([np.array(contour) / self._capital for contour in self._contours(letter)])
+        return CrossSection.non_zero([np.array(contour) / self._capital for contour in self._contours_once(letter)])
 
 
 def _adjustment(subtables: list[Any], left: str | None, right: str | None) -> float:
