@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from scenewright.serve.client import launch
-from scenewright.serve.flat import FURNITURE, WALKWAY, build
+from scenewright.serve.flat import WALKWAY, build
 
 PRICES = {"sofa": 1290, "armchair": 490, "bed": 850, "wardrobe": 640, "table": 520, "chair": 95, "fridge": 780}
 
@@ -24,9 +24,9 @@ def hand_over(server):
 
     checked = server.call("check_scene", walkway=WALKWAY)
     assert (checked["problems"], checked["advice"]) == ([], []), checked
-    for room in FURNITURE:
-        way = server.call("measure_scene", kind="route", name="entrance", target=room, width=0.9, height=1.4, step=0.02)
-        assert way["reachable"], way
+    ways = server.envelope("measure_scene", kind="route", name="entrance", target="*", width=0.9, height=1.4, step=0.02)
+    assert ways["data"]["reachable"], ways
+    print(ways["message"])
 
     priced = ({"where": {"kind": kind}, "properties": {"price": price}} for kind, price in PRICES.items())
     server.call("run_batch", steps=[{"tool": "update_object", "arguments": one} for one in priced], brief=True)

@@ -1,13 +1,13 @@
 """What all of SceneGraph's methods stand on: opening, locking, transactions and choosing objects."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from scenewright.core import names
-from scenewright.core.errors import SceneError, counted, shown
+from scenewright.core.errors import SceneError, counted, listed, shown
 from scenewright.core.history import LOCAL_CLIENT
 from scenewright.core.store import Store
 from scenewright.graph.edit import Edit
@@ -16,6 +16,7 @@ from scenewright.kinds.maker import Maker
 from scenewright.kinds.registry import KindRegistry
 from scenewright.query import select
 from scenewright.query.select import Where
+from scenewright.spatial.carrying import carried, loads_on
 from scenewright.spatial.filters import narrow
 from scenewright.storage import sources
 from scenewright.storage.autosave import Autosave
@@ -33,6 +34,14 @@ class Targets(NamedTuple):
 
     def result(self) -> Edited:
         return self.edit.object(self.ids[0]) if self.single else self.edit.selection(self.ids)
+
+    def carrying(self, carry: bool) -> AbstractContextManager[None]:
+        """A block in which what rests on them now goes along, if `carry`."""
+        if not carry or not (loads := loads_on(self.store, self.ids)):
+            return nullcontext()
+        riders = [self.store.nodes[one].name for load in loads.values() for one in load]
+        self.edit.maker.note(f"Carried along: {listed(riders, 10)}.")
+        return carried(self.store, loads)
 
 
 class GraphBase:

@@ -144,21 +144,27 @@ class ObjectMethods(GraphBase):
         scale: float | Triple | None = None,
         where: Where | None = None,
         parts: bool = False,
+        carry: bool = False,
     ) -> Edited:
-        """Set the absolute values, then turn by `rotate` and move by `dx`, `dy` and `dz`, all in world space."""
+        """Set the absolute values, then turn by `rotate` and move by `dx`, `dy` and `dz`, all in world space.
+
+        With `carry`, what rests on the objects moves and turns with them.
+        """
         with self._editing("transform", name, where, parts) as targets:
+            carrying = targets.carrying(carry)
             if scale is not None:
                 pose.transform_nodes(targets.store, targets.ids, scale=values.factors(scale))
             if dimensions is not None:
                 targets.edit.maker.set_dimensions(targets.ids, values.lengths(dimensions))
-            pose.transform_nodes(
-                targets.store,
-                targets.ids,
-                offset=values.point((dx, dy, dz), "dx, dy and dz each"),
-                position=None if position is None else values.point(position),
-                rotation=None if rotation is None else values.angles(rotation),
-                rotate=None if rotate is None else values.angles(rotate, "rotate"),
-            )
+            with carrying:
+                pose.transform_nodes(
+                    targets.store,
+                    targets.ids,
+                    offset=values.point((dx, dy, dz), "dx, dy and dz each"),
+                    position=None if position is None else values.point(position),
+                    rotation=None if rotation is None else values.angles(rotation),
+                    rotate=None if rotate is None else values.angles(rotate, "rotate"),
+                )
             return targets.result()
 
     def update(

@@ -45,33 +45,38 @@ class SpaceMethods(GraphBase):
         attach: bool = False,
         where: Where | None = None,
         notes: list[str] | None = None,
+        carry: bool = False,
     ) -> Edited:
         """Put objects `on`, `against` or in another relation to `target`, overlapping nothing, or fail and say why.
 
         `notes` receives a sentence for each thing done otherwise than asked, such as a shift to avoid something.
+        With `carry`, what rests on the objects goes along.
         """
         with self._editing("place_object", name, where) as targets:
             store = targets.store
             maker = Maker(store, self.kinds)
-            placed = place(
-                store,
-                targets.ids,
-                relation,
-                store.require(target, "target").id if target else None,
-                gap=gap,
-                align=align,
-                elevation=elevation,
-                offset=offset,
-                facing=store.require(facing, "facing").id if facing else None,
-                level=level,
-                attach=attach,
-                room=side[0].id if target and (side := rooms_of(store).named_side(names.lookup_key(target))) else None,
-                usual_elevation=lambda one: kind.elevation if (kind := maker.kind_of(one)) else 0.0,
-            )
-            if target and align is None and offset is None and facing is None:
-                placed.notes.extend(
-                    prefer_usable_spots(store, self.kinds, placed.ids, relation, store.require(target).id)
+            with targets.carrying(carry):
+                placed = place(
+                    store,
+                    targets.ids,
+                    relation,
+                    store.require(target, "target").id if target else None,
+                    gap=gap,
+                    align=align,
+                    elevation=elevation,
+                    offset=offset,
+                    facing=store.require(facing, "facing").id if facing else None,
+                    level=level,
+                    attach=attach,
+                    room=side[0].id
+                    if target and (side := rooms_of(store).named_side(names.lookup_key(target)))
+                    else None,
+                    usual_elevation=lambda one: kind.elevation if (kind := maker.kind_of(one)) else 0.0,
                 )
+                if target and align is None and offset is None and facing is None:
+                    placed.notes.extend(
+                        prefer_usable_spots(store, self.kinds, placed.ids, relation, store.require(target).id)
+                    )
             if notes is not None:
                 notes += placed.notes
             return targets._replace(ids=placed.ids).result()

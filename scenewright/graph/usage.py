@@ -6,7 +6,9 @@ from typing import Any
 import orjson
 
 from scenewright import progress
+from scenewright.core import names
 from scenewright.core.change import Change
+from scenewright.core.errors import SceneError, shown
 from scenewright.core.store import Store
 from scenewright.graph.base import GraphBase
 from scenewright.graph.problems import worded
@@ -33,14 +35,30 @@ class UsageMethods(GraphBase):
         """The shortest way between two objects, rooms or doors, for a body that clears `step` and climbs `slope`°.
 
         Gives `reachable`, `length`, `points`, the `narrowest` gap with `narrowest_at` and `narrowest_between`, and
-        where there is no way `blocked_by` and a `reason`.
+        where there is no way `blocked_by` and a `reason`. A room also gives the diameter of its `turning` circle.
+        A pattern as `target` gives `routes`, one for each room that it matches, or else for each object.
         """
-        from scenewright.usage.routes import find_route  # It brings in shapely, which would slow the start.
+        from scenewright.usage.routes import (  # It brings in shapely, which would slow the start.
+            find_route,
+            goals_among,
+        )
 
         walker = Walker(width, height, step, slope)
         with self.ledger.reading() as store:
-            route = find_route(store, self.kinds, store.require(name).id, store.require(target, "target").id, walker)
-            return _described(store, route)
+            start = store.require(name).id
+            if not names.is_pattern(target):
+                return _described(
+                    store, find_route(store, self.kinds, start, store.require(target, "target").id, walker)
+                )
+            if not (goals := goals_among(store, self._select(store, target), start)):
+                raise SceneError(f"target {shown(target)} matches no other room or object.", "not_found")
+            routes = []
+            for number, goal in enumerate(goals):
+                with progress.stage(number / len(goals), (number + 1) / len(goals)):
+                    found = _described(store, find_route(store, self.kinds, start, goal, walker))
+                del found["points"]
+                routes.append({"target": store.nodes[goal].name} | found)
+            return {"reachable": all(route["reachable"] for route in routes), "routes": routes}
 
 
 def _described(store: Store, route: Route) -> dict[str, Any]:
@@ -59,6 +77,8 @@ def _described(store: Store, route: Route) -> dict[str, Any]:
         "points": [rounded(point) for point in points] if route.reachable else [],
         "blocked_by": [store.nodes[body].name for body in route.blocked_by],
         **({"reason": route.reason} if route.reason else {}),
+        **({} if route.stuck_at is None else {"stuck_at": store.nodes[route.stuck_at].name}),
+        **({} if route.turning is None else {"turning": round(route.turning, 2)}),
     }
 
 

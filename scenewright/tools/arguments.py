@@ -44,6 +44,7 @@ class Filters(TypedDict, total=False):
     plane: Annotated[Six, doc("At most `within` from the plane [px,py,pz,nx,ny,nz] (point, normal).")]
 
 
-Target = Annotated[str | None, doc("Name, id or glob such as 'chair*'.")]
-Where = Annotated[Filters | None, doc("Filters, as in query_scene.", json_schema_extra={BRIEF: True})]
+Target = Annotated[str | None, doc("Name, id or glob: 'chair*'.")]
+Where = Annotated[Filters | None, doc("As in query_scene.", json_schema_extra={BRIEF: True})]
+Carry = Annotated[bool, doc("Take along what rests on it.")]
 Parts = Annotated[bool, doc("Match parts too.")]

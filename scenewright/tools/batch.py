@@ -38,8 +38,8 @@ def run_batch(
     request_id: Annotated[str | None, doc("Any unique text; a retry with it is applied once.", max_length=200)] = None,
     brief: Annotated[bool, doc("Best: answer with only the names made, remarks and problems.")] = False,
 ) -> Reply:
-    """Run many edits as one call and one undo, all or nothing: use it for more than two steps. Later steps can name
-    what earlier ones made. It cannot hold exports, pictures, undo or another batch."""
+    """Run many edits, checks and measures as one call and one undo, all or nothing: use it for two steps or more.
+    Later steps can name what earlier ones made. No exports, pictures, history or batch."""
     ledger = call.scene.ledger
     fingerprint = hashlib.sha256(orjson.dumps(plain(steps, rounded=False), option=orjson.OPT_SORT_KEYS)).hexdigest()
     if request_id and (earlier := ledger.log.request(request_id)):

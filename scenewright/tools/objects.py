@@ -13,7 +13,7 @@ from scenewright.finishes import FINISHES
 from scenewright.graph.objects import MAX_PAGE
 from scenewright.graph.results import Edited, SceneObject, Selection
 from scenewright.spatial.lengths import is_small, position_text, size_text
-from scenewright.tools.arguments import Filters, Fraction, Parts, Points, Target, Triple, Where, doc
+from scenewright.tools.arguments import Carry, Filters, Fraction, Parts, Points, Target, Triple, Where, doc
 from scenewright.tools.define import tool
 from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Call, Effect
@@ -129,13 +129,14 @@ def transform_object(
     ] = None,
     where: Where = None,
     parts: Parts = False,
+    carry: Carry = False,
 ) -> Reply:
     """Move, turn or resize objects, in world space; children follow. dx, dy, dz is "move it by" (left is a negative dx)
     and position "move it to". For "on", "beside" or "against", use place_object."""
     absolute: dict[str, Any] = {"position": position, "rotation": rotation, "dimensions": dimensions, "scale": scale}
     _require_any(dx=dx, dy=dy, dz=dz, rotate=rotate, **absolute)
     edited = call.scene.transform(
-        name, dx=dx or 0, dy=dy or 0, dz=dz or 0, rotate=rotate, where=where, parts=parts, **absolute
+        name, dx=dx or 0, dy=dy or 0, dz=dz or 0, rotate=rotate, where=where, parts=parts, carry=carry, **absolute
     )
     return _reply(
         "Transformed",
@@ -172,10 +173,10 @@ def set_material(
 @tool(Effect.READ)
 def query_scene(
     call: Call,
-    pattern: Annotated[str, doc("A name, or a glob over whole names with * and ?, such as '*lamp*'.")] = "*",
+    pattern: Annotated[str, doc("A name, or a glob over whole names: '*lamp*'.")] = "*",
     where: Annotated[Filters | None, doc("Filters that must all hold.")] = None,
     limit: Annotated[int, doc("Most objects to return.", ge=0, le=MAX_PAGE)] = 50,
-    cursor: Annotated[str | None, doc("The previous page's next_cursor.")] = None,
+    cursor: Annotated[str | None, doc("The previous next_cursor.")] = None,
     fields: Annotated[list[str] | None, doc('Only these fields or properties, e.g. ["position","temp"].')] = None,
     sort_by: Annotated[str | None, doc("A field, x, y, z, height or a property; '-size' is largest first.")] = None,
     group_by: Annotated[str | None, doc("Only count, by e.g. primitive, color, tag, parent or a property.")] = None,

@@ -1,5 +1,6 @@
 """The tools that place, check, measure and combine objects."""
 
+from operator import itemgetter
 from typing import Annotated, Any, Literal
 
 from pydantic import WithJsonSchema
@@ -13,7 +14,7 @@ from scenewright.spatial.move import ALIGNMENTS
 from scenewright.spatial.placement import RELATIONS
 from scenewright.spatial.printing import verdict
 from scenewright.spatial.survey import Kind
-from scenewright.tools.arguments import Target, Triple, Where, doc
+from scenewright.tools.arguments import Carry, Target, Triple, Where, doc
 from scenewright.tools.define import tool
 from scenewright.tools.objects import name_note, numbers
 from scenewright.tools.reply import Reply
@@ -22,6 +23,10 @@ from scenewright.usage.request import REASONS, WALKWAY, AdviceKind, Walker
 
 _LENGTH = {"ge": 0, "le": limits.MAX_SIZE}
 _NOTES_SHOWN = 3
+_LEAST = {
+    "narrowest": "The narrowest gap is {narrowest:g} m, on the way to {target!r}.",
+    "turning": "The least turning circle is {turning:g} m, in {target!r}.",
+}
 
 
 @tool(Effect.EDIT, destructive=True)
@@ -49,17 +54,18 @@ def place_object(
         WithJsonSchema({"type": "string", "enum": list(ALIGNMENTS)}),
         doc(
             "Flush with this end of the target's side, e.g. back for a nightstand by a bed's head; keep: stay where it "
-            "is along it. Left and right of a wall are as seen from the room. With around, center sets chairs square."
+            "is along it. A wall's left is as seen from the room. With around, center sets chairs square."
         ),
     ] = None,
     elevation: Annotated[
         float | None, doc("With against: metres from the floor to its underside. Default: its usual.", **_LENGTH)
     ] = None,
     offset: Annotated[Triple | None, doc("Shift [x, y, z] in metres, along the target's own axes.")] = None,
-    facing: Annotated[str | None, doc("Turn its front toward this object. Works without a relation too.")] = None,
+    facing: Annotated[str | None, doc("Turn its front toward this object; needs no relation.")] = None,
     level: Annotated[int | None, doc("With on or inside: which shelf, from 1 at the bottom.", ge=1)] = None,
-    attach: Annotated[bool, doc("Make it the target's child, to move with it.")] = False,
+    attach: Annotated[bool, doc("Make it the target's child.")] = False,
     where: Where = None,
+    carry: Carry = False,
 ) -> Reply:
     """Move objects by relation instead of coordinates: 'cup on table', 'bed against wall', 'chair* around table'. It is
     solved on the real surfaces, so the result overlaps nothing, or the call says what is in the way."""
@@ -77,6 +83,7 @@ def place_object(
         attach=attach,
         where=where,
         notes=notes,
+        carry=carry,
     )
     how = (
         f" {relation.replace('_', ' ')} {call.scene.get(target)}"
@@ -86,7 +93,9 @@ def place_object(
     at = f" at {position_text(placed.position, placed.dimensions)}" if isinstance(placed, SceneObject) else ""
     if len(notes) > _NOTES_SHOWN:
         notes[_NOTES_SHOWN:] = [f"{len(notes) - _NOTES_SHOWN:,} more shifted."]
-    return Reply(" ".join([f"{'Placed' if relation else 'Turned'} {placed}{how}{at}.", *notes]), placed.to_dict())
+    return Reply(
+        " ".join([f"{'Placed' if relation else 'Turned'} {placed}{how}{at}.", *notes, *placed.notes]), placed.to_dict()
+    )
 
 
 @tool(Effect.READ)
@@ -95,7 +104,7 @@ def check_scene(
     pattern: Annotated[str, doc("Only of this name, group or glob.")] = "*",
     kinds: Annotated[list[Literal[Kind, AdviceKind]] | None, doc("Default: all.")] = None,
     limit: Annotated[int, doc("Most problems to list.", ge=0, le=MAX_PROBLEMS)] = 50,
-    cursor: Annotated[str | None, doc("next_cursor of the page before.")] = None,
+    cursor: Annotated[str | None, doc("The previous next_cursor.")] = None,
     walkway: Annotated[float, doc("Least width of a way, in metres.")] = WALKWAY,
 ) -> Reply:
     """Find what is physically wrong, by real shapes: overlap (over 1 mm; less for small parts), floating (no chain of
@@ -115,7 +124,7 @@ def measure_scene(
     call: Call,
     kind: Annotated[Literal["distance", "ray", "solid", "print", "route"], doc("What to measure.")] = "distance",
     name: Annotated[str | None, doc("The object.")] = None,
-    target: Annotated[str | None, doc("The second object.")] = None,
+    target: Annotated[str | None, doc("The second. For routes, also a glob; * is every room.")] = None,
     origin: Annotated[Triple | None, doc("Where a ray starts.")] = None,
     direction: Annotated[Triple | None, doc("The ray's direction; [0,-1,0] is down.")] = None,
     width: Annotated[float, doc("Of who takes a route.")] = Walker.width,
@@ -126,11 +135,11 @@ def measure_scene(
     """Measure real shapes, in metres. distance (name, target): the gap, or the overlap's depth. ray (origin, direction;
     or name, target for a sight line): the first object hit. solid (name): volume, area, watertight. print (name):
     whether it will 3D print: bodies, min_wall, overhang_area. route (name, target: objects, rooms or doors): the
-    shortest way on foot or wheels and its narrowest gap, or what blocks it."""
+    shortest way on foot or wheels, its narrowest gap and a room's turning circle, or what blocks it."""
     if kind == "route":
         name, target = _given("route", name=name, target=target)
         found = call.scene.measure_route(name, target, width, height, step, slope)
-        return Reply(_route_text(found), found)
+        return Reply(_routes_text(found["routes"]) if "routes" in found else _route_text(found), found)
     if kind == "print":
         found = call.scene.measure_print(*_given("print", name=name))
         return Reply(verdict(found), found)
@@ -163,9 +172,21 @@ def _route_text(found: dict[str, Any]) -> str:
         sides = " and ".join(map(repr, found["narrowest_between"]))
         gap = f" The narrowest gap is {found['narrowest']:g} m, at ({numbers(found['narrowest_at'])}), by {sides}."
     if found["reachable"]:
-        return f"Reachable, in {found['length']:.2f} m.{gap}"
+        turning = f" The largest turning circle there is {found['turning']:g} m." if "turning" in found else ""
+        return f"Reachable, in {found['length']:.2f} m.{gap}{turning}"
     names = ", ".join(map(repr, found["blocked_by"])) or "nothing that has a name"
-    return f"No way through: blocked by {names} ({REASONS[found['reason']]}).{gap}"
+    end = f", at {found['stuck_at']!r}" if "stuck_at" in found else ""
+    return f"No way through: blocked by {names} ({REASONS[found['reason']]}{end}).{gap}"
+
+
+def _routes_text(routes: list[dict[str, Any]]) -> str:
+    reached = [route for route in routes if route["reachable"]]
+    sentences = [f"{len(reached)} of {len(routes)} can be reached."]
+    for key, sentence in _LEAST.items():
+        if measured := [route for route in reached if route.get(key) is not None]:
+            sentences.append(sentence.format_map(min(measured, key=itemgetter(key))))
+    failed = [f"To {route['target']!r}: {_route_text(route)}" for route in routes if not route["reachable"]]
+    return " ".join([*sentences, *failed[:_NOTES_SHOWN]])
 
 
 def _given(kind: str, **arguments: Any) -> list[Any]:

@@ -14,10 +14,12 @@ from scenewright.usage.ends import End
 from scenewright.usage.footing import Footing, Patch, Window
 from scenewright.usage.forms import Solid
 from scenewright.usage.lanes import Lanes, Spots
-from scenewright.usage.projection import Geometries, areas_of
+from scenewright.usage.projection import Geometries, areas_of, merged
 from scenewright.usage.request import Walker
 from scenewright.usage.search import Search
 from scenewright.usage.site import Site
+
+_SEAM = 0.002
 
 
 class Setting(NamedTuple):
@@ -72,6 +74,21 @@ class Attempt:
             spots.patch in region and shapely.intersects_xy(region[spots.patch], spots.points).any()
             for spots in self.spots[1]
         )
+
+    def turning_circle(self) -> float:
+        """The diameter of the largest circle of free floor at the goal, as far as one can get there."""
+        goal = self.setting.ends[1]
+        parts = [
+            part
+            for patch in goal.patches(self.footing)
+            if patch in self.lanes.borders
+            for part in areas_of(self.lanes.area(patch).intersection(goal.shape))
+        ]
+        # A rug and the floor round it are patches of their own, with a seam between them.
+        middles = areas_of(merged(parts).buffer(_SEAM))
+        arrival = shapely.Point(self.way[0][-1, ::2])
+        reached = min(middles, key=arrival.distance)
+        return float(2 * (shapely.maximum_inscribed_circle(reached, 1e-3).length - _SEAM + self.lanes.radius))
 
     @property
     def is_enclosed(self) -> bool:

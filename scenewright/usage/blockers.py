@@ -200,7 +200,7 @@ def _at_the_dead_end(failed: Attempt) -> Route:
             (body for body, gap in gaps.items() if gap <= failed.walker.width),
             key=lambda body: (body in failed.setting.grounds, gaps[body]),
         )
-        return Route(blocked_by=tuple(named[:3] or sorted(end.own)[:1]), reason="no_footing")
+        return Route(blocked_by=tuple(named[:3] or sorted(end.own)[:1]), reason="no_footing", stuck_at=end.id)
     upper = max(ends, key=lambda end: end.level)
     upstairs = failed.setting.site.rooms.at((float(upper.middle[0]), upper.level + 0.1, float(upper.middle[1])))
     if (

@@ -31,6 +31,7 @@ _ON_SLOPES = 1.5
 
 @dataclass(frozen=True)
 class End:
+    id: int
     manner: Literal["within", "through", "beside"]
     shape: Any
     level: float
@@ -142,7 +143,7 @@ def end_of(site: Site, node_id: int, walker: Walker) -> End:
     node = store.nodes[node_id]
     within = (one for one in rooms.by_id.values() if one.building == node_id)  # A building stands for its lowest room.
     if room := rooms.by_id.get(node_id) or min(within, key=lambda one: one.floor_height, default=None):
-        return End("within", shapely.make_valid(shapely.Polygon(room.outline)), room.floor_height)
+        return End(node_id, "within", shapely.make_valid(shapely.Polygon(room.outline)), room.floor_height)
     shapes = bodies.shapes_meant(store, node_id) or [
         one for one in store.subtree(node_id) if store.nodes[one].has_shape
     ]
@@ -159,7 +160,7 @@ def end_of(site: Site, node_id: int, walker: Walker) -> End:
         line = placed((x0, z), (x1, z)) if x1 - x0 >= z1 - z0 else placed((x, z0), (x, z1))
         if door := rooms.openings.get(node_id):
             line = [tuple(np.add(door.centre, np.multiply(door.along, side * door.width / 2))) for side in (-1, 1)]
-        return End("through", shapely.LineString(line), box[1], own)
+        return End(node_id, "through", shapely.LineString(line), box[1], own)
     hull = shapely.MultiPoint(placed((x0, z0), (x1, z0), (x1, z1), (x0, z1))).convex_hull
     item = site.item(node_id)
     hull = item.hull if item else hull
@@ -172,18 +173,22 @@ def end_of(site: Site, node_id: int, walker: Walker) -> End:
     is_area = shapes and (is_zone(node) or not bodies.is_solid(node)) and narrow > 2 * walker.width
     if is_platform:
         upward = np.flatnonzero(item.solid.form.upward > 0.5) if item else np.empty(0, np.intp)
-        end = End("within", covered_by(item.solid.triangles(upward)) if item and len(upward) else hull, box[4], own)
+        end = End(
+            node_id, "within", covered_by(item.solid.triangles(upward)) if item and len(upward) else hull, box[4], own
+        )
         return replace(end, level=float(max(slopes.heights([whole], end.middle[:, None])[0], box[1])))
     if is_area:
         zone = zone_as_room(store, node_id)
-        return End("within", shapely.Polygon(zone.outline) if zone else hull, _floor_under(site, box, own), own)
+        return End(
+            node_id, "within", shapely.Polygon(zone.outline) if zone else hull, _floor_under(site, box, own), own
+        )
     floor = _floor_under(site, box, own)
     room = rooms.around(node_id)
     if box[1] - floor > walker.height + 0.5 and room is None:
         floor = box[1]
     is_furniture = item is not None and item.kind is not None and node.primitive == "model"
     is_small = width <= max(walker.width, 0.6) + 0.1 and not is_furniture
-    return End("beside", hull, floor, own, is_small, box[1] - floor > 0.3, room)
+    return End(node_id, "beside", hull, floor, own, is_small, box[1] - floor > 0.3, room)
 
 
 def grounds_under(site: Site, box: Bounds, own: frozenset[int]) -> dict[int, float]:

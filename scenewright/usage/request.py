@@ -18,7 +18,7 @@ REASONS = {
     "low": "too low",
     "step": "too high a step",
     "in_the_way": "standing in the way",
-    "no_footing": "no room to stand at one end",
+    "no_footing": "no room to stand",
     "no_stairs": "no stairs lead through it",
     "no_way": "no opening, or too steep",
 }
@@ -78,6 +78,10 @@ class Route:
     blocked_by: tuple[int, ...] = ()
     reason: str = ""
     """One of `REASONS`, where there is no way."""
+    stuck_at: int | None = None
+    """Which of its ends, where there is no room to stand at one."""
+    turning: float | None = None
+    """The diameter of the largest free circle that one gets to, where the goal is a room."""
 
 
 def route_request(given: object) -> tuple[str, str, Walker]:

@@ -1,6 +1,7 @@
 """The way from one thing to another, or what blocks it."""
 
 import math
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from scenewright.core.store import Store
 from scenewright.geometry.boxes import Floats
 from scenewright.geometry.transform import Vec3
 from scenewright.kinds.registry import KindRegistry
+from scenewright.spatial.rooms import rooms_of
 from scenewright.usage import blockers, ways
 from scenewright.usage.attempt import Attempt, Setting
 from scenewright.usage.ends import End, end_of, grounds_under
@@ -20,6 +22,7 @@ from scenewright.usage.request import Route, Walker
 from scenewright.usage.site import Site, is_passable, role_of
 
 MOST_BODIES = 20_000
+MOST_GOALS = 50
 _LEAST_MARGIN = 8.0
 
 
@@ -49,8 +52,22 @@ def find_route(store: Store, kinds: KindRegistry, start: int, goal: int, walker:
         progress.report(0.5, "Looking for what blocks it")
         return replace(blockers.explain(attempt), points=_as_tuples(line))
     gap = ways.narrowest_on(attempt.lanes, points, setting.window)
-    route = Route(_as_tuples(line), True, _length(line))
+    is_room = ends[1].manner == "within" and not ends[1].own
+    route = Route(_as_tuples(line), True, _length(line), turning=attempt.turning_circle() if is_room else None)
     return replace(route, narrowest=gap.width, gap=gap.sides, between=gap.between) if gap else route
+
+
+def goals_among(store: Store, ids: Collection[int], start: int) -> list[int]:
+    """What a pattern's matches stand for: the rooms among them and in their buildings, or else the objects."""
+    chosen = set(ids) - {start}
+    rooms = [
+        room.id for room in rooms_of(store).by_id.values() if room.id != start and chosen & {room.id, room.building}
+    ]
+    goals = sorted(rooms or chosen)
+    if len(goals) > MOST_GOALS:
+        message = f"That asks for {len(goals):,} routes, and one call finds {MOST_GOALS}. Narrow the target."
+        raise SceneError(f"{message} check_scene(walkway) judges all rooms at once.", "limit_exceeded")
+    return goals
 
 
 def _setting(site: Site, ends: tuple[End, End], margin: float, walker: Walker) -> tuple[Setting, bool]:

@@ -248,3 +248,58 @@ def test_from_house_to_house_over_terrain_and_a_road(tools):
     found = route(tools, "inn", "mill")
     assert (28 < found["length"] < 31, found["narrowest"]) == (True, 0.8)
     assert route(tools, "inn", "road")["reachable"]
+
+
+WHEELCHAIR = {"width": 0.9, "height": 1.4, "step": 0.02}
+
+
+def flat(tools):
+    rooms = [
+        {"name": "hall", "size": [3, 2]},
+        {"name": "study", "size": [4, 3], "beside": "hall", "side": "right"},
+        {"name": "closet", "size": [1.2, 2], "beside": "hall", "side": "left"},
+    ]
+    openings = [
+        {"kind": "door", "name": "entrance", "room": "hall", "wall": "front", "width": 1.1},
+        {"kind": "door", "room": "study", "to": "hall", "width": 1.1},
+        {"kind": "door", "name": "closet_door", "room": "closet", "to": "hall", "width": 0.7},
+    ]
+    tools.call("add_building", name="flat", rooms=rooms, openings=openings)
+
+
+def test_a_room_gives_the_largest_circle_that_is_free_in_it(tools):
+    flat(tools)
+    assert route(tools, "entrance", "study", **WHEELCHAIR)["turning"] == pytest.approx(3, abs=0.02)
+    tools.call("add_object", kind="rug", on="study")
+    assert route(tools, "entrance", "study", **WHEELCHAIR)["turning"] == pytest.approx(3, abs=0.02)
+    tools.call("add_primitive", name="bench", dimensions=[3.99, 1, 0.8])
+    tools.call("place_object", name="bench", relation="against", target="study_wall_back")
+    assert route(tools, "entrance", "study", **WHEELCHAIR)["turning"] == pytest.approx(2.2, abs=0.02)
+    assert "turning" not in route(tools, "entrance", "bench", **WHEELCHAIR)
+
+
+@pytest.mark.parametrize("pattern", ["*", "fla*"])
+def test_a_pattern_gives_a_route_to_each_room(tools, pattern):
+    flat(tools)
+    reply = tools.envelope("measure_scene", kind="route", name="entrance", target=pattern, **WHEELCHAIR)
+    routes = {one["target"]: one for one in reply["data"]["routes"]}
+    assert {name: one["reachable"] for name, one in routes.items()} == {"hall": True, "study": True, "closet": False}
+    assert routes["study"]["length"] == route(tools, "entrance", "study", **WHEELCHAIR)["length"]
+    assert not reply["data"]["reachable"] and routes["closet"]["blocked_by"] == ["closet_door"]
+    assert reply["message"].startswith("2 of 3 can be reached.") and "To 'closet': No way" in reply["message"]
+
+
+def test_a_pattern_without_rooms_gives_a_route_to_each_other_object(tools):
+    marks(tools, (0, 0, 0), (3, 0, 4))
+    assert [(one["target"], one["length"]) for one in route(tools, "a", "?")["routes"]] == [("b", 5)]
+    assert "matches no other" in tools.envelope("measure_scene", kind="route", name="a", target="a*")["message"]
+
+
+def test_the_end_with_no_room_to_stand_is_named(tools):
+    flat(tools)
+    for ends in (("closet", "study"), ("study", "closet")):
+        tools.envelope("add_primitive", name="crate", position=[-2.22, 1, 0], dimensions=[1.19, 2, 1.99])
+        tools.call("update_object", name="crate", add_tags=["wall"])
+        found = route(tools, *ends)
+        assert (found["reason"], found["stuck_at"]) == ("no_footing", "closet")
+        tools.call("delete_object", name="crate")
