@@ -38,10 +38,8 @@ class UsageMethods(GraphBase):
         where there is no way `blocked_by` and a `reason`. A room also gives the diameter of its `turning` circle.
         A pattern as `target` gives `routes`, one for each room that it matches, or else for each object.
         """
-        from scenewright.usage.routes import (  # It brings in shapely, which would slow the start.
-            find_route,
-            goals_among,
-        )
+        # These bring in shapely, which would slow the start.
+        from scenewright.usage.routes import find_route, find_routes, goals_among
 
         walker = Walker(width, height, step, slope)
         with self.ledger.reading() as store:
@@ -52,12 +50,12 @@ class UsageMethods(GraphBase):
                 )
             if not (goals := goals_among(store, self._select(store, target), start)):
                 raise SceneError(f"target {shown(target)} matches no other room or object.", "not_found")
-            routes = []
-            for number, goal in enumerate(goals):
-                with progress.stage(number / len(goals), (number + 1) / len(goals)):
-                    found = _described(store, find_route(store, self.kinds, start, goal, walker))
-                del found["points"]
-                routes.append({"target": store.nodes[goal].name} | found)
+            routes = [
+                {"target": store.nodes[goal].name} | _described(store, route)
+                for goal, route in zip(goals, find_routes(store, self.kinds, start, goals, walker), strict=True)
+            ]
+            for route in routes:
+                del route["points"]
             return {"reachable": all(route["reachable"] for route in routes), "routes": routes}
 
 

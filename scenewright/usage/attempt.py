@@ -29,11 +29,15 @@ class Setting(NamedTuple):
     ends: tuple[End, End]
     grounds: Collection[int]
     has_plane: bool
+    is_whole: bool
+    """Whether the window holds all of the scene."""
+    later: Sequence[End] = ()
+    """Goals that other attempts may seek on the same patches."""
 
 
 class Attempt:
     def __init__(self, setting: Setting, walker: Walker, like: "Attempt | None" = None) -> None:
-        """`like` is an attempt that differs only in the walker's width, and so has the same patches."""
+        """`like` is an attempt that differs only in the walker's width or the goal, and so has the same patches."""
         self.setting, self.walker = setting, walker
         self.footing: Footing = (
             like.footing
@@ -43,9 +47,13 @@ class Attempt:
         borders = (
             like.lanes.borders
             if like
-            else flood(self.footing, (patch for end in setting.ends for patch in end.patches(self.footing)))
+            else flood(
+                self.footing, (patch for end in (*setting.ends, *setting.later) for patch in end.patches(self.footing))
+            )
         )
-        self.lanes: Lanes = Lanes(borders, self.footing.band[0], walker.width)
+        self.lanes: Lanes = (
+            like.lanes if like and like.walker == walker else Lanes(borders, self.footing.band[0], walker.width)
+        )
 
     @cached_property
     def spots(self) -> list[list[Spots]]:

@@ -1,7 +1,7 @@
 """The way from one thing to another, or what blocks it."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,35 +24,75 @@ from scenewright.usage.site import Site, is_passable, role_of
 MOST_BODIES = 20_000
 MOST_GOALS = 50
 _LEAST_MARGIN = 8.0
+_ATTEMPTS_KEPT = 2
 
 
 def find_route(store: Store, kinds: KindRegistry, start: int, goal: int, walker: Walker) -> Route:
-    """Looks near the two first, and farther afield only while a way, or a shorter one, may lie there."""
     if start == goal:
         raise SceneError("A route needs two different ends. Name another object, room or door as the target.")
     site = Site(store, kinds)
-    ends = (end_of(site, start, walker), end_of(site, goal, walker))
+    progress.report(0.0, "Looking for a way")
+    return _route(_attempt(site, (end_of(site, start, walker), end_of(site, goal, walker)), walker))
+
+
+def find_routes(store: Store, kinds: KindRegistry, start: int, goals: Sequence[int], walker: Walker) -> list[Route]:
+    """The farthest comes first, since the ground that is worked out for it mostly serves the others too."""
+    site = Site(store, kinds)
+    origin, ends = end_of(site, start, walker), [end_of(site, goal, walker) for goal in goals]
+    ends.sort(key=lambda end: -math.dist(origin.middle, end.middle))
+    routes: dict[int, Route] = {}
+    earlier: list[Attempt] = []
+    for number, end in enumerate(ends):
+        with progress.stage(number / len(ends), (number + 1) / len(ends)):
+            progress.report(0.0, "Looking for the ways")
+            if not (attempt := next(filter(None, (_reused(one, end) for one in earlier)), None)):
+                attempt = _attempt(site, (origin, end), walker, ends[number + 1 :])
+                earlier = [attempt, *earlier[:_ATTEMPTS_KEPT]]
+            routes[end.id] = _route(attempt)
+    return [routes[goal] for goal in goals]
+
+
+def _attempt(site: Site, ends: tuple[End, End], walker: Walker, later: Sequence[End] = ()) -> Attempt:
+    """Looks near the two first, and farther afield only while a way, or a shorter one, may lie there."""
     apart = math.dist(ends[0].middle, ends[1].middle)
     margin = max(_LEAST_MARGIN + 2 * walker.width, apart / 4)
-    progress.report(0.0, "Looking for a way")
     while True:
-        setting, is_whole = _setting(site, ends, margin, walker)
-        attempt = Attempt(setting, walker)
+        attempt = Attempt(_setting(site, ends, margin, walker)._replace(later=later), walker)
         points, arrives = attempt.way
-        length = _length(points)
-        if (
-            is_whole
-            or (arrives and length <= 1.05 * math.hypot(apart, 2 * margin))
-            or (not arrives and attempt.is_enclosed)
-        ):
-            break
-        margin = max(math.sqrt(max(length**2 - apart**2, 0)) / 2, 1.5 * margin) if arrives else 4 * margin
-    line = ways.simplified(points, walker.step) if len(points) else points
+        if attempt.setting.is_whole or _is_short(attempt, margin) or (not arrives and attempt.is_enclosed):
+            return attempt
+        detour = math.sqrt(max(_length(points) ** 2 - apart**2, 0)) / 2
+        margin = max(detour, 1.5 * margin) if arrives else 4 * margin
+
+
+def _is_short(attempt: Attempt, margin: float) -> bool:
+    """Whether it arrives, and no way that strays by over `margin` from the ends could be much shorter."""
+    (points, arrives), (start, goal) = attempt.way, attempt.setting.ends
+    return arrives and _length(points) <= 1.05 * math.hypot(math.dist(start.middle, goal.middle), 2 * margin)
+
+
+def _reused(earlier: Attempt, goal: End) -> Attempt | None:
+    """An attempt on the same ground, if that gives as good an answer as a new one."""
+    setting = earlier.setting
+    ends = (setting.ends[0], goal)
+    if goal.is_small or setting.ends[1].is_small or setting.has_plane == _share_a_ground(setting.site, ends):
+        return None
+    if not all(patch in earlier.lanes.borders for patch in goal.patches(earlier.footing)):
+        return None
+    attempt = Attempt(setting._replace(ends=ends), earlier.walker, earlier)
+    sides = shapely.total_bounds([end.shape for end in ends]) - setting.window
+    margin = math.inf if setting.is_whole else float((sides * (1, 1, -1, -1)).min())
+    return attempt if margin > 0 and _is_short(attempt, margin) else None
+
+
+def _route(attempt: Attempt) -> Route:
+    (points, arrives), setting = attempt.way, attempt.setting
+    line = ways.simplified(points, attempt.walker.step) if len(points) else points
     if not arrives:
         progress.report(0.5, "Looking for what blocks it")
         return replace(blockers.explain(attempt), points=_as_tuples(line))
     gap = ways.narrowest_on(attempt.lanes, points, setting.window)
-    is_room = ends[1].manner == "within" and not ends[1].own
+    is_room = setting.ends[1].manner == "within" and not setting.ends[1].own
     route = Route(_as_tuples(line), True, _length(line), turning=attempt.turning_circle() if is_room else None)
     return replace(route, narrowest=gap.width, gap=gap.sides, between=gap.between) if gap else route
 
@@ -70,8 +110,8 @@ def goals_among(store: Store, ids: Collection[int], start: int) -> list[int]:
     return goals
 
 
-def _setting(site: Site, ends: tuple[End, End], margin: float, walker: Walker) -> tuple[Setting, bool]:
-    """What lies within `margin` of the ends, and whether that is everything."""
+def _setting(site: Site, ends: tuple[End, End], margin: float, walker: Walker) -> Setting:
+    """What lies within `margin` of the ends."""
     store, index = site.store, site.index
     x0, z0, x1, z1 = shapely.total_bounds([end.shape for end in ends]).tolist()
     found = sorted(index.meeting((x0 - margin, -1e7, z0 - margin, x1 + margin, 1e7, z1 + margin)))
@@ -93,7 +133,7 @@ def _setting(site: Site, ends: tuple[End, End], margin: float, walker: Walker) -
         solid.id for solid in solids if (solid.bounds[3] - solid.bounds[0]) * (solid.bounds[5] - solid.bounds[2]) >= 2
     )
     grounds = {body for body in wide if role_of(index, body, frozenset()) == "ground"}
-    return Setting(site, solids, (left, back, right, front), ends, grounds, not _share_a_ground(site, ends)), is_whole
+    return Setting(site, solids, (left, back, right, front), ends, grounds, not _share_a_ground(site, ends), is_whole)
 
 
 def _share_a_ground(site: Site, ends: tuple[End, End]) -> bool:

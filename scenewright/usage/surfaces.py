@@ -59,6 +59,9 @@ class Slope(Surface):
         return np.asarray(heights if self.is_plane else heights.clip(self.low, self.high))
 
     def _triangles_at(self, points: Floats) -> Any:
+        # A mesh gives each corner about six times, and the search for one that lies off the surface is slow.
+        distinct, place = np.unique(points[:, 0] + 1j * points[:, 1], return_inverse=True)
+        points = np.column_stack([distinct.real, distinct.imag])
         spots = np.asarray(shapely.points(points))
         point, triangle = self._tree.query(spots)
         plan = self._triangles[triangle][:, :, ::2] - points[point, None]
@@ -69,7 +72,7 @@ class Slope(Surface):
         chosen[point[order]] = triangle[order]  # The one that a point is deepest in comes last.
         if (off := chosen < 0).any():
             chosen[off] = self._tree.nearest(spots[off])
-        return chosen
+        return chosen[place]
 
 
 def slopes_of(triangles: Floats, owner: int, depth: int = 0) -> Iterator[Slope]:

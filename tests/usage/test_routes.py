@@ -303,3 +303,20 @@ def test_the_end_with_no_room_to_stand_is_named(tools):
         found = route(tools, *ends)
         assert (found["reason"], found["stuck_at"]) == ("no_footing", "closet")
         tools.call("delete_object", name="crate")
+
+
+def test_routes_to_many_houses_are_those_found_one_by_one(tools):
+    plots = [(-14, -9), (-2, 10), (15, -8), (26, 24)]
+    flats = [{"center": plot, "radius": 4} for plot in plots]
+    tools.call("add_object", kind="terrain", parameters={"width": 70, "depth": 70, "height": 3, "flats": flats})
+    for number, (x, z) in enumerate(plots):
+        room, house = f"home_{number}", f"house_{number}"
+        doors = [{"kind": "doorway", "room": room, "wall": "back"}][: number != 1]
+        tools.call(
+            "add_building", name=house, rooms=[{"name": room, "size": [4, 3]}], openings=doors, position=[x, 0, z]
+        )
+        tools.call("place_object", name=house, relation="on", target="terrain", align="keep")
+    together = route(tools, "home_0", "house_*", step=0.35)["routes"]
+    assert [one["reachable"] for one in together] == [False, True, True]
+    alone = route(tools, "home_0", "home_2", step=0.35)
+    assert together[1]["length"] == pytest.approx(alone["length"], rel=0.03)
