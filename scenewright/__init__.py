@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from scenewright.tools.validator import ToolValidator
     from scenewright.tools.versions import VersionedRegistry
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "Commit",

@@ -74,3 +74,16 @@ def test_a_broker_that_drops_packets_is_asked_again_and_reported(tmp_path, broke
     monkeypatch.setattr(subscription, "_ASK_AGAIN_SECONDS", 0.05)
     twin = status(open_tools(SCENE_TWIN=write_twin(tmp_path, broker.port)))
     assert (twin["connected"], twin["retained_incomplete"]) == (True, True)
+
+
+def test_a_backlog_is_handled_in_order_and_in_turns_that_leave_room_for_pings(field, twin_file):
+    heard, count = [], 4 * subscription._PACKETS_BETWEEN_READS
+    with Connection(config.load(Path(twin_file)).broker) as link:
+        feed = subscription.Subscription(link, heard.append)
+        feed.subscribe(["plant/#"])
+        for number in range(count):
+            field.report("plant/pump_3/state", number)
+        eventually(lambda: feed.poll() or heard)
+        assert len(heard) < count
+        eventually(lambda: feed.poll() or len(heard) == count)
+    assert [int(message.payload) for message in heard] == list(range(count))
