@@ -1,28 +1,31 @@
 """A plan at one scale: its marks, with names, areas, dimensions and a scale bar."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from scenewright import progress
-from scenewright.components import Label
 from scenewright.drawing import ground
-from scenewright.drawing.dimensions import Side, dimension_marks, sides_of
+from scenewright.drawing.dimensions import Side, dimension_marks
+from scenewright.drawing.door_dimensions import door_dimensions
 from scenewright.drawing.lettering import Block, Lettering
 from scenewright.drawing.level import Sort
 from scenewright.drawing.marks import (
     DOORS,
+    FURNITURE,
     GROUND,
     LABELS,
     PAPER,
     ROOM_NAMES,
+    ROUTE_TINT,
     ROUTES,
     SHEET,
     STAIRS,
+    SWEEPS,
+    ZONES,
     Arc,
     Area,
     Box,
@@ -30,48 +33,21 @@ from scenewright.drawing.marks import (
     Layer,
     Lines,
     Mark,
-    Point,
     Text,
     as_point,
     ems,
     left_of,
     on_plan,
     printable,
+    strokes,
 )
-from scenewright.drawing.plan import Plan
-from scenewright.query.labels import label_or_name, label_texts
+from scenewright.drawing.notes import Notes, title_of
+from scenewright.drawing.plan import Figure, Plan
+from scenewright.drawing.trip import Trip
+from scenewright.query.labels import label_or_name
 
 _NAME_MM, _NOTE_MM, _LABEL_MM, _SMALLEST_MM = 3.4, 2.6, 2.4, 2.0
 _MOST_LEADERS = 400
-
-
-@dataclass(frozen=True)
-class Notes:
-    """What is written on a plan, beside the names of its rooms and zones."""
-
-    texts: Mapping[int, str] = field(default_factory=dict)
-    """By the id of an object."""
-    hints: bool = True
-    """Whether a mere box has its kind or name written in it, where that fits."""
-    sides: Sequence[Side] = ()
-    route: Sequence[Point] = ()
-    """World [x, z]."""
-
-
-def notes_for(plan: Plan, labels: bool, label_by: str | None, measure_openings: bool = True) -> Notes:
-    """An object that has a label shows it unasked. Walls, floors and openings show no bare names."""
-    store = plan.level.store
-    if label_by is None:
-        named = (Sort.THING, Sort.STAIRS) if labels else ()
-        ids = [each for each, sort, *_ in plan.figures if sort in named or store.nodes[each].get(Label)]
-    else:
-        ids = [*(figure.id for figure in plan.figures), *(room.id for room, _ in plan.rooms)]
-    return Notes(label_texts(store, ids, label_by), label_by is None, sides_of(plan, measure_openings))
-
-
-def title_of(plan: Plan) -> str:
-    level = f", level {plan.level.number}" if len(plan.level.levels) > 1 else ""
-    return f"Site plan{level}, {plan.contour_step:g} m contours" if plan.contour_step else f"Floor plan{level}"
 
 
 def extent_of(plan: Plan, sides: Sequence[Side], mm: float) -> Box:
@@ -95,18 +71,19 @@ def compose(plan: Plan, notes: Notes, mm: float, frame: Box) -> Drawing:
     for dimension in dimensions:
         lettering.reserve(dimension.flattened(mm)[0].shape)
     drawing.marks += (mark for ends, _ in plan.flights for mark in ground.arrow(STAIRS, ends, 2.2 * mm))
-    if len(route := list(dict.fromkeys(notes.route))) > 1:
-        drawing.marks += ground.arrow(ROUTES, [*map(on_plan, route)], 3.5 * mm)
+    if notes.trip:
+        _add_trip(drawing, plan, notes.trip)
     lines = (mark for mark in drawing.flattened() if isinstance(mark, Lines) and mark.layer is not GROUND)
     swings = [
         shapely.MultiPoint([arc.centre]).union(arc.flattened().shape).convex_hull
         for arc in plan.marks
         if isinstance(arc, Arc)
     ]
-    fills = [
-        mark.shape for mark in plan.marks if isinstance(mark, Area) and mark.color == PAPER and mark.layer is not DOORS
-    ]
+    areas = (mark for mark in plan.marks if isinstance(mark, Area))
+    fills = [mark.shape for mark in areas if (mark.color == PAPER and mark.layer is not DOORS) or mark.layer is ZONES]
     lettering.avoid((mark.shape for mark in lines), [*fills, *swings])
+    if notes.measures_doors:
+        drawing.marks += door_dimensions(plan, mm, lettering)
     for (start, end), word in plan.flights:
         back = (start - end) / np.linalg.norm(start - end)
         places = (
@@ -117,16 +94,23 @@ def compose(plan: Plan, notes: Notes, mm: float, frame: Box) -> Drawing:
     for room, area in progress.each(plan.rooms, "Naming rooms"):
         if area.intersects(window):
             name = printable(label_or_name(plan.level.store.nodes[room.id]))
-            more = [printable(notes.texts[room.id])] if notes.texts.get(room.id, name) != name else []
+            more = [text for text in map(printable, notes.texts.get(room.id, ())) if text and text != name]
             _name_area(drawing, lettering, room.id, area, _room_blocks(name, [*more, f"{room.area:.1f} m²"], area, mm))
     _label_figures(drawing, lettering, plan, notes)
     return drawing
 
 
+def _add_trip(drawing: Drawing, plan: Plan, trip: Trip) -> None:
+    """Its middle line, over a band of the floor that it sweeps."""
+    if len(points := [*map(on_plan, dict.fromkeys(plan.level.stretch_of(trip.route.points)))]) > 1:
+        swept = shapely.LineString(points).buffer(trip.width / 2, quad_segs=8).difference(plan.walls)
+        drawing.marks.insert(plan.floor_marks, Area(SWEEPS, swept, ROUTE_TINT))
+        drawing.marks += [Lines(SWEEPS, swept), *ground.arrow(ROUTES, points, 3.5 * drawing.mm)]
+
+
 def _name_area(drawing: Drawing, lettering: Lettering, node_id: int, area: BaseGeometry, blocks: list[Block]) -> None:
-    marks = lettering.within(area, blocks) or lettering.beside(
-        area, min(blocks, key=lambda block: (block.angle, block.half.prod()))
-    )
+    smallest = min(blocks, key=lambda block: (block.angle, block.half.prod()))
+    marks = lettering.within(area, blocks) or lettering.beside(area, [smallest])
     drawing.marks += marks
     drawing.unlabelled += not marks
     if marks:
@@ -157,12 +141,19 @@ def _wrapped(text: str) -> Iterator[list[str]]:
         yield lines
 
 
-def _label_blocks(layer: Layer, text: str, size: float, mm: float) -> list[Block]:
-    forms = [[text], *_wrapped(text)]
+def _label_blocks(layer: Layer, rows: Sequence[str], size: float, mm: float) -> list[Block]:
+    """Of several rows the first is an ID, which is written larger and in one piece."""
+    *heads, last = rows
     blocks = [
-        Block(layer, [(line, each * mm) for line in lines])
+        Block(
+            layer,
+            [
+                *((head, each * mm * (1 if n else 1.2)) for n, head in enumerate(heads)),
+                *((line, each * mm) for line in lines),
+            ],
+        )
         for each in dict.fromkeys((size, _SMALLEST_MM))
-        for lines in forms
+        for lines in ([last], *_wrapped(last))
     ]
     return [*blocks, *(block._replace(angle=90) for block in blocks)]
 
@@ -171,28 +162,52 @@ def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: No
     store, mm, outside = plan.level.store, drawing.mm, []
     rooms, window = {room.id for room, _ in plan.rooms}, shapely.box(*drawing.bounds)
     figures = [figure for figure in plan.figures if figure.id not in rooms and figure.area.intersects(window)]
-    for node_id, sort, area, hint in progress.each(sorted(figures, key=lambda figure: figure.area.area), "Labelling"):
-        node = store.nodes[node_id]
+    things = shapely.STRtree([figure.area for figure in figures if figure.sort in (Sort.THING, Sort.STAIRS)])
+    cleared: dict[int, BaseGeometry] = {}
+    for figure in progress.each(sorted(figures, key=lambda figure: figure.area.area), "Labelling"):
+        node_id, sort, area, hint, _ = figure
         is_wanted = node_id in notes.texts or sort is Sort.ZONE
-        text = (notes.texts.get(node_id) or label_or_name(node)) if is_wanted else hint if notes.hints else ""
-        if not (text := printable(text)):
+        unasked = label_or_name(store.nodes[node_id]) if is_wanted else hint if notes.hints else ""
+        if not (rows := [row for row in map(printable, notes.texts.get(node_id, [unasked])) if row]):
             continue
         if sort is Sort.ZONE:
-            _name_area(drawing, lettering, node_id, area, _label_blocks(LABELS, text, 3.0, mm))
+            _name_area(drawing, lettering, node_id, area, _label_blocks(LABELS, rows, 3.0, mm))
             continue
-        size = _LABEL_MM if is_wanted or not plan.rooms else _SMALLEST_MM
-        may_fit = area.area > ems(text) * (_SMALLEST_MM * mm) ** 2
-        if may_fit and (texts := lettering.within(area, _label_blocks(LABELS, text, size, mm), is_tight=True)):
+        blocks = _label_blocks(LABELS, rows, _LABEL_MM if is_wanted or not plan.rooms else _SMALLEST_MM, mm)
+        texts = []
+        if area.area > sum(map(ems, rows)) * (_SMALLEST_MM * mm) ** 2:
+            texts = lettering.within(area, blocks, is_tight=True)
+            if not texts and is_wanted and sort is Sort.THING and figure.lines:
+                over = [one for one in things.geometries[things.query(area)[:50]] if one.area < area.area * 0.999]
+                if texts := lettering.over_lines(area.difference(shapely.union_all(over)), blocks):
+                    cleared[id(figure.lines)] = _cleared_for(texts, figure, mm)
+        if texts:
             drawing.marks += texts
-            drawing.labelled[node_id] = text
+            drawing.labelled[node_id] = " ".join(rows)
         elif is_wanted or (not plan.rooms and len(figures) <= 60 and node_id not in store.parts):
-            outside.append((node_id, area, text, is_wanted))
-    for number, (node_id, area, text, is_wanted) in enumerate(progress.each(outside, "Labelling")):
-        if number < _MOST_LEADERS and (marks := lettering.beside(area, Block(LABELS, [(text, _LABEL_MM * mm)]))):
+            outside.append((node_id, area, rows, is_wanted))
+    for index, mark in enumerate(drawing.marks):
+        if isinstance(mark, Lines) and mark.layer is FURNITURE and id(mark.shape) in cleared:
+            drawing.marks[index] = Lines(FURNITURE, cleared[id(mark.shape)])
+    for number, (node_id, area, rows, is_wanted) in enumerate(progress.each(outside, "Labelling")):
+        blocks = [block for block in _label_blocks(LABELS, rows, _LABEL_MM, mm) if not block.angle]
+        if number < _MOST_LEADERS and (marks := lettering.beside(area, blocks)):
             drawing.marks += marks
-            drawing.labelled[node_id] = text
+            drawing.labelled[node_id] = " ".join(rows)
         else:
             drawing.unlabelled += is_wanted
+
+
+def _cleared_for(texts: list[Text], figure: Figure, mm: float) -> BaseGeometry:
+    """A symbol's lines, with a gap for its label. A detail that stands alone goes whole, so no stumps are left."""
+    assert figure.lines is not None
+    gap = shapely.union_all([text.outline() for text in texts]).envelope.buffer(0.3 * mm, join_style="mitre")
+    lines, rim = shapely.get_parts(figure.lines), figure.area.boundary
+    details = shapely.get_parts(figure.lines.buffer(0.1 * mm, quad_segs=1))
+    gone = shapely.union_all([one for one in details if one.intersects(gap) and not one.intersects(rim)])
+    kept = lines[~shapely.intersects(gone, lines)]
+    crossing = shapely.intersects(gap, kept)
+    return strokes(np.array([*kept[~crossing], *shapely.get_parts(shapely.difference(kept[crossing], gap))]))
 
 
 def scale_bar(left: float, bottom: float, longest: float, mm: float) -> Iterator[Mark]:
@@ -210,7 +225,3 @@ def scale_bar(left: float, bottom: float, longest: float, mm: float) -> Iterator
     for index in range(0, count + 1, 1 if length / count > 9 * mm else count):
         text = f"{length * index / count * factor:g}" + (f" {unit}" if index == count else "")
         yield Text(SHEET, text, (left + length * index / count, bottom + 3.3 * mm), 2.4 * mm)
-
-
-def flush_left(text: str, left: float, y: float, size: float) -> Text:
-    return Text(SHEET, text, (left + ems(text) * size / 2, y), size)

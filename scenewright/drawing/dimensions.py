@@ -139,11 +139,16 @@ def _in_order(points: list[Array], along: Array) -> list[Array]:
     return ordered[:1] + [point for before, point in pairwise(ordered) if (point - before) @ along > _SAME]
 
 
+def reading_angle(along: Array) -> float:
+    """Figures are read from below or from the right."""
+    return 100 - (100 - round(angle_of(along), 6)) % 180
+
+
 def dimension_marks(sides: Sequence[Side], mm: float, lettering: Lettering) -> Iterator[Dimension]:
     """A stretch too short for its figure, as a wall's thickness often is, has it on the line's other side, or none."""
     size = DIMENSION_TEXT_MM * mm
     for outward, reach, chains in sides:
-        angle = 100 - (100 - round(angle_of(left_of(outward)), 6)) % 180  # Read from below or from the right.
+        angle = reading_angle(left_of(outward))
         along, up, row = direction(angle), direction(angle + 90), 0
         for chain in chains:
             distance, found = reach + (_FIRST_MM + _ROW_MM * row) * mm, []

@@ -16,7 +16,8 @@ from scenewright.drawing.marks import Array, Box, Layer, Lines, Mark, Text, as_p
 _CELL_MM, _BUCKET_MM = 0.5, 15
 _MOST_CELLS = 2000
 _LEADING, _AIR_MM = 1.25, 2.0
-_MOST_CLUTTER = 1.6
+_BARE_TOP = 1.02
+_GAPS_MM = (1.0, 3.0, 5.0, 7.5, 10.0, 15.0)
 _AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 
 
@@ -73,6 +74,10 @@ class Lettering:
         clutter: Array = total / np.maximum((x1 - x0) * (y1 - y0), 1)
         return clutter
 
+    def clutter_under(self, shape: BaseGeometry) -> float:
+        low, high = np.reshape(shape.bounds, (2, 2))
+        return float(self._clutter(((low + high) / 2)[None], (high - low) / 2)[0])
+
     def _buckets(self, shape: BaseGeometry) -> Iterator[tuple[int, int]]:
         x0, y0, x1, y1 = (math.floor(side / (_BUCKET_MM * self._mm)) for side in shape.bounds)
         return product(range(x0, x1 + 1), range(y0, y1 + 1))
@@ -85,16 +90,14 @@ class Lettering:
         for bucket in self._buckets(shape):
             self._taken[bucket].append(shape)
 
+    def has_room_for(self, shape: BaseGeometry) -> bool:
+        return self._is_free(shape) and not self._walls.intersects(shape)
+
     def take(self, text: Text) -> bool:
         """Reserve a text's place, if that is free."""
-        outline = text.outline()
-        if is_free := self._is_free(outline) and not self._walls.intersects(outline):
+        if is_free := self.has_room_for(outline := text.outline()):
             self.reserve(outline)
         return is_free
-
-    def _boxes(self, middles: Array, half: Array) -> Array:
-        boxes: Array = shapely.box(*(middles - half).T, *(middles + half).T)
-        return boxes
 
     def within(self, area: BaseGeometry, blocks: Sequence[Block], is_tight: bool = False) -> list[Text]:
         """One of `blocks` inside an area, near its middle. A later one is used only for a clearly better place.
@@ -124,7 +127,7 @@ class Lettering:
             best = [
                 index
                 for index in np.argsort(costs)[: 8 if is_tight else 150]
-                if clutter[index] <= _MOST_CLUTTER or not is_tight
+                if clutter[index] <= _BARE_TOP or not is_tight
             ]
             options += [(costs[index], block, middles[index], half) for index in best]
         for _, block, middle, half in sorted(options, key=lambda option: option[0]):
@@ -132,29 +135,38 @@ class Lettering:
                 return texts
         return []
 
+    def over_lines(self, area: BaseGeometry, blocks: Sequence[Block]) -> list[Text]:
+        """The first of `blocks` that fits in the middle of an area, whatever is drawn there."""
+        if not area.area:
+            return []
+        middle = shapely.get_coordinates(area.centroid)[0]
+        return next(filter(None, (self._put(one, middle, one.half + 0.6 * self._mm, area) for one in blocks)), [])
+
     def at_one_of(self, middles: Array, block: Block) -> list[Text]:
         order = np.argsort(self._clutter(middles, block.half), kind="stable")
         return next(filter(None, (self._put(block, middle, block.half) for middle in middles[order])), [])
 
     def _put(self, block: Block, middle: Array, half: Array, area: BaseGeometry | None = None) -> list[Text]:
         box = shapely.box(*(middle - half), *(middle + half))
-        if (area is not None and not area.covers(box)) or self._walls.intersects(box) or not self._is_free(box):
+        if (area is not None and not area.covers(box)) or not self.has_room_for(box):
             return []
         self.reserve(box)
         return block.at(middle)
 
-    def beside(self, area: BaseGeometry, block: Block) -> list[Mark]:
-        """Outside an area, with a line that leads to it."""
-        box, half = np.reshape(area.bounds, (2, 2)), block.half + 0.35 * self._mm
-        gaps = np.repeat([1.0, 3.0, 6.0, 10.0, 15.0], len(_AROUND))
-        away = (box[1] - box[0]) / 2 + half + gaps[:, None] * self._mm
-        middles = box.mean(axis=0) + np.tile(_AROUND, (5, 1)) * away
-        costs = self._clutter(middles, half) + 0.03 * gaps + np.tile(np.arange(len(_AROUND)) * 0.012, 5)
-        inside = ((middles - half >= self._frame[:2]) & (middles + half <= self._frame[2:])).all(axis=1)
+    def beside(self, area: BaseGeometry, blocks: Sequence[Block]) -> list[Mark]:
+        """One of `blocks` outside an area, with a line that leads to it."""
+        box, options = np.reshape(area.bounds, (2, 2)), []
+        gaps, ways = np.repeat(_GAPS_MM, len(_AROUND)), np.tile(_AROUND, (len(_GAPS_MM), 1))
+        farness = 0.03 * gaps + np.tile(np.arange(len(_AROUND)) * 0.012, len(_GAPS_MM))
+        for rank, block in enumerate(blocks):
+            half = block.half + 0.35 * self._mm
+            middles = box.mean(axis=0) + ways * ((box[1] - box[0]) / 2 + half + gaps[:, None] * self._mm)
+            costs = 2 * self._clutter(middles, half) + farness + 0.1 * rank
+            inside = ((middles - half >= self._frame[:2]) & (middles + half <= self._frame[2:])).all(axis=1)
+            options += [(costs[index], block, middles[index], half) for index in np.flatnonzero(inside)]
         target = area.buffer(-min(1.2 * self._mm, (box[1] - box[0]).min() / 3)) or area
-        order = [index for index in np.argsort(costs) if inside[index]][:16]
-        for middle, outline in zip(middles[order], self._boxes(middles[order], half), strict=True):
-            if not self._is_free(outline):
+        for _, block, middle, half in sorted(options, key=lambda option: option[0])[:32]:
+            if not self._is_free(outline := shapely.box(*(middle - half), *(middle + half))):
                 continue
             leader = shapely.shortest_line(outline.centroid, target).difference(outline)
             if not leader.is_empty and self._is_free(leader) and (texts := self._put(block, middle, half)):

@@ -42,12 +42,13 @@ WALLS = Layer("WALLS", "#23262b", 0.3)
 WINDOWS = Layer("WINDOWS", "#33373e", 0.15)
 DOORS = Layer("DOORS", "#33373e", 0.15)
 ROUTES = Layer("ROUTES", "#d23c2a", 0.5)
+SWEEPS = Layer("ROUTE_WIDTHS", "#d23c2a", 0.13)
 DIMENSIONS = Layer("DIMENSIONS", "#4a5059", 0.13)
 LABELS = Layer("LABELS", "#33373e", 0.13)
 ROOM_NAMES = Layer("ROOM_NAMES", "#16181c", 0.13)
 SHEET = Layer("SHEET", "#23262b", 0.25)
 
-PAPER = "#ffffff"
+PAPER, ROUTE_TINT = "#ffffff", "#f9dcd5"
 
 
 class Area(NamedTuple):
@@ -143,6 +144,10 @@ class Drawing:
                 yield from mark.flattened(self.mm)
             else:
                 yield mark.flattened() if isinstance(mark, Arc) else mark
+
+
+def flush_left(text: str, left: float, y: float, size: float) -> Text:
+    return Text(SHEET, text, (left + ems(text) * size / 2, y), size)
 
 
 def direction(degrees: float) -> Array:

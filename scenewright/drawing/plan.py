@@ -46,7 +46,7 @@ _PLAIN_BY_CUSTOM = frozenset(
     {"counter", "table", "coffee_table", "nightstand", "chair", "office_chair", "armchair", "stool", "rug"}
     | {"wardrobe", "tree", "rock", "plant"}
 )
-_SHORT = {"dishwasher": "DW", "washing_machine": "WM"}
+SHORT_FORMS = {"dishwasher": "DW", "washing_machine": "WM"}
 _FLAT = 0.04
 _MOST_COMPARED = 2000
 
@@ -59,6 +59,8 @@ class Figure(NamedTuple):
     area: BaseGeometry
     hint: str = ""
     """What to write in it, since its shape says nothing."""
+    lines: BaseGeometry | None = None
+    """Its symbol, which gives way to its label."""
 
 
 class Flight(NamedTuple):
@@ -77,6 +79,8 @@ class Plan:
     gaps: list[Gap] = field(default_factory=list)
     flights: list[Flight] = field(default_factory=list)
     contour_step: float = 0.0
+    floor_marks: int = 0
+    """How many of the marks lie flat on the floor. What is painted on it comes next."""
 
     @cached_property
     def bounds(self) -> Box | None:
@@ -146,6 +150,7 @@ def _add_zones(plan: Plan, symbols: Symbols, colors: Mapping[int, str]) -> None:
         color = colors.get(node_id) or main_material(plan.level.store, node_id).color
         plan.marks.append(Area(ZONES, area, tint(color, 0.22)))
         plan.figures.append(Figure(node_id, Sort.ZONE, area))
+    plan.floor_marks = len(plan.marks)
     plan.marks += (Lines(ZONES, area) for _, area in zones)
 
 
@@ -182,7 +187,8 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
             lines.append(Lines(OVERHEAD._replace(color=colors.get(member.id, OVERHEAD.color)), symbol.overhead))
         if area := symbol.footprint or symbol.overhead or symbol.lines:
             hint = _hint(plan, node, kind, symbol) if shown or symbol.overhead else ""
-            plan.figures.append(Figure(member.id, Sort.STAIRS if member.id in stairs else Sort.THING, area, hint))
+            sort = Sort.STAIRS if member.id in stairs else Sort.THING
+            plan.figures.append(Figure(member.id, sort, area, hint, shown))
     _add_zones(plan, symbols, colors)  # Over what lies flat, and under what stands.
     plan.marks += [*fills, *lines]
 
@@ -204,7 +210,7 @@ def _hint(plan: Plan, node: Node, kind: str, symbol: Symbol) -> str:
         return ""
     if not plan.rooms or not (kind or node.id in plan.level.store.parts):
         return node.name
-    return (_SHORT.get(kind, kind.replace("_", " ")) or node.name) if symbol.is_plain else ""
+    return (SHORT_FORMS.get(kind, kind.replace("_", " ")) or node.name) if symbol.is_plain else ""
 
 
 def _stair_marks(plan: Plan, member: Member, symbol: Symbol, lines: BaseGeometry) -> list[Mark]:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from scenewright.core import values
 from scenewright.core.errors import SceneError, shown
+from scenewright.drawing.trip import Trip
 from scenewright.formats.conventions import NATIVE, Units, Up
 from scenewright.formats.text import known_encoding
 from scenewright.geometry.transform import ZERO, Vec3
@@ -51,8 +52,13 @@ class ExportRequest:
     label_by: str | None = None
     scale: int | None = None
     """Of a plan: 50 is 1:50."""
+    title: str | None = None
+    trip: Trip | None = None
+    """A route to draw on a plan."""
     schedule: bool = False
 
     def __post_init__(self) -> None:
+        if not isinstance(self.title, str | None):
+            raise SceneError(f"title must be text, not {shown(self.title)}.")
         if self.scale is not None:
             object.__setattr__(self, "scale", values.whole(self.scale, "scale", 1, MAX_SCALE))

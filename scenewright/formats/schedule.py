@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -26,7 +26,11 @@ _PRICES = re.compile(r"(unit[_ ]?)?(price|cost)([_ ]\(?\w{3}\)?)?|单价|价格"
 _PER_METRE = re.compile(r"[_ ]per[_ ](m|metre|meter)$", re.IGNORECASE)
 _NUMBERING = re.compile(r"(_\d+)+$")
 _UNCOUNTED = (Sort.WALL, Sort.FLOOR, Sort.ROOF, Sort.ZONE, Sort.TERRAIN)
-_MOST_PROPERTIES = 200
+_MOST_PROPERTIES, _MOST_NAMED = 200, 30
+_HOW_TO_PRICE = (
+    'To price pieces, send one run_batch with an update_object for each kind, such as {"where": {"kind": "sofa"}, '
+    '"properties": {"price": 1200}}, and export again.'
+)
 
 
 class _Piece(NamedTuple):
@@ -114,7 +118,9 @@ def _columns(job: Job, rows: list[_Row]) -> dict[str, list[str]]:
         more["label"] = texts([", ".join(each) for each in labels])
     job.summary = f"{counted(sum(map(len, rows)), 'piece')} in {counted(len(rows), 'row')}."
     for price in dict.fromkeys(filter(None, map(_price_in, keys))):
-        more[f"total_{price}"] = _totals(job, rows, price)
+        more |= _totals(job, rows, price)
+    if not any(map(_price_in, keys)):
+        job.summary += f" Nothing has a price. {_HOW_TO_PRICE}"
     for key in keys:
         title = f"{key} (property)" if key in columns or key in more else spell_text(key, typed_on_import=False)
         columns[title] = spell_column(first.node.properties.get(key) for first in firsts)
@@ -130,8 +136,8 @@ def _price_in(key: str) -> str | None:
     return stem if _PRICES.fullmatch(stem := _PER_METRE.sub("", key)) else None
 
 
-def _totals(job: Job, rows: list[_Row], price: str) -> list[str]:
-    """Their sum is told in the reply, so that every row of the table is one of goods."""
+def _totals(job: Job, rows: list[_Row], price: str) -> dict[str, list[str]]:
+    """Sums have columns and not rows, so that every row is one of goods and every column adds up to the truth."""
     totals, odd = [], []
     for row in rows:
         amounts = []
@@ -144,10 +150,23 @@ def _totals(job: Job, rows: list[_Row], price: str) -> list[str]:
             else:
                 odd.append(row[0].node.name)
         totals.append(_plain(sum(amounts), 2) if amounts else None)
-    job.summary += f" total_{price} adds up to {sum(filter(None, totals)):,.2f}."
+    by_room: dict[int | None, float] = defaultdict(float)
+    for row, total in zip(rows, totals, strict=True):
+        by_room[row[0].room] += total or 0
+    last_rows = {row[0].room: number for number, row in enumerate(rows)}
+    of_rooms = {number: _plain(by_room[room], 2) for room, number in last_rows.items()}
+    grand = _plain(sum(by_room.values()), 2)
+    job.summary += f" total_{price} adds up to {grand:,.2f}."
     if odd:
         job.warn(f"The total leaves out {listed(odd)}: the {price} is not a number, or is per metre of no length.")
-    return spell_column(totals)
+    if unpriced := [row for row in rows if not any(map(_price_in, row[0].node.properties))]:
+        counts = Counter(piece.kind for row in unpriced for piece in row)
+        kinds = ", ".join(f"{count} {kind}" for kind, count in counts.most_common(_MOST_NAMED))
+        job.warn(f"Not in the total, for want of a price: {kinds}{' and more' * (len(counts) > _MOST_NAMED)}.")
+    columns = {f"total_{price}": spell_column(totals)}
+    if len(by_room) > 1:
+        columns[f"room_total_{price}"] = spell_column(map(of_rooms.get, range(len(rows))))
+    return columns | {f"grand_total_{price}": spell_column([*[None] * (len(rows) - 1), grand])}
 
 
 def _plain(value: float, decimals: int) -> float:

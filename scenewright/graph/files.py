@@ -1,13 +1,15 @@
 """Exporting and importing files."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from scenewright.core import names, values
 from scenewright.core.create import graft
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.store import Store
+from scenewright.drawing.trip import trip_for
 from scenewright.formats import arrange, catalog
 from scenewright.formats.conventions import NATIVE, SIDES, Units, Up
 from scenewright.formats.excerpt import excerpt
@@ -59,13 +61,16 @@ class FileMethods(GraphBase):
         labels: bool = False,
         label_by: str | None = None,
         scale: int | None = None,
+        title: str | None = None,
+        route: Mapping[str, Any] | None = None,
         schedule: bool = False,
         progress: Callable[[float, str], None] = no_progress,
     ) -> Export:
         """As `export`, for the objects that match `pattern` with all below them, and with a report of what was lost.
 
         `units` and `up` default to the format's convention. Without `overwrite`, only our own exports are replaced.
-        `level`, `labels`, `label_by` and `scale` (50 for 1:50) are for plans. `schedule` counts equal pieces by room.
+        `level`, `labels`, `label_by`, `scale` (50 for 1:50), `title` and `route` (the arguments of `measure_route`) are
+        for plans. `schedule` counts equal pieces by room.
         """
         request = ExportRequest(
             pattern=pattern,
@@ -76,10 +81,13 @@ class FileMethods(GraphBase):
             labels=labels,
             label_by=label_by,
             scale=scale,
+            title=title,
             schedule=schedule,
         )
         if schedule and Path(path).suffix.lower() != ".csv":
             raise SceneError(f"A schedule's path must end in .csv, not {shown(Path(path).name)}.", "unsupported_format")
+        if route is not None and Path(path).suffix.lower() not in (".pdf", ".svg", ".dxf"):
+            raise SceneError("route is drawn on a plan: .pdf, .svg or .dxf. Leave it out for other files.")
         snapshot = self.ledger.snapshot
         if snapshot and self.workspace.is_scene_file(path):
             if pattern != "*" or NATIVE.overridden(units, up) != NATIVE:
@@ -88,7 +96,7 @@ class FileMethods(GraphBase):
             self.ledger.save(always=True)
             return Export(snapshot.path, _objects(self._copy()))
         with overheard(progress):
-            return self._export(path, request)
+            return self._export(path, request, route)
 
     def export_and_archive(
         self,
@@ -104,10 +112,12 @@ class FileMethods(GraphBase):
         with overheard(progress):
             return self._export(path, ExportRequest(archived=catalog.archived_endings(formats), overwrite=overwrite))
 
-    def _export(self, path: PathLike, request: ExportRequest) -> Export:
+    def _export(self, path: PathLike, request: ExportRequest, route: Mapping[str, Any] | None = None) -> Export:
         target = self.workspace.writable(path)
         store = self._copy()
         store.set_live(dict.fromkeys(store.live))  # What devices report is no part of the scene.
+        if route is not None:  # What a pattern leaves off the plan is still in the way.
+            request = replace(request, trip=trip_for(store, self.kinds, route))
         if (pattern := request.pattern) != "*":
             ids = self._select(store, pattern, parts=not names.is_pattern(pattern))
             if not ids:

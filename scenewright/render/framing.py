@@ -21,6 +21,7 @@ DIRECTIONS: dict[str, Vec3] = {
     "left": (1.0, 0.0, 0.0),
     "right": (-1.0, 0.0, 0.0),
     "top": (0.0, -1.0, 0.0),
+    "bottom": (0.0, 1.0, 0.0),
 }
 """Which way each named view looks."""
 

@@ -7,11 +7,14 @@ import shapely
 from PIL import Image
 
 from scenewright.core.errors import SceneError, counted, shown
-from scenewright.drawing.compose import compose, extent_of, flush_left, notes_for, scale_bar
+from scenewright.drawing import legend as plan_legend
+from scenewright.drawing.compose import compose, extent_of, scale_bar
 from scenewright.drawing.ground import round_step
 from scenewright.drawing.level import Level, Sort, level_of, levels_of
-from scenewright.drawing.marks import PAPER, SHEET, Area, Box, Drawing, grown, printable
+from scenewright.drawing.marks import PAPER, SHEET, Area, Box, Drawing, flush_left, grown, printable
+from scenewright.drawing.notes import notes_for
 from scenewright.drawing.plan import Plan, plan_of
+from scenewright.drawing.trip import Trip
 from scenewright.geometry.bounds import union
 from scenewright.render.canvas import Captions, text_size
 from scenewright.render.legend import draw_legend
@@ -21,7 +24,6 @@ from scenewright.render.request import PictureRequest
 from scenewright.render.stage import Stage
 from scenewright.render.views import MOST_LISTED
 from scenewright.spatial.rooms import rooms_of
-from scenewright.usage.request import Route
 
 _FOOT_MM = 8
 _ROOMY_PIXELS = 560  # A smaller picture has no space for the dimensions of doors and windows.
@@ -40,7 +42,7 @@ def draw_plan(stage: Stage, request: PictureRequest) -> Picture:
         number = level_of(stage.store, stage.focus[0])
     plan = plan_of(Level(stage.store, number), stage.coloring.colors if stage.coloring else None)
     focus = _focus_box(stage)
-    drawing = _fitted(plan, request, side, height, focus, "now" if stage.past else None, route=stage.route)
+    drawing = _fitted(plan, request, side, height, focus, "now" if stage.past else None, trip=stage.trip)
     image.paste(plot(drawing, side, height, captions), (width - side, 0))
     if stage.past:
         levels = levels_of(stage.past.store)
@@ -77,18 +79,18 @@ def _fitted(
     focus: Box | None,
     when: str | None,
     like: Drawing | None = None,
-    route: Route | None = None,
+    trip: Trip | None = None,
 ) -> Drawing:
     """A drawing whose bounds are the picture's edges, or those of the drawing `like`."""
     least = min(width, height)
     pixels_in_a_mm = min(max(4.0, least / 230), least / 70)
-    notes = notes_for(plan, request.labels, request.label_by, least >= _ROOMY_PIXELS)
-    if route:
-        notes = replace(notes, route=plan.level.stretch_of(route.points))
+    notes = notes_for(plan, request.labels, request.label_by, least >= _ROOMY_PIXELS, trip)
     if focus or not request.overlays:
-        notes = replace(notes, sides=())
-    foot = _FOOT_MM * request.overlays
+        notes = replace(notes, sides=(), measures_doors=notes.measures_doors and request.overlays)
     paper = np.array([width, height]) / pixels_in_a_mm
+    entries = plan_legend.entries_of(plan, notes, in_full=False) if request.overlays else []
+    entries = [entry for entry in entries if entry.width_mm < paper[0] and paper[1] > 100]
+    foot = _FOOT_MM * request.overlays + plan_legend.height_mm(entries, paper[0])
     mm, box = 0.0, np.zeros((2, 2))
     for _ in range(12):  # The dimensions' margin depends on the scale, and the scale on the margin.
         box = np.reshape(focus or extent_of(plan, notes.sides, mm), (2, 2))
@@ -101,6 +103,7 @@ def _fitted(
     drawing.bounds = bounds
     if request.overlays:
         drawing.marks.append(Area(SHEET, shapely.box(left, bottom, right, bottom + foot * mm), PAPER))
+        drawing.marks += plan_legend.legend_marks(entries, left + 3 * mm, bottom + _FOOT_MM * mm, paper[0], mm)
         title = flush_left(
             printable(", ".join(filter(None, [drawing.title, when]))), left + 3 * mm, bottom + 4 * mm, 3.2 * mm
         )

@@ -9,7 +9,6 @@ from scenewright.kinds.registry import KindRegistry
 from scenewright.render.fast.exposure import shoot
 from scenewright.render.picture import Picture
 from scenewright.render.request import PictureRequest
-from scenewright.render.routes import route_sentence
 from scenewright.render.stage import Stage
 from scenewright.render.views import through_cameras
 
@@ -21,9 +20,9 @@ def render(
 ) -> Picture:
     """Only reads the stores, which nothing may change meanwhile. `past` is the scene that `request.compare` names."""
     stage = Stage(store, request, past, kinds)
-    route = stage.route
+    trip = stage.trip
     picture = _renderer_for(request)(stage, request)
-    return picture if route is None else replace(picture, warnings=[route_sentence(store, route), *picture.warnings])
+    return picture if trip is None else replace(picture, warnings=[trip.sentence, *picture.warnings])
 
 
 def _renderer_for(request: PictureRequest) -> Renderer:

@@ -8,7 +8,7 @@ from scenewright.core import values
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.core.values import Triple
 
-View = Literal["iso", "front", "back", "left", "right", "top", "sheet", "plan"]
+View = Literal["iso", "front", "back", "left", "right", "top", "bottom", "sheet", "plan"]
 LightingName = Literal["studio", "day", "evening", "night"]
 Quality = Literal["fast", "photo"]
 

@@ -1,33 +1,28 @@
 """A route drawn over a picture. It lies on top of everything, so that it can be followed behind walls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from scenewright.core.store import Store
+from scenewright.drawing.trip import Trip
 from scenewright.geometry.transform import Vec3
 from scenewright.render.camera import Camera
 from scenewright.render.canvas import Canvas
 from scenewright.render.vectors import Array
-from scenewright.usage.request import REASONS, Route
 
 _WAY, _GAP, _RIM = "#d23c2a", "#1f6fd6", "white"
+_BAND = "#d23c2a48"
 _FINE = 2
 
 
-def route_sentence(store: Store, route: Route) -> str:
-    if not route.reachable:
-        names = ", ".join(repr(store.nodes[body].name) for body in route.blocked_by) or "nothing that has a name"
-        return f"No way through: blocked by {names} ({REASONS[route.reason]}). The red line goes as far as one gets."
-    gap = "" if route.narrowest is None else f", and its narrowest gap {route.narrowest:.2f} m"
-    return f"The red route is {route.length:.2f} m long{gap}."
-
-
-def draw_route(canvas: Canvas, camera: Camera, route: Route) -> None:
+def draw_route(canvas: Canvas, camera: Camera, trip: Trip) -> None:
+    route = trip.route
     layer = Image.new("RGBA", (camera.width * _FINE, camera.height * _FINE))
     draw, width = ImageDraw.Draw(layer), canvas.em * _FINE / 4
+    for patch in _swept(camera, trip):
+        draw.polygon((patch * _FINE).ravel().tolist(), _BAND)
     for extra, colors in ((width * 0.7, (_RIM, _RIM)), (0.0, (_GAP, _WAY))):
         for points, color, thickness in zip((route.gap or (), route.points), colors, (0.7 * width, width), strict=True):
             legs = _legs(camera, points) * _FINE
@@ -38,6 +33,19 @@ def draw_route(canvas: Canvas, camera: Camera, route: Route) -> None:
                 draw.ellipse((x - radius, y - radius, x + radius, y + radius), color)
     layer = layer.reduce(_FINE)
     canvas.image.paste(layer, (0, 0), layer)
+
+
+def _swept(camera: Camera, trip: Trip) -> Iterator[Array]:
+    """The floor that it sweeps, as polygons in pixels: a strip along each leg, and a disc at each point."""
+    points, turns = np.reshape(trip.route.points, (-1, 3)), np.linspace(0, 2 * np.pi, 24)
+    patches = [point + np.c_[np.cos(turns), 0 * turns, np.sin(turns)] * trip.width / 2 for point in points]
+    for start, end in pairwise(points):
+        x, _, z = end - start
+        side = np.array([-z, 0, x]) * trip.width / 2 / (np.hypot(x, z) or 1)
+        patches.append(np.array([start - side, start + side, end + side, end - side, start - side]))
+    for patch in patches:
+        if len(legs := _legs(camera, patch.tolist())) > 1:
+            yield legs
 
 
 def _legs(camera: Camera, points: Sequence[Vec3]) -> Array:

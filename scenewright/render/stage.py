@@ -13,6 +13,7 @@ from scenewright.core.errors import SceneError, shown
 from scenewright.core.material import Material
 from scenewright.core.node import Node
 from scenewright.core.store import Store
+from scenewright.drawing.trip import Trip, trip_for
 from scenewright.geometry.transform import Vec3
 from scenewright.kinds.registry import KindRegistry
 from scenewright.query.select import matching
@@ -30,7 +31,6 @@ from scenewright.render.vectors import Array
 from scenewright.render.viewpoint import eye_level
 from scenewright.spatial.room import Room
 from scenewright.spatial.rooms import rooms_of
-from scenewright.usage.request import Route, route_request
 
 
 class Cast(NamedTuple):
@@ -107,14 +107,8 @@ class Stage:
         return None if key is None else coloring_by(self.store, self._kinds, self.shapes.objects.tolist(), key)
 
     @cached_property
-    def route(self) -> Route | None:
-        if self.request.route is None:
-            return None
-        from scenewright.usage.routes import find_route  # It brings in shapely, which would slow the start.
-
-        name, target, walker = route_request(self.request.route)
-        start, goal = self.store.require(name, "route.name").id, self.store.require(target, "route.target").id
-        return find_route(self.store, self._kinds, start, goal, walker)
+    def trip(self) -> Trip | None:
+        return None if self.request.route is None else trip_for(self.store, self._kinds, self.request.route)
 
     @cached_property
     def materials(self) -> list[Material]:

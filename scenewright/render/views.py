@@ -105,8 +105,8 @@ def _panes(stage: Stage, width: int, height: int) -> tuple[str, list[_Pane]]:
 def _panel(shoot: Shoot, stage: Stage, pane: _Pane, left: int, when: str | None, em: int) -> _Panel:
     shot = shoot(stage, pane.camera)
     canvas = Canvas(shot.image, em)
-    if stage.route:
-        draw_route(canvas, pane.camera, stage.route)
+    if stage.trip:
+        draw_route(canvas, pane.camera, stage.trip)
     if stage.request.overlays:
         draw_scales(canvas, pane.camera, ",  ".join(filter(None, [when, pane.title])), shot.shows_grid)
     sightings = Sightings(shot.owners, len(stage.shapes.objects))

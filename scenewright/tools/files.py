@@ -1,7 +1,7 @@
 """The tools that write and read files."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from scenewright.core import limits, names
 from scenewright.core.errors import SceneError, counted, listed
@@ -67,18 +67,22 @@ def export_scene(
     call: Call,
     path: Annotated[str, doc("Relative to the workspace. The ending picks the format.")] = "scene.json",
     overwrite: Overwrite = False,
-    pattern: Annotated[str, doc("Only the objects with this name or glob, and their children.")] = "*",
+    pattern: Annotated[str, doc("Only this name or glob, with children.")] = "*",
     units: FileUnits = None,
     up: FileUp = None,
     level: Annotated[int | None, doc("Only this storey, in a plan or schedule.")] = None,
-    labels: Annotated[bool, doc("Write labels, on a plan or as node names.")] = False,
-    label_by: Annotated[str | None, doc("On a plan, this property instead.")] = None,
+    labels: Annotated[bool, doc("Write IDs and labels on a plan, or labels as node names.")] = False,
+    label_by: Annotated[str | None, doc("These properties instead: 'a,b'.")] = None,
     scale: Annotated[int | None, doc("Of a plan: 50 is 1:50. Default: to fit.")] = None,
-    schedule: Annotated[bool, doc("With .csv: count equal pieces by room.")] = False,
+    title: Annotated[str | None, doc("Of a plan: project and option.")] = None,
+    route: Annotated[dict[str, Any] | None, doc("On a plan, as in render_scene.")] = None,
+    schedule: Annotated[
+        bool, doc("With .csv: pieces by room, with totals of their property price (one run_batch, where.kind).")
+    ] = False,
 ) -> Reply:
-    """Write a file for the user: .glb (Blender, game engines, the web), .gltf, .obj, .3mf or .stl (printing), .ply,
-    .usda, .usdc, .usdz, .ifc, .html (a 3D page), .csv, .json, or a floor plan as .pdf, .svg or .dxf. Edits are saved
-    without this."""
+    """Write a file for the user: .glb (Blender, engines, web), .gltf, .obj, .3mf or .stl (printing), .ply,
+    .usd(a/c/z), .ifc, .html (a 3D page), .csv, .json, or a floor plan as .pdf, .svg or .dxf. Edits are saved without
+    this."""
     export = call.scene.export_scene(
         path,
         pattern=pattern,
@@ -89,6 +93,8 @@ def export_scene(
         labels=labels,
         label_by=label_by,
         scale=scale,
+        title=title,
+        route=route,
         schedule=schedule,
     )
     return _exported(export)

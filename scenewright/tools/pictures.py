@@ -20,20 +20,20 @@ def render_scene(
     view: Annotated[
         View,
         doc(
-            "iso: perspective from above, front right. front (from +Z), back, left (from -X), right and top (-Z up) "
-            "are to scale, with coordinates. sheet: top, iso, front and right in one. plan: a dimensioned floor plan."
+            "iso: from above, front right. front (from +Z), back, left (from -X), right, top (-Z up), bottom: to "
+            "scale. sheet: four in one. plan: a dimensioned floor plan."
         ),
     ] = "iso",
     focus: Annotated[str | None, doc("Name or glob to frame. Default: everything.")] = None,
-    eye: Annotated[Triple | None, doc("Stand at [x,y,z] in metres, e.g. in a room. Overrides view.")] = None,
+    eye: Annotated[Triple | None, doc("Stand at [x,y,z] in metres. Overrides view.")] = None,
     look_at: Annotated[Triple | None, doc("[x,y,z] for the picture's centre. Default: the focus's middle.")] = None,
     camera: Annotated[str | None, doc("Look through this camera object.")] = None,
     width: Annotated[int, doc("Pixels.", ge=MIN_SIDE, le=MAX_SIDE)] = 800,
     height: Annotated[int, doc("Pixels.", ge=MIN_SIDE, le=MAX_SIDE)] = 600,
-    labels: Annotated[bool, doc("Write objects' labels or names on it.")] = False,
+    labels: Annotated[bool, doc("Write labels or names.")] = False,
     label_by: Annotated[str | None, doc("Write this property instead.")] = None,
-    overlays: Annotated[bool, doc("false: no grid, axes or captions.")] = True,
-    room: Annotated[str | None, doc("An eye-level view inside this room.")] = None,
+    overlays: Annotated[bool, doc("false: no grid, captions or zones.")] = True,
+    room: Annotated[str | None, doc("The best eye-level view of this room.")] = None,
     lighting: Annotated[
         LightingName | None, doc("The scene's lights count in all but studio, the default (day with room or photo).")
     ] = None,
@@ -44,11 +44,10 @@ def render_scene(
     color_by: Annotated[str | None, doc("Paint by a property or live state key, or 'problems', with a legend.")] = None,
     cutaway: Annotated[bool, doc("Leave out what is tagged wall or ceiling where it hides a room's inside.")] = True,
     path: Annotated[str | None, doc("Also save a .png or .jpg in the workspace.")] = None,
-    overwrite: Annotated[bool, doc("Let path replace a file that this server did not write.")] = False,
+    overwrite: Annotated[bool, doc("Replace a file that is not ours.")] = False,
 ) -> Reply:
-    """See the scene as an image. Use it to check your work after edits, or to show the user. It frames and lights
-    itself; the grid is the ground, y=0. `visible` lists the largest objects shown, each with a pixel [x,y] from the
-    top left."""
+    """See the scene as an image. Use it to check your work, or to show the user. It frames and lights itself; the
+    grid is y=0. `visible` lists the largest objects, each with a pixel [x,y] from the top left."""
     picture = call.scene.draw(PictureRequest.among(locals()), path, overwrite)
     image, image_type = for_reply(picture.image)
     return Reply(str(picture), picture.to_dict(), image=image, image_type=image_type)

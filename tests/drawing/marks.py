@@ -2,7 +2,7 @@
 
 import shapely
 
-from scenewright.drawing.compose import notes_for
+from scenewright.drawing.notes import notes_for
 from scenewright.drawing.level import Level
 from scenewright.drawing.marks import Lines, Text
 from scenewright.drawing.plan import plan_of

@@ -25,6 +25,8 @@ _ESCAPES = str.maketrans({"\\": "\\\\", "{": "\\{", "}": "\\}", "^": "^ ", "%": 
 _COLOR_INDICES = {
     "ZONES": 42,
     "ROUTES": 1,
+    "ROUTE_WIDTHS": 11,
+    "CLEARANCES": 150,
     "WINDOWS": 150,
     "DOORS": 32,
     "GROUND": 9,
@@ -106,9 +108,8 @@ class _Writer:
                 line_type, (dash, gap) = f"{layer.name}_DASHES", (length * self._scale for length in layer.dashes_mm)
                 self.document.linetypes.add(line_type, [dash + gap, dash, -gap])
             weight = min(VALID_DXF_LINEWEIGHTS, key=lambda weight: abs(weight - 100 * layer.pen_mm))
-            self.document.layers.add(
-                layer.name, color=_COLOR_INDICES.get(layer.name, 7), linetype=line_type, lineweight=weight
-            )
+            color = _COLOR_INDICES.get(layer.name.removeprefix(f"{marks.SHEET.name}_"), 7)
+            self.document.layers.add(layer.name, color=color, linetype=line_type, lineweight=weight)
         return layer.name
 
     def _text(self, text: Text, on_layer: dict[str, str]) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from scenewright import progress
 from scenewright.core.errors import SceneError, counted
-from scenewright.drawing.compose import notes_for
 from scenewright.drawing.level import Level, levels_of
 from scenewright.drawing.marks import Drawing
+from scenewright.drawing.notes import notes_for
 from scenewright.drawing.plan import plan_of
 from scenewright.drawing.sheet import Pages, bare_drawing, choose_sheet, framed_drawings, project_of
 from scenewright.formats.job import Job
@@ -21,7 +21,7 @@ def one_drawing(job: Job) -> Drawing:
     sheet = choose_sheet(pages, job.request.scale)
     job.summary = f"The plan is laid out for 1:{sheet.scale}."
     with progress.stage(0.6, 0.9):
-        return _checked(job, bare_drawing(*pages[0], sheet))
+        return _checked(job, bare_drawing(*pages[0], sheet, job.request.title))
 
 
 def sheets(job: Job) -> list[Drawing]:
@@ -30,7 +30,8 @@ def sheets(job: Job) -> list[Drawing]:
     sheet = choose_sheet(pages, job.request.scale)
     job.summary = f"{counted(len(pages), 'sheet')} of {sheet.paper}, at 1:{sheet.scale} when printed at 100%."
     with progress.stage(0.6, 0.9):
-        return [_checked(job, one) for one in framed_drawings(pages, sheet, project_of(pages) or job.stem)]
+        title = job.request.title or project_of(pages) or job.stem
+        return [_checked(job, one) for one in framed_drawings(pages, sheet, title)]
 
 
 def _pages(job: Job, levels: Sequence[int | None]) -> Pages:
@@ -41,7 +42,9 @@ def _pages(job: Job, levels: Sequence[int | None]) -> Pages:
         plans = [plan for level in levels if (plan := plan_of(Level(job.store, level))).bounds]
     if not plans:
         raise SceneError("There is no visible shape to draw a plan of.", "empty_scene")
-    return [(plan, notes_for(plan, request.labels, request.label_by)) for plan in plans]
+    if request.trip and not request.trip.route.reachable:
+        job.warn(request.trip.sentence)
+    return [(plan, notes_for(plan, request.labels, request.label_by, trip=request.trip)) for plan in plans]
 
 
 def _checked(job: Job, drawing: Drawing) -> Drawing:

@@ -13,7 +13,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from scenewright import fonts
 from scenewright.core.errors import shown
-from scenewright.drawing.marks import CAPITALS, Area, Drawing, Text, is_western, paths_of
+from scenewright.drawing.marks import CAPITALS, Area, Drawing, Text, is_western, paths_of, printable
 from scenewright.formats.drawings.pages import sheets
 from scenewright.formats.job import Job
 
@@ -26,7 +26,7 @@ def write(job: Job) -> bytes:
     drawings, file = sheets(job), io.BytesIO()
     with _WRITING:
         canvas = Canvas(file, pageCompression=1, invariant=1)
-        canvas.setTitle(job.stem)
+        canvas.setTitle(printable(job.request.title or job.stem, 200))
         canvas.setAuthor("")
         canvas.setSubject("Floor plan")
         canvas.setCreator("Scenewright")

@@ -1,0 +1,88 @@
+"""The width and place of each door between two rooms, on a short chain beside it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from scenewright import progress
+from scenewright.drawing.dimensions import reading_angle
+from scenewright.drawing.lettering import Lettering
+from scenewright.drawing.marks import (
+    DIMENSION_TEXT_MM,
+    DIMENSIONS,
+    Array,
+    Dimension,
+    Text,
+    as_point,
+    on_plan,
+)
+from scenewright.drawing.plan import Plan
+from scenewright.drawing.walls import Gap
+from scenewright.spatial.room import Room
+
+_OFF_THE_WALL_MM = 1.8
+_FLUSH = 0.02
+
+
+def door_dimensions(plan: Plan, mm: float, lettering: Lettering) -> Iterator[Dimension]:
+    """Each is measured from a corner or from the next opening, on the side and toward the end with the least drawn."""
+    rooms = {room.id: room for room, _ in plan.rooms}
+    inner = [gap for gap in plan.gaps if len(gap.opening.rooms) == 2]
+    measured: set[tuple[float, ...]] = set()
+    for gap in progress.each(inner, "Measuring doors"):
+        chains = [one for each in gap.opening.rooms if each in rooms for one in _chains(rooms[each], gap, mm)]
+        chains = [chain for chain in chains if not any(_span(one) in measured for one in chain)]
+        for chain in sorted(chains, key=lambda chain: _cost(chain, mm, lettering)):
+            if all(lettering.has_room_for(one.figure.outline()) for one in chain):
+                for one in chain:
+                    lettering.reserve(one.figure.outline())
+                    lettering.reserve(one.flattened(mm)[0].shape)
+                    measured.add(_span(one))
+                yield from chain
+                break
+
+
+def _span(dimension: Dimension) -> tuple[float, ...]:
+    return tuple(np.add(dimension.start, dimension.end).round(3).tolist())
+
+
+def _cost(chain: list[Dimension], mm: float, lettering: Lettering) -> float:
+    figures = sum(lettering.clutter_under(one.figure.outline()) for one in chain)
+    line = shapely.MultiPoint([one.through for one in chain])
+    reach = sum(float(np.hypot(*np.subtract(one.end, one.start))) for one in chain[1:])
+    return (
+        figures + 0.5 * lettering.clutter_under(line.buffer(0.5 * mm, quad_segs=1)) + 0.2 * reach + 6 * (len(chain) < 2)
+    )
+
+
+def _chains(room: Room, gap: Gap, mm: float) -> Iterator[list[Dimension]]:
+    """The door's width comes first in each."""
+    opening = gap.opening
+    face = room.face_of(opening.wall, opening.centre) if opening.wall is not None else None
+    if face is None:
+        return
+    start, along, inward = on_plan(face.start), on_plan(face.along), on_plan(face.inward)
+    middle, half = face.locate(opening.centre)[0], opening.width / 2
+    stops = [0.0, face.length]
+    for other in room.openings:
+        if other.wall == opening.wall and other.id != opening.id:
+            stops += [face.locate(other.centre)[0] + sign * other.width / 2 for sign in (-1, 1)]
+    width = _dimension(start + along * (middle - half), start + along * (middle + half), inward, mm)
+    if width.figure.width + mm > opening.width:
+        return
+    yield [width]
+    for sign in (-1, 1):
+        jamb = middle + sign * half
+        if (reach := min((sign * (stop - jamb) for stop in stops if sign * (stop - middle) > 0), default=0)) > _FLUSH:
+            yield [width, _dimension(start + along * (jamb + sign * reach), start + along * jamb, inward, mm)]
+
+
+def _dimension(start: Array, end: Array, inward: Array, mm: float) -> Dimension:
+    """The figure is on the room's side of the line. If it is too long, it overhangs at `end`, clear of the ticks."""
+    length, size = float(np.linalg.norm(end - start)), DIMENSION_TEXT_MM * mm
+    through = (start + end) / 2 + inward * _OFF_THE_WALL_MM * mm
+    figure = Text(DIMENSIONS, f"{length * 1000:.0f}", (0, 0), size, reading_angle(end - start))
+    overhang = max(figure.width + 0.8 * mm - length, 0)
+    middle = through + inward * (size * 0.62 + bool(overhang) * 0.8 * mm) + (end - start) / length * overhang / 2
+    return Dimension(as_point(start), as_point(end), as_point(through), figure._replace(middle=as_point(middle)))
