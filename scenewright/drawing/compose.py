@@ -30,7 +30,6 @@ from scenewright.drawing.marks import (
     Area,
     Box,
     Drawing,
-    Layer,
     Lines,
     Mark,
     Text,
@@ -62,8 +61,8 @@ def extent_of(plan: Plan, sides: Sequence[Side], mm: float) -> Box:
     return (*as_point(np.min(points, axis=0) - 3 * mm), *as_point(np.max(points, axis=0) + 3 * mm))
 
 
-def compose(plan: Plan, notes: Notes, mm: float, frame: Box) -> Drawing:
-    """Text stays within `frame`."""
+def compose(plan: Plan, notes: Notes, mm: float, frame: Box, enlarged: float = 1.0) -> Drawing:
+    """Text stays within `frame`. Where `mm` is `enlarged` for large paper, labels may still shrink to fit."""
     drawing = Drawing(title_of(plan), mm, frame, [*plan.marks])
     lettering = Lettering(frame, mm, plan.walls)
     dimensions = list(dimension_marks(notes.sides, mm, lettering))
@@ -73,7 +72,8 @@ def compose(plan: Plan, notes: Notes, mm: float, frame: Box) -> Drawing:
     drawing.marks += (mark for ends, _ in plan.flights for mark in ground.arrow(STAIRS, ends, 2.2 * mm))
     if notes.trip:
         _add_trip(drawing, plan, notes.trip)
-    lines = (mark for mark in drawing.flattened() if isinstance(mark, Lines) and mark.layer is not GROUND)
+    drawn = (mark for mark in drawing.flattened() if not isinstance(mark, Text) and mark.layer is not GROUND)
+    lines = (mark for mark in drawn if isinstance(mark, Lines) or mark.layer is ROUTES)
     swings = [
         shapely.MultiPoint([arc.centre]).union(arc.flattened().shape).convex_hull
         for arc in plan.marks
@@ -96,16 +96,18 @@ def compose(plan: Plan, notes: Notes, mm: float, frame: Box) -> Drawing:
             name = printable(label_or_name(plan.level.store.nodes[room.id]))
             more = [text for text in map(printable, notes.texts.get(room.id, ())) if text and text != name]
             _name_area(drawing, lettering, room.id, area, _room_blocks(name, [*more, f"{room.area:.1f} m²"], area, mm))
-    _label_figures(drawing, lettering, plan, notes)
+    _label_figures(drawing, lettering, plan, notes, _SMALLEST_MM * mm / enlarged)
     return drawing
 
 
 def _add_trip(drawing: Drawing, plan: Plan, trip: Trip) -> None:
-    """Its middle line, over a band of the floor that it sweeps."""
-    if len(points := [*map(on_plan, dict.fromkeys(plan.level.stretch_of(trip.route.points)))]) > 1:
-        swept = shapely.LineString(points).buffer(trip.width / 2, quad_segs=8).difference(plan.walls)
+    """Each middle line, over a band of the floor that is swept."""
+    ways = ([*map(on_plan, dict.fromkeys(plan.level.stretch_of(route.points)))] for route in trip.routes)
+    if drawn := [way for way in ways if len(way) > 1]:
+        swept = shapely.MultiLineString(drawn).buffer(trip.width / 2, quad_segs=8).difference(plan.walls)
         drawing.marks.insert(plan.floor_marks, Area(SWEEPS, swept, ROUTE_TINT))
-        drawing.marks += [Lines(SWEEPS, swept), *ground.arrow(ROUTES, points, 3.5 * drawing.mm)]
+        drawing.marks.append(Lines(SWEEPS, swept))
+        drawing.marks += (mark for way in drawn for mark in ground.arrow(ROUTES, way, 3.5 * drawing.mm))
 
 
 def _name_area(drawing: Drawing, lettering: Lettering, node_id: int, area: BaseGeometry, blocks: list[Block]) -> None:
@@ -141,25 +143,19 @@ def _wrapped(text: str) -> Iterator[list[str]]:
         yield lines
 
 
-def _label_blocks(layer: Layer, rows: Sequence[str], size: float, mm: float) -> list[Block]:
+def _label_blocks(rows: Sequence[str], sizes: Sequence[float]) -> list[Block]:
     """Of several rows the first is an ID, which is written larger and in one piece."""
     *heads, last = rows
-    blocks = [
-        Block(
-            layer,
-            [
-                *((head, each * mm * (1 if n else 1.2)) for n, head in enumerate(heads)),
-                *((line, each * mm) for line in lines),
-            ],
-        )
-        for each in dict.fromkeys((size, _SMALLEST_MM))
-        for lines in ([last], *_wrapped(last))
-    ]
+    blocks = []
+    for size in dict.fromkeys(sizes):
+        above = [(head, size * (1 if number else 1.2)) for number, head in enumerate(heads)]
+        blocks += [Block(LABELS, [*above, *((line, size) for line in lines)]) for lines in ([last], *_wrapped(last))]
     return [*blocks, *(block._replace(angle=90) for block in blocks)]
 
 
-def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: Notes) -> None:
+def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: Notes, smallest: float) -> None:
     store, mm, outside = plan.level.store, drawing.mm, []
+    sizes = (_LABEL_MM * mm, _SMALLEST_MM * mm, smallest)
     rooms, window = {room.id for room, _ in plan.rooms}, shapely.box(*drawing.bounds)
     figures = [figure for figure in plan.figures if figure.id not in rooms and figure.area.intersects(window)]
     things = shapely.STRtree([figure.area for figure in figures if figure.sort in (Sort.THING, Sort.STAIRS)])
@@ -171,13 +167,15 @@ def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: No
         if not (rows := [row for row in map(printable, notes.texts.get(node_id, [unasked])) if row]):
             continue
         if sort is Sort.ZONE:
-            _name_area(drawing, lettering, node_id, area, _label_blocks(LABELS, rows, 3.0, mm))
+            _name_area(drawing, lettering, node_id, area, _label_blocks(rows, (3.0 * mm, smallest)))
             continue
-        blocks = _label_blocks(LABELS, rows, _LABEL_MM if is_wanted or not plan.rooms else _SMALLEST_MM, mm)
+        blocks = _label_blocks(rows, sizes if is_wanted or not plan.rooms else sizes[1:])
         texts = []
-        if area.area > sum(map(ems, rows)) * (_SMALLEST_MM * mm) ** 2:
-            texts = lettering.within(area, blocks, is_tight=True)
-            if not texts and is_wanted and sort is Sort.THING and figure.lines:
+        if area.area > sum(map(ems, rows)) * smallest**2:
+            may_clear = is_wanted and sort is Sort.THING and figure.lines
+            # In a row of machines every ID is in the same place, and matters more than the symbol.
+            texts = [] if may_clear and rows[1:] else lettering.within(area, blocks, is_tight=True)
+            if may_clear and not texts:
                 over = [one for one in things.geometries[things.query(area)[:50]] if one.area < area.area * 0.999]
                 if texts := lettering.over_lines(area.difference(shapely.union_all(over)), blocks):
                     cleared[id(figure.lines)] = _cleared_for(texts, figure, mm)
@@ -190,7 +188,7 @@ def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: No
         if isinstance(mark, Lines) and mark.layer is FURNITURE and id(mark.shape) in cleared:
             drawing.marks[index] = Lines(FURNITURE, cleared[id(mark.shape)])
     for number, (node_id, area, rows, is_wanted) in enumerate(progress.each(outside, "Labelling")):
-        blocks = [block for block in _label_blocks(LABELS, rows, _LABEL_MM, mm) if not block.angle]
+        blocks = [block for block in _label_blocks(rows, sizes[:2]) if not block.angle]
         if number < _MOST_LEADERS and (marks := lettering.beside(area, blocks)):
             drawing.marks += marks
             drawing.labelled[node_id] = " ".join(rows)

@@ -51,9 +51,8 @@ def _cost(chain: list[Dimension], mm: float, lettering: Lettering) -> float:
     figures = sum(lettering.clutter_under(one.figure.outline()) for one in chain)
     line = shapely.MultiPoint([one.through for one in chain])
     reach = sum(float(np.hypot(*np.subtract(one.end, one.start))) for one in chain[1:])
-    return (
-        figures + 0.5 * lettering.clutter_under(line.buffer(0.5 * mm, quad_segs=1)) + 0.2 * reach + 6 * (len(chain) < 2)
-    )
+    crossed = lettering.clutter_under(line.buffer(0.5 * mm, quad_segs=1))
+    return figures + 0.5 * crossed + 0.2 * reach + 6 * (len(chain) < 2)
 
 
 def _chains(room: Room, gap: Gap, mm: float) -> Iterator[list[Dimension]]:
@@ -64,18 +63,28 @@ def _chains(room: Room, gap: Gap, mm: float) -> Iterator[list[Dimension]]:
         return
     start, along, inward = on_plan(face.start), on_plan(face.along), on_plan(face.inward)
     middle, half = face.locate(opening.centre)[0], opening.width / 2
-    stops = [0.0, face.length]
+    corners = [
+        end for other in room.faces if abs(np.dot(other.along, face.along)) < 0.99 for end in (other.start, other.end)
+    ]
+    stops = [along_it for along_it, off in map(face.locate, corners) if abs(off) < _FLUSH]
     for other in room.openings:
-        if other.wall == opening.wall and other.id != opening.id:
-            stops += [face.locate(other.centre)[0] + sign * other.width / 2 for sign in (-1, 1)]
+        along_it, off = face.locate(other.centre)
+        if other.id != opening.id and abs(np.dot(other.along, face.along)) > 0.99 and abs(off) <= face.thickness:
+            stops += [along_it - other.width / 2, along_it + other.width / 2]
     width = _dimension(start + along * (middle - half), start + along * (middle + half), inward, mm)
     if width.figure.width + mm > opening.width:
         return
-    yield [width]
+    offsets: list[list[Dimension]] = [[]]
     for sign in (-1, 1):
         jamb = middle + sign * half
         if (reach := min((sign * (stop - jamb) for stop in stops if sign * (stop - middle) > 0), default=0)) > _FLUSH:
-            yield [width, _dimension(start + along * (jamb + sign * reach), start + along * jamb, inward, mm)]
+            offsets.append([_dimension(start + along * (jamb + sign * reach), start + along * jamb, inward, mm)])
+    aside = along * min(width.figure.width, half - width.figure.width / 2 - 0.5 * mm)  # A route may pass the middle.
+    for shift in (0, 1, -1):
+        figure = width.figure._replace(middle=as_point(width.figure.middle + shift * aside))
+        for offset in offsets:
+            if not any(one.figure.outline().dwithin(figure.outline(), mm) for one in offset):
+                yield [width._replace(figure=figure), *offset]
 
 
 def _dimension(start: Array, end: Array, inward: Array, mm: float) -> Dimension:

@@ -43,7 +43,7 @@ def entries_of(plan: Plan, notes: Notes, in_full: bool = True) -> list[Entry]:
     """Unless `in_full`, it leaves out what every reader of plans knows."""
     entries, nodes = [], plan.level.store.nodes
     drawn = {mark.layer.name for mark in plan.marks if isinstance(mark, Lines) and not mark.shape.is_empty}
-    if notes.trip and plan.level.stretch_of(notes.trip.route.points):
+    if notes.trip and any(plan.level.stretch_of(route.points) for route in notes.trip.routes):
         entries.append(Entry(printable(notes.trip.caption, 90), ROUTES, ROUTE_TINT))
     if CLEARANCES.name in drawn:
         entries.append(Entry("Service clearance", CLEARANCES))

@@ -11,7 +11,19 @@ import shapely
 from PIL import Image, ImageDraw
 from shapely.geometry.base import BaseGeometry
 
-from scenewright.drawing.marks import Array, Box, Layer, Lines, Mark, Text, as_point, direction, ems, paths_of
+from scenewright.drawing.marks import (
+    Array,
+    Box,
+    Layer,
+    Lines,
+    Mark,
+    Text,
+    as_point,
+    direction,
+    ems,
+    paths_of,
+    polygons_of,
+)
 
 _CELL_MM, _BUCKET_MM = 0.5, 15
 _MOST_CELLS = 2000
@@ -57,8 +69,8 @@ class Lettering:
         columns, rows = np.ceil((self._frame[2:] - corner) / self._cell).astype(int) + 1
         draw = ImageDraw.Draw(image := Image.new("L", (columns, rows)))
         for area in areas:
-            for path in paths_of(area)[:1]:
-                draw.polygon(((path - corner) / self._cell).ravel().tolist(), 1)
+            for polygon in polygons_of(area):
+                draw.polygon(((shapely.get_coordinates(polygon.exterior) - corner) / self._cell).ravel().tolist(), 1)
         for path in (path for shape in lines for path in paths_of(shape)):
             draw.line(((path - corner) / self._cell).ravel().tolist(), 12)
         self._sums = np.pad(np.asarray(image).cumsum(0, np.int32).cumsum(1), ((1, 0), (1, 0)))
@@ -140,7 +152,7 @@ class Lettering:
         if not area.area:
             return []
         middle = shapely.get_coordinates(area.centroid)[0]
-        return next(filter(None, (self._put(one, middle, one.half + 0.6 * self._mm, area) for one in blocks)), [])
+        return next(filter(None, (self._put(one, middle, one.half + 0.4 * self._mm, area) for one in blocks)), [])
 
     def at_one_of(self, middles: Array, block: Block) -> list[Text]:
         order = np.argsort(self._clutter(middles, block.half), kind="stable")

@@ -127,7 +127,7 @@ def framed_drawings(pages: Pages, sheet: Sheet, title: str) -> Iterator[Drawing]
     paper = (x - across, y - up, x + across, y + up)
     left, bottom, right, top = grown(paper, -_BORDER_MM * sheet.mm)
     for number, (plan, notes) in enumerate(pages, 1):
-        drawing = compose(plan, notes, mm, grown((left, bottom + foot, right, top), -mm))
+        drawing = compose(plan, notes, mm, grown((left, bottom + foot, right, top), -mm), mm / sheet.mm)
         entries, above_strip = legend.entries_of(plan, notes), bottom + (_STRIP_MM + 1) * mm
         drawing.marks += legend.legend_marks(entries, left + 6 * mm, above_strip, sheet.legend_width_mm, mm)
         area = sum(room.area for room, _ in plan.rooms)

@@ -2,14 +2,19 @@
 
 from typing import NamedTuple
 
+from scenewright import progress
+from scenewright.core import names
+from scenewright.core.errors import SceneError, listed, shown
 from scenewright.core.store import Store
 from scenewright.kinds.registry import KindRegistry
 from scenewright.query.labels import label_or_name
+from scenewright.query.select import matching
 from scenewright.usage.request import REASONS, Route, route_request
 
 
 class Trip(NamedTuple):
-    route: Route
+    routes: list[Route]
+    """From one start to each goal."""
     width: float
     """Of who or what makes it."""
     caption: str
@@ -20,16 +25,32 @@ class Trip(NamedTuple):
 
 def trip_for(store: Store, kinds: KindRegistry, given: object) -> Trip:
     """`given` holds the arguments of a route's measure."""
-    from scenewright.usage.routes import find_route  # It brings in shapely, which would slow the start.
+    from scenewright.usage.routes import find_route, goals_among  # It brings in shapely, which would slow the start.
 
     name, target, walker = route_request(given)
-    start, goal = store.require(name, "route.name"), store.require(target, "route.target")
-    route = find_route(store, kinds, start.id, goal.id, walker)
-    caption = f"Route, {label_or_name(start)} to {label_or_name(goal)}: {walker.width:g} m wide"
-    if route.reachable:
-        gap = "" if route.narrowest is None else f", and its narrowest gap {route.narrowest:.2f} m"
-        sentence = f"The red route is {route.length:.2f} m long{gap}."
-        return Trip(route, walker.width, f"{caption}, {route.length:.1f} m long", sentence)
-    names = ", ".join(repr(store.nodes[body].name) for body in route.blocked_by) or "nothing that has a name"
-    sentence = f"No way through: blocked by {names} ({REASONS[route.reason]}). The red line goes as far as one gets."
-    return Trip(route, walker.width, f"{caption}, BLOCKED", sentence)
+    start = store.require(name, "route.name")
+    if not names.is_pattern(target):
+        goals = [store.require(target, "route.target").id]
+    elif not (goals := goals_among(store, matching(store, target), start.id)):
+        raise SceneError(f"route.target {shown(target)} matches no other room or object.", "not_found")
+    routes = []
+    for number, goal in enumerate(goals):
+        with progress.stage(0.3 * number / len(goals), 0.3 * (number + 1) / len(goals)):
+            routes.append(find_route(store, kinds, start.id, goal, walker))
+    origin, wide = label_or_name(start), f"{walker.width:g} m wide"
+    if len(routes) == 1:
+        length = f"{routes[0].length:.1f} m long" if routes[0].reachable else "BLOCKED"
+        caption = f"Route, {origin} to {label_or_name(store.nodes[goals[0]])}: {wide}, {length}"
+        return Trip(routes, walker.width, caption, _sentence(store, routes[0]))
+    blocked = [store.nodes[goal].name for goal, route in zip(goals, routes, strict=True) if not route.reachable]
+    reached = f"{len(goals) - len(blocked)} of {len(goals)}"
+    sentence = f"The red routes reach {reached}." + (f" No way to {listed(blocked)}." if blocked else "")
+    return Trip(routes, walker.width, f"Routes from {origin}: {wide}, {reached} get through", sentence)
+
+
+def _sentence(store: Store, route: Route) -> str:
+    if not route.reachable:
+        blockers = ", ".join(repr(store.nodes[body].name) for body in route.blocked_by) or "nothing that has a name"
+        return f"No way through: blocked by {blockers} ({REASONS[route.reason]}). The red line goes as far as one gets."
+    gap = "" if route.narrowest is None else f", and its narrowest gap {route.narrowest:.2f} m"
+    return f"The red route is {route.length:.2f} m long{gap}."

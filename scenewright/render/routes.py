@@ -18,14 +18,15 @@ _FINE = 2
 
 
 def draw_route(canvas: Canvas, camera: Camera, trip: Trip) -> None:
-    route = trip.route
     layer = Image.new("RGBA", (camera.width * _FINE, camera.height * _FINE))
     draw, width = ImageDraw.Draw(layer), canvas.em * _FINE / 4
-    for patch in _swept(camera, trip):
+    for patch in (patch for route in trip.routes for patch in _swept(camera, route.points, trip.width)):
         draw.polygon((patch * _FINE).ravel().tolist(), _BAND)
-    for extra, colors in ((width * 0.7, (_RIM, _RIM)), (0.0, (_GAP, _WAY))):
-        for points, color, thickness in zip((route.gap or (), route.points), colors, (0.7 * width, width), strict=True):
-            legs = _legs(camera, points) * _FINE
+    lines: list[tuple[Sequence[Vec3], str, float]] = [(route.gap or (), _GAP, 0.7 * width) for route in trip.routes]
+    lines += [(route.points, _WAY, width) for route in trip.routes]
+    for extra in (width * 0.7, 0.0):
+        for points, own_color, thickness in lines:
+            legs, color = _legs(camera, points) * _FINE, _RIM if extra else own_color
             for leg in legs.tolist():
                 draw.line(leg, color, round(thickness + extra))
             for number, (x, y) in enumerate(legs.reshape(-1, 2).tolist()):
@@ -35,13 +36,13 @@ def draw_route(canvas: Canvas, camera: Camera, trip: Trip) -> None:
     canvas.image.paste(layer, (0, 0), layer)
 
 
-def _swept(camera: Camera, trip: Trip) -> Iterator[Array]:
+def _swept(camera: Camera, way: Sequence[Vec3], width: float) -> Iterator[Array]:
     """The floor that it sweeps, as polygons in pixels: a strip along each leg, and a disc at each point."""
-    points, turns = np.reshape(trip.route.points, (-1, 3)), np.linspace(0, 2 * np.pi, 24)
-    patches = [point + np.c_[np.cos(turns), 0 * turns, np.sin(turns)] * trip.width / 2 for point in points]
+    points, turns = np.reshape(way, (-1, 3)), np.linspace(0, 2 * np.pi, 24)
+    patches = [point + np.c_[np.cos(turns), 0 * turns, np.sin(turns)] * width / 2 for point in points]
     for start, end in pairwise(points):
         x, _, z = end - start
-        side = np.array([-z, 0, x]) * trip.width / 2 / (np.hypot(x, z) or 1)
+        side = np.array([-z, 0, x]) * width / 2 / (np.hypot(x, z) or 1)
         patches.append(np.array([start - side, start + side, end + side, end - side, start - side]))
     for patch in patches:
         if len(legs := _legs(camera, patch.tolist())) > 1:

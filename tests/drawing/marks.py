@@ -2,9 +2,9 @@
 
 import shapely
 
-from scenewright.drawing.notes import notes_for
 from scenewright.drawing.level import Level
 from scenewright.drawing.marks import Lines, Text
+from scenewright.drawing.notes import notes_for
 from scenewright.drawing.plan import plan_of
 from scenewright.drawing.sheet import bare_drawing, choose_sheet
 

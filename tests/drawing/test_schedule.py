@@ -14,7 +14,10 @@ def test_equal_pieces_are_counted_by_room_and_priced(room):
         room.call("add_object", kind="chair", position=[x, 0, 0], rotation=[0, turn, 0], properties={"price": 49.9})
     room.call("add_object", kind="chair", position=[0, 0, -1], parameters={"width": 0.6}, properties={"price": "ask"})
     rows, envelope = schedule(room)
-    assert list(rows[0]) == ["room", "kind", "count", "width", "height", "depth", "price", "total_price"]
+    assert list(rows[0])[:8] == ["room", "kind", "count", "width", "height", "depth", "price", "total_price"]
+    assert [row["room_total_price"] for row in rows] == ["", "", "", "149.7", "49.9", "49.9"]
+    assert [row["grand_total_price"] for row in rows] == ["", "", "", "", "", "249.5"]
+    assert "1 door, 1 window" in envelope["data"]["warnings"][1]
     assert [(row["room"], row["kind"], row["count"], row["width"], row["total_price"]) for row in rows] == [
         ("study", "chair", "3", "0.45", "149.7"),
         ("study", "chair", "1", "0.6", ""),
@@ -31,7 +34,8 @@ def test_equal_pieces_are_counted_by_room_and_priced(room):
 def test_plain_shapes_go_by_their_names_and_colours_tell_goods_apart(tools):
     for number, (name, color) in enumerate([("press", "red"), ("press", "red"), ("press", "blue"), ("saw", "red")]):
         tools.call("add_primitive", name=name, primitive="cube", x=2 * number, color=color)
-    rows, _ = schedule(tools)
+    rows, envelope = schedule(tools)
+    assert "Nothing has a price" in envelope["message"]
     assert [(row["kind"], row["count"]) for row in rows] == [("press", "2"), ("press", "1"), ("saw", "1")]
     assert rows[0]["color"] != rows[1]["color"]
 
