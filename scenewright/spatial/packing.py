@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -60,6 +60,18 @@ class Packing:
 
     def _next_to(self, spot: Spot, half: Spot, side: tuple[int, int], own: Spot) -> Spot:
         return (spot[0] + side[0] * (half[0] + own[0] + self._gap), spot[1] + side[1] * (half[1] + own[1] + self._gap))
+
+
+def in_rows(sizes: Sequence[Spot], width: float | None = None) -> list[Spot]:
+    """The low corners of rectangles set side by side, in order, in rows of `width`, or else in about a square."""
+    width = width or 1.2 * math.sqrt(sum(across * deep for across, deep in sizes))
+    corners, x, z, row_depth = [], 0.0, 0.0, 0.0
+    for across, deep in sizes:
+        if x and x + across > width:
+            x, z, row_depth = 0.0, z + row_depth, 0.0
+        corners.append((x, z))
+        x, row_depth = x + across, max(row_depth, deep)
+    return corners
 
 
 def _key(spot: Spot, half: Spot) -> tuple[float, ...]:

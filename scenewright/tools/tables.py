@@ -35,6 +35,22 @@ def table_reply(imported: TableImport) -> Reply:
     told = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items() if count) or "nothing to do"
     names = [*imported.created[:NAMES_SHOWN], *imported.updated[:NAMES_SHOWN]][:NAMES_SHOWN]
     message = f"Imported {counted(sum(counts.values()), 'row')}: {told}."
+    if changes := {name: cells for name, cells in imported.changes.items() if cells}:
+        message += f" Changed: {listed([f'{name} ({_old_and_new(cells)})' for name, cells in changes.items()], 5)}."
+    if imported.unplaced:
+        message += (
+            f" The table gives no position for {counted(len(imported.unplaced), 'object')}, now set out in rows, clear "
+            "of all else. arrange_room, with them as names, lays them out in a room."
+        )
     if imported.properties:
         message += f" Columns kept as properties: {listed(list(map(shown, imported.properties)), 10)}."
-    return Reply(message, {**counts, "names": names, "properties": imported.properties, "warnings": imported.warnings})
+    data = {**counts, "names": names, "properties": imported.properties, "warnings": imported.warnings}
+    return Reply(message, data | ({"changes": changes} if changes else {}))
+
+
+def _old_and_new(cells: dict[str, list[object]]) -> str:
+    """Columns that changed alike, as the four sides of a clearance do, are told once."""
+    columns: dict[str, list[str]] = {}
+    for column, (old, new) in cells.items():
+        columns.setdefault(f"{'empty' if old is None else shown(old)} → {shown(new)}", []).append(column)
+    return listed([f"{'/'.join(alike)} {change}" for change, alike in columns.items()], 6)

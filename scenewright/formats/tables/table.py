@@ -48,6 +48,10 @@ class TableImport:
     properties: list[str]
     """The names under which the other columns are stored."""
     warnings: list[str]
+    unplaced: list[str] = field(default_factory=list)
+    """The new objects whose rows gave no place, and which were set out side by side."""
+    changes: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
+    """For the first 20 updated objects, the [old, new] value of each column that differs."""
 
 
 def cell_error(label: str, row: int, column: str, error: SceneError, more: str = "") -> SceneError:

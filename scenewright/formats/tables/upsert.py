@@ -10,12 +10,13 @@ from typing import TypeVar
 from scenewright import progress
 from scenewright.components import Made, Recipe
 from scenewright.core import names, pose, update
-from scenewright.core.change import Change
+from scenewright.core.change import Change, of_nodes
 from scenewright.core.errors import SceneError, counted, listed
 from scenewright.core.node import Node
 from scenewright.core.store import Store, differ_in_space
 from scenewright.formats.source import Warnings
-from scenewright.formats.tables import recipes, revise, standing
+from scenewright.formats.tables import recipes, revise, staging, standing
+from scenewright.formats.tables.differences import differences
 from scenewright.formats.tables.matching import Match, first_free, give_names, match_rows
 from scenewright.formats.tables.order import References
 from scenewright.formats.tables.table import Table, TableImport
@@ -26,6 +27,7 @@ from scenewright.spatial.filters import narrow
 from scenewright.spatial.placement import place
 
 _T = TypeVar("_T")
+_MOST_COMPARED = 20
 
 
 def upsert(maker: Maker, table: Table, create: bool, warnings: Warnings) -> TableImport:
@@ -37,6 +39,7 @@ def upsert(maker: Maker, table: Table, create: bool, warnings: Warnings) -> Tabl
         matches = [match for match in matches if create or not match.is_new]
         displaced = give_names(store, table, matches)
         _Upsert(maker, table, matches).run()
+        waiting = staging.set_out(maker, matches)
     warnings.extend(maker.notes)
     if skipped:
         warnings.add(
@@ -55,6 +58,8 @@ def upsert(maker: Maker, table: Table, create: bool, warnings: Warnings) -> Tabl
             f"on it, undo and give a column 'elevation' of 0 in place of {table.up!r}."
         )
     changed = _changed_objects(store, change, {match.id for match in matches if not match.is_new})
+    nodes = of_nodes(change)
+    pairs = (nodes.get(match.id or 0, (None, None)) for match in matches if match.id in changed)
     return TableImport(
         created=[match.given_name for match in matches if match.is_new],
         updated=[match.given_name for match in matches if match.id in changed],
@@ -62,6 +67,10 @@ def upsert(maker: Maker, table: Table, create: bool, warnings: Warnings) -> Tabl
         skipped=skipped,
         properties=_kept_properties(table),
         warnings=warnings.to_list(),
+        unplaced=waiting,
+        changes={
+            new.name: differences(old, new) for old, new in itertools.islice(pairs, _MOST_COMPARED) if old and new
+        },
     )
 
 

@@ -23,7 +23,7 @@ from scenewright.formats.usd import read_gear
 from scenewright.formats.usd.layers import Layers, cause_of
 from scenewright.formats.usd.read_materials import Materials
 from scenewright.formats.usd.read_meshes import Meshes
-from scenewright.formats.usd.syntax import ROOT, SHAPE, USER_PROPERTIES
+from scenewright.formats.usd.syntax import DETAILS, ROOT, SHAPE, USER_PROPERTIES
 from scenewright.geometry import transform
 from scenewright.geometry.transform import IDENTITY, ONE, Matrix, Vec3
 
@@ -231,7 +231,7 @@ def _user_properties(prim: Any) -> dict[str, Any]:
     found = {}
     for attribute in prim.GetAuthoredPropertiesInNamespace(USER_PROPERTIES):
         key = attribute.GetName().partition(":")[2]
-        if isinstance(attribute, Usd.Attribute) and not key.startswith("blender:"):
+        if isinstance(attribute, Usd.Attribute) and not key.startswith(("blender:", f"{DETAILS}:")):
             key = attribute.GetCustomDataByKey(stamp.KEY) or key  # The key as typed, where it is no identifier.
             value = attribute.Get()
             found[str(key)] = value if isinstance(value, str | int | float | None) else np.array(value).tolist()

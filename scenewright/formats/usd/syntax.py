@@ -10,6 +10,8 @@ ROOT = "Scene"
 SHAPE = "Shape"
 """The prim that holds the mesh of a node with children. Our names have no capitals, so none clashes with it."""
 USER_PROPERTIES = "userProperties"
+DETAILS = "scenewright"
+"""The namespace, within USER_PROPERTIES, of what is ours. Blender shows only attributes below that one."""
 
 LUMENS_A_WATT = 683.0
 """glTF's lights are in candela and lux. USD renderers take an intensity of 1 as white, which is about a watt."""

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from scenewright import progress
-from scenewright.components import Camera, Light
+from scenewright.components import Access, Camera, Label, Light, Recipe
 from scenewright.core.color import to_linear
 from scenewright.core.errors import listed
 from scenewright.core.material import Material
@@ -17,6 +17,7 @@ from scenewright.formats import stamp
 from scenewright.formats.arrays import face_normals, flip_v
 from scenewright.formats.job import Job
 from scenewright.formats.usd.syntax import (
+    DETAILS,
     LUMENS_A_WATT,
     ROOT,
     SHAPE,
@@ -86,6 +87,7 @@ class _Writer:
                 lines.append(attribute)
             else:
                 marks.setdefault("properties", {})[key] = value
+        lines += _details(node) if node.components else ()
         kind = "Xform"
         metadata: list[str] = []
         if is_mesh:
@@ -178,6 +180,29 @@ def _user_property(key: str, value: object, taken: set[str]) -> str | None:
     taken.add(name)
     about = f"displayName = {quoted(key)}; customData = {{ string {stamp.KEY} = {quoted(key)} }}"
     return f"custom {typed[0]} {USER_PROPERTIES}:{name} = {typed[1]} ({about})"
+
+
+def _details(node: Node) -> Iterator[str]:
+    """Its label, kind, parameters and clearances for other programs. We read them back from the stamp."""
+    found: dict[str, object] = {"label": label.text} if (label := node.get(Label)) else {}
+    if recipe := node.get(Recipe):
+        found |= {"kind": recipe.kind} | {f"parameters:{key}": value for key, value in recipe.parameters.items()}
+    if access := node.get(Access):
+        found |= {f"access:{side}": depth for side, depth in access.sides.items()}
+    for key, value in found.items():
+        typed = _typed(value) or _typed_points(value)
+        if typed and all(word.isidentifier() for word in key.split(":")):
+            yield f"custom {typed[0]} {USER_PROPERTIES}:{DETAILS}:{key} = {typed[1]}"
+
+
+def _typed_points(value: object) -> tuple[str, str] | None:
+    """A path or an outline."""
+    if not (isinstance(value, list | tuple) and all(isinstance(point, list | tuple) for point in value)):
+        return None
+    lengths = {len(point) for point in value}
+    if lengths not in ({2}, {3}) or not all(isinstance(number, int | float) for point in value for number in point):
+        return None
+    return f"double{min(lengths)}[]", f"[{', '.join(map(vector, value))}]"
 
 
 def _typed(value: object) -> tuple[str, str] | None:

@@ -44,6 +44,11 @@
     height: {default: 0.8, min: 0.02, max: 50, description: Of the belt above the path.}
     bend_radius: *bend_radius
     spacing: {type: length, default: 1.5, min: 0.05, description: The most between pairs of legs.}
+- name: forklift
+  description: A forklift truck, forks at its front. To test an aisle, measure a route of its width and height.
+  synonyms: [fork lift, lift truck, forklift truck, stacker, 叉车]
+  size: [1.2, 2.2, 3.4]
+  tags: [vehicle]
 - name: zone
   description: A marked area of floor, such as an aisle or a work cell. It is not solid, and can be kept clear.
   synonyms: [area, aisle, walkway, floor marking, work cell, bay, 区域, 通道]

@@ -1,0 +1,42 @@
+"""A list of machines without positions, and its next edition."""
+
+from importlib.util import find_spec
+
+from tests.support import require
+
+LIST = "name,title,width,depth,gap\n" + "".join(f"m{n},Mill {n},{1 + n / 2},2,0.9\n" for n in range(1, 7))
+
+
+def imported(tools, tmp_path, text):
+    (tmp_path / "list.csv").write_text(text, encoding="utf-8")
+    return tools.envelope("import_file", path="list.csv", kind="machine", columns={"title": "label", "gap": "access"})
+
+
+def test_rows_without_a_place_stand_clear_of_each_other_and_of_the_scene(tools, tmp_path):
+    tools.call("add_object", kind="forklift")
+    assert "arrange_room" in imported(tools, tmp_path, LIST)["message"]
+    places = tools.call("query_scene", pattern="m?", fields=["position"])["objects"]
+    imported(tools, tmp_path, LIST + "extra,Saw,2,2,0.5\n")
+    assert tools.call("query_scene", pattern="m?", fields=["position"])["objects"] == places
+    found = tools.call("check_scene")
+    assert (found["problems"], found["advice"]) == ([], [])
+
+
+def test_a_new_edition_tells_old_and_new_values(tools, tmp_path):
+    imported(tools, tmp_path, LIST)
+    reply = imported(tools, tmp_path, LIST.replace("Mill 2,2.0", "Lathe,1.8"))
+    assert reply["data"]["changes"] == {"m2": {"width": [2, 1.8], "label": ["Mill 2", "Lathe"]}}
+    assert "m2 (width 2 → 1.8, label 'Mill 2' → 'Lathe')" in reply["message"]
+
+
+def test_usd_has_label_size_and_clearance_as_typed_attributes(tools, tmp_path):
+    require(find_spec("pxr"), "usd-core")
+    from pxr import Usd
+
+    imported(tools, tmp_path, LIST)
+    tools.call("export_scene", path="hall.usda", pattern="m2")
+    stage = Usd.Stage.Open(str(tmp_path / "hall.usda"))
+    attributes = stage.GetPrimAtPath("/Scene/m2").GetAuthoredPropertiesInNamespace("userProperties:scenewright")
+    found = {one.GetName().split(":", 2)[2]: (str(one.GetTypeName()), one.Get()) for one in attributes}
+    assert found["label"] == ("string", "Mill 2") and found["kind"] == ("string", "machine")
+    assert found["parameters:width"] == ("double", 2) and found["access:left"] == ("double", 0.9)
