@@ -56,6 +56,7 @@ class ExportRequest:
     trip: Trip | None = None
     """A route to draw on a plan."""
     schedule: bool = False
+    lay_flat: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.title, str | None):

@@ -20,6 +20,7 @@ from scenewright.graph.base import GraphBase
 from scenewright.graph.results import SceneObject, Selection
 from scenewright.kinds.adoption import adopt
 from scenewright.progress import no_progress, overheard, report, stage, stop_if_cancelled
+from scenewright.spatial import bed
 from scenewright.storage import sources
 from scenewright.storage.workspace import PathLike
 
@@ -64,6 +65,7 @@ class FileMethods(GraphBase):
         title: str | None = None,
         route: Mapping[str, Any] | None = None,
         schedule: bool = False,
+        lay_flat: bool = False,
         progress: Callable[[float, str], None] = no_progress,
     ) -> Export:
         """As `export`, for the objects that match `pattern` with all below them, and with a report of what was lost.
@@ -71,6 +73,7 @@ class FileMethods(GraphBase):
         `units` and `up` default to the format's convention. Without `overwrite`, only our own exports are replaced.
         `level`, `labels`, `label_by`, `scale` (50 for 1:50), `title` and `route` (the arguments of `measure_route`) are
         for plans. `schedule` counts equal pieces by room.
+        `lay_flat` turns each part onto the side that prints best, and sets them apart on the bed, in the file only.
         """
         request = ExportRequest(
             pattern=pattern,
@@ -83,6 +86,7 @@ class FileMethods(GraphBase):
             scale=scale,
             title=title,
             schedule=schedule,
+            lay_flat=lay_flat,
         )
         if schedule and Path(path).suffix.lower() != ".csv":
             raise SceneError(f"A schedule's path must end in .csv, not {shown(Path(path).name)}.", "unsupported_format")
@@ -90,9 +94,9 @@ class FileMethods(GraphBase):
             raise SceneError("route is drawn on a plan: .pdf, .svg or .dxf. Leave it out for other files.")
         snapshot = self.ledger.snapshot
         if snapshot and self.workspace.is_scene_file(path):
-            if pattern != "*" or NATIVE.overridden(units, up) != NATIVE:
+            if pattern != "*" or lay_flat or NATIVE.overridden(units, up) != NATIVE:
                 message = f"{snapshot.path.name} is the live scene, whole and in metres."
-                raise SceneError(f"{message} Send another path with pattern, units or up.", "protected")
+                raise SceneError(f"{message} Send another path with pattern, units, up or lay_flat.", "protected")
             self.ledger.save(always=True)
             return Export(snapshot.path, _objects(self._copy()))
         with overheard(progress):
@@ -123,11 +127,13 @@ class FileMethods(GraphBase):
             if not ids:
                 raise SceneError(self._explain_no_match(store, pattern, None, True), "not_found")
             store = excerpt(store, ids)
-        with stage(0, 0.9):
+        with stage(0, 0.3):
+            laid = bed.lay_flat(store) if request.lay_flat else ""
+        with stage(0.3 if laid else 0, 0.9):
             files, warnings, summary = catalog.write(store, target.name, request)
         report(0.9, "Saving")
         self.workspace.write({target.parent / name: data for name, data in files.items()}, request.overwrite)
-        return Export(target, _objects(store), warnings, list(files)[:-1], summary)
+        return Export(target, _objects(store), warnings, list(files)[:-1], f"{summary} {laid}".strip())
 
     def importable_files(self, folder: PathLike = ".") -> list[str]:
         """Paths for `import_file` in and below a folder. The default covers the workspace and the asset folders."""

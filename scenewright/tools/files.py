@@ -79,6 +79,7 @@ def export_scene(
     schedule: Annotated[
         bool, doc("With .csv: pieces by room, with totals of their property price (one run_batch, where.kind).")
     ] = False,
+    lay_flat: Annotated[bool, doc("To print: parts on their best side, apart on the bed.")] = False,
 ) -> Reply:
     """Write a file for the user: .glb (Blender, engines, web), .gltf, .obj, .3mf or .stl (printing), .ply,
     .usd(a/c/z), .ifc, .html (a 3D page), .csv, .json, or a floor plan as .pdf, .svg or .dxf. Edits are saved without
@@ -96,6 +97,7 @@ def export_scene(
         title=title,
         route=route,
         schedule=schedule,
+        lay_flat=lay_flat,
     )
     return _exported(export)
 

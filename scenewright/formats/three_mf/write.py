@@ -17,6 +17,7 @@ from scenewright.formats.three_mf import schema
 from scenewright.formats.three_mf.bodies import Body, bodies_of, hex_color
 from scenewright.geometry import transform
 from scenewright.geometry.transform import Matrix
+from scenewright.spatial.bed import printed_with
 from scenewright.spatial.bodies import piece_of
 
 _LACKS = ("roughness, metal and glow", "textures", "cameras", "lights", "properties")
@@ -65,9 +66,7 @@ class _Model:
         job, store = self._job, self._store
         shapes_of: dict[int, list[Node]] = {}
         for node in job.drawn_shapes("3MF", _LACKS):
-            chain = [node.id, *store.ancestors(node.id)]
-            top = next(above for above in reversed(chain) if store.nodes[above].primitive != "group")
-            shapes_of.setdefault(top, []).append(node)
+            shapes_of.setdefault(printed_with(store, node.id), []).append(node)
         made = (self._item(top, shapes_of[top.id]) for top in job.each([store.nodes[top] for top in shapes_of]))
         if not (items := [item for item in made if item]):
             raise SceneError("No shape has any area, and 3MF holds nothing else.", "empty_scene")
@@ -103,8 +102,8 @@ class _Model:
         slack = _ON_THE_BED / self._job.convention.unit
         if raised := [item.name for item in items if item.lowest[up] > lowest[up] + slack]:
             self._job.warn(
-                f"Above the bed: {listed(raised)}. A slicer may drop each onto it. To print one where it is, give it "
-                "the object that carries it as parent."
+                f"Above the bed: {listed(raised)}. To print the parts separately, export with lay_flat=true. To print "
+                "one where it is, give it the object that carries it as parent."
             )
         shift: Array = np.where(np.arange(3) == up, -lowest, np.maximum(-lowest, 0)).round(9) + 0.0
         return shift
