@@ -40,5 +40,10 @@ class Label(_Note, key="label"):
         if any(character < " " or "\ud800" <= character <= "\udfff" for character in self.text):
             raise SceneError(f"label must be one line, without control characters, not {shown(self.text)}.")
 
+    @classmethod
+    def for_object(cls, text: str, name: str) -> Self:
+        """`{name}` stands for the object's name, so that one call can give many objects a prefix or a suffix."""
+        return cls(cls(text).text.replace("{name}", name))
+
     def describe(self, store: Store, node_id: int) -> Mapping[str, Any]:
         return {"label": self.text}

@@ -52,9 +52,11 @@ class KindMethods(GraphBase):
                 rotation=values.angles(rotation),
                 tags=values.tags(tags),
                 properties=values.properties(properties) if properties else EMPTY,
-                components=(Label(label),) if label else (),
             )
             object_id = edit.maker.add(found, draft, parameters or EMPTY, color)
+            if label:
+                made = store.nodes[object_id]
+                store.put([made.carrying(Label.for_object(label, made.name))])
             if support is not None:
                 node = store.nodes[object_id]
                 is_located = any(draft.position[::2]) or node.get(Course) or node.get(Zone)

@@ -1,16 +1,19 @@
 """How objects look."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain
 
 from scenewright.components import Made
+from scenewright.components.building import Wall
 from scenewright.components.recipe import MAIN_ROLE
 from scenewright.core import update, values
 from scenewright.core.errors import SceneError, did_you_mean, listed, shown
 from scenewright.core.material import Material
 from scenewright.core.node import Node
+from scenewright.core.store import Store
 from scenewright.finishes import repaint
 from scenewright.finishes.catalog import MAX_TILE_SIZE, MIN_TILE_SIZE, finish_name
 from scenewright.formats.images import upright_image
@@ -21,6 +24,9 @@ from scenewright.query.select import Where
 from scenewright.spatial.sides import surfaces_meant
 from scenewright.storage.sources import read_file
 from scenewright.storage.workspace import PathLike
+
+_BUILDING_ROLES = ("roof", "floor")
+"""Tags that also serve as roles, so that one call reaches these in a whole building."""
 
 
 class MaterialMethods(GraphBase):
@@ -77,7 +83,22 @@ class MaterialMethods(GraphBase):
             if tile_size and not any(node.material.tile_size for node in nodes):
                 raise SceneError("tile_size needs a pattern to size. Send finish or texture with it.")
             store.put(nodes)
+            if role is None and (advice := _on_facades(store, targets.ids)):
+                targets.edit.maker.note(advice)
             return targets.result()
+
+
+def _on_facades(store: Store, ids: Sequence[int]) -> str:
+    """For someone who paints a building or its walls, and may have meant what shows from outdoors."""
+    for node in map(store.nodes.__getitem__, ids):
+        if node.get(Wall) or "building" in node.tags:
+            family = map(store.nodes.__getitem__, (node.id, *store.ancestors(node.id)))
+            if building := next((one for one in family if "building" in one.tags), None):
+                done = "That covers all of it, inside and out" if building is node else "A room's walls mean its inside"
+                return (
+                    f"{done}. For the façade send name={building.name!r} with role='outside', for the roof role='roof'."
+                )
+    return ""
 
 
 def _in_role(maker: Maker, nodes: list[Node], role: str) -> list[Node]:
@@ -85,6 +106,8 @@ def _in_role(maker: Maker, nodes: list[Node], role: str) -> list[Node]:
     roles = {node.id: made.role if (made := node.get(Made)) else MAIN_ROLE for node in nodes if node.has_shape}
     kind_of, owner = cache(maker.kind_of), maker.store.owner
     words = {one: kind.main for one in roles if roles[one] == MAIN_ROLE and (kind := kind_of(owner(one)))}
+    for one, tags in ((one, maker.store.nodes[owner(one)].tags) for one in roles if roles[one] == MAIN_ROLE):
+        words[one] = (*words.get(one, ()), *(tag for tag in tags if tag in _BUILDING_ROLES))
     wanted, known = "_".join(str(role).lower().split()), list(dict.fromkeys(chain(roles.values(), *words.values())))
     if wanted not in known:
         choice = f"Choose from {listed(known, 30)}" if known else "There is no shape to paint"

@@ -206,7 +206,7 @@ class ObjectMethods(GraphBase):
                 targets.edit.maker.set_parameters(ids, parameters)
             if label is not None:
                 nodes = (store.nodes[node_id] for node_id in ids)
-                store.put([node.carrying(Label(label)) if label else node.without(Label) for node in nodes])
+                store.put([n.carrying(Label.for_object(label, n.name)) if label else n.without(Label) for n in nodes])
             if access is not None:
                 store.put([with_access(store.nodes[node_id], access) for node_id in ids])
             if add_tags or remove_tags:

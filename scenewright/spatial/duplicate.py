@@ -6,6 +6,7 @@ from itertools import cycle
 
 from scenewright import progress
 from scenewright.components import Made
+from scenewright.components.building import RoomPlan
 from scenewright.core import limits, names, values
 from scenewright.core.component import unbound
 from scenewright.core.errors import SceneError, shown
@@ -187,6 +188,8 @@ def _add_copies(store: Store, tops: Sequence[int], count: int, copies: Iterable[
         for node in below:
             new_id[node.id] = next(fresh_ids)
             within = next(filter(None, (one.name_within(owners[node.parent]) for one in node.components)), None)
+            if node.get(RoomPlan) and node.parent is not None and "building" in store.nodes[node.parent].tags:
+                within = f"{owners[node.parent]}_{node.name.removeprefix(f'{store.nodes[node.parent].name}_')}"
             name = next_name.preferably(within) if within else next_name(node.name)
             owners[node.id] = owners[node.parent] if within and node.get(Made) else name
             added.append(node.placed(new_id[node.id], name, new_id[node.parent], node.position, False))

@@ -1,5 +1,6 @@
 """The tools that add, read, change and delete objects."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import WithJsonSchema
@@ -18,6 +19,8 @@ from scenewright.tools.define import tool
 from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Call, Effect
 
+# As in a game engine's terrain-col, SM_Rock and Rock_LOD1, or a code such as CNC-03.
+_SPELLING_MATTERS = re.compile(r"\w[-$]\w|^[A-Z]{2,}_|_LOD\d")
 _FAR = limits.MAX_COORDINATE
 _REACH = {"ge": -_FAR, "le": _FAR}
 _AXIS = _REACH | {"json_schema_extra": {"default": 0}}  # None only tells that it was not sent.
@@ -34,9 +37,16 @@ def numbers(values: Any) -> str:
 
 def name_note(wanted: str | None, given: str) -> str:
     """Tells the model when an object did not get the name that it asked for."""
-    if wanted is None or (key := names.lookup_key(wanted)) == given:
+    if wanted is None:
         return ""
-    return f" The name {key!r} was taken, so use {given!r} from now on."
+    note = (
+        ""
+        if (key := names.lookup_key(wanted)) == given
+        else f" The name {key!r} was taken, so use {given!r} from now on."
+    )
+    if _SPELLING_MATTERS.search(wanted):
+        note += f" Names are lower case with _. To keep {wanted!r}, set it as label, and export with labels=true."
+    return note
 
 
 def noted(edited: Edited) -> str:
@@ -158,8 +168,8 @@ def set_material(
     parts: Parts = False,
     finish: Annotated[str | None, doc(f"{', '.join(FINISHES)} or none.")] = None,
     texture: Annotated[str | None, doc("An image file.")] = None,
-    tile_size: Annotated[float | None, doc("Metres per repeat of either.")] = None,
-    role: Annotated[str | None, doc("Only these parts: main, or a role from list_kinds.")] = None,
+    tile_size: Annotated[float | None, doc("Metres per repeat.")] = None,
+    role: Annotated[str | None, doc("Only these parts: main, outside, roof, or see list_kinds.")] = None,
 ) -> Reply:
     """Recolour objects or change their finish, parts included. What you omit stays as it is. The colour tints a finish
     or texture. "Make all red things blue" is one call: where={"color":"red"}, color="blue"."""
@@ -225,7 +235,7 @@ def update_object(
     parameters: Annotated[
         dict[str, Any] | None, doc('Remake it from its kind with these, e.g. {"width": 2}; null resets one.')
     ] = None,
-    label: Annotated[str | None, doc("Free text for plans, pictures and exported node names, e.g. 'hill-col'.")] = None,
+    label: Annotated[str | None, doc("Text for plans and exported node names: '{name}-col' reaches parts too.")] = None,
     access: Annotated[
         dict[str, Any] | None, doc('Metres of free floor it needs at its front, back, left, right: {"front": 0.8}.')
     ] = None,

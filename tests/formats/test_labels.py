@@ -53,3 +53,30 @@ def test_usd_keeps_labels_as_display_names_and_says_so(level, tmp_path):
     shown = [prim.GetMetadata("displayName") for prim in prims.values()]
     assert "terrain-col" in shown and shown.count("CNC-03 (Hall B) #2") == 2
     assert any("'terrain-col' is terrain_col" in warning for warning in result.warnings)
+
+
+def test_one_call_makes_a_level_solid_but_leaves_its_doors_open(tools, tmp_path):
+    rooms, door = [{"name": "hall", "size": [4, 4]}], {"kind": "door", "room": "hall", "wall": "front"}
+    tools.call("add_building", name="house", rooms=rooms, openings=[door], roof="gable")
+    tools.call("add_object", kind="fence", position=[5, 0, 0])
+    tools.call("add_object", kind="tree", position=[-9, 0, 0])
+    tools.call("update_object", name="*", label="{name}-col")
+    assert "labels=true" in tools.envelope("export_scene", path="a.gltf")["message"]
+    reply = tools.envelope("export_scene", path="a.gltf", labels=True)
+    meshes = [node["name"] for node in json.loads((tmp_path / "a.gltf").read_bytes())["nodes"] if "mesh" in node]
+    passable = [name.rpartition("_")[2] for name in meshes if not name.endswith("-col")]
+    assert passable == ["leaf", "handle", "crown"]
+    assert {"fence-col", "fence_post_1-col", "house_roof_tiles-col", "tree-col"} <= set(meshes)
+    assert f"-col is on {len(meshes) - 3} mesh nodes" in reply["message"]
+    assert reply["data"]["warnings"] == []
+
+
+def test_a_hint_on_a_mesh_spares_the_objects_that_it_carries(level, tmp_path):
+    level.update("plain", parent="terrain")
+    level.export_scene("a.gltf", labels=True)
+    assert "plain" in [node["name"] for node in json.loads((tmp_path / "a.gltf").read_bytes())["nodes"]]
+
+
+@pytest.mark.parametrize(("name", "is_told"), [("hill-col", True), ("SM_Rock", True), ("Red Cube", False)])
+def test_a_name_that_loses_what_an_engine_reads_points_to_label(tools, name, is_told):
+    assert ("as label" in tools.envelope("add_primitive", name=name)["message"]) == is_told

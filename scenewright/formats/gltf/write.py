@@ -6,14 +6,16 @@ from functools import cache, cached_property
 import orjson
 
 from scenewright.components import Camera, Light
+from scenewright.components.building import Fabric
 from scenewright.core.errors import listed
-from scenewright.core.node import Node
+from scenewright.core.node import KEEP_CLEAR, Node
 from scenewright.formats import stamp
 from scenewright.formats.conventions import NATIVE
 from scenewright.formats.gltf import codes, poses
 from scenewright.formats.gltf.tables import Json, Tables
 from scenewright.formats.job import Job
 from scenewright.formats.limits import check_limit
+from scenewright.formats.node_names import hints_told
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.primitives import SHAPES, STAYING_ROUND, primitive_mesh
@@ -76,7 +78,12 @@ class _Writer:
                 f"glTF is defined in metres with Y up, and other programs will not know this has {job.convention}."
             )
         hidden = (job.store.nodes[node_id] for node_id in sorted(job.undrawn))
-        if undrawn := [node.name for node in hidden if node.has_shape]:
+        drawn = (node for node in job.nodes if node.has_shape and node.id not in job.undrawn)
+        job.summary = hints_told(job.store, drawn, job.request.labels)
+        # Nobody misses the space that a building keeps clear for its doors.
+        if undrawn := [
+            node.name for node in hidden if node.has_shape and not (node.get(Fabric) and KEEP_CLEAR in node.tags)
+        ]:
             job.warn(f"Hidden and keep_clear objects are empty nodes in other programs: {listed(undrawn)}.")
         return document | {key: entries for key, entries in optional.items() if entries}, tables
 

@@ -55,6 +55,15 @@
     spacing: {type: length, default: 2, min: 0.05, description: The most between posts.}
     style: {default: rails, choices: [rails, pickets, guard], description: A guard is of steel bars.}
     drape: *drape
+- name: gate
+  description: An open gateway of two piers and a beam, for the gap in a fence. A route can start in it.
+  synonyms: [gateway, archway, entrance, portal, 大门, 牌坊]
+  tags: [gate, rooted]
+  source_file: scripts/lines.py
+  parameters:
+    width: {default: 5.6, min: 0.5, max: 100, description: Over both piers. Each is as wide as it is deep.}
+    height: {default: 3.8, min: 0.5, max: 100}
+    depth: {default: 0.6, min: 0.05, max: 20}
 - name: tree
   description: A tree whose shape varies by seed. Scatter it with duplicate_object.
   synonyms: [pine, fir, oak tree, bush, shrub, forest, 树, 树木, 松树]

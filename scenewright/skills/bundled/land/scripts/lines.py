@@ -1,4 +1,4 @@
-"""Roads and fences. They are built on their own path, and built again with `ground` once that is known."""
+"""Roads, fences and gates. The first two are built on their own path, and again with `ground` once that is known."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -127,6 +127,14 @@ def fence(
         turn = (0, math.degrees(math.atan2(dx, dz)), 0)
         size = (width, height + bed, width)
         yield Part("post", "cube", (x, y + (height - bed) / 2, z), size, turn, material=material, role="posts")
+
+
+def gate(width: float, height: float, depth: float) -> Iterator[Part]:
+    pier, beam = min(depth, width / 4), min(0.6 * depth, height / 6)
+    for side in (-1, 1):
+        spot, size = (side * (width - pier) / 2, (height - beam) / 2, 0), (pier, height - beam, depth)
+        yield Part("pier", "cube", spot, size, material=finished("stone"), role="main")
+    yield Part("beam", "cube", (0, height - beam / 2, 0), (width, beam, 0.7 * depth), material=_TIMBER, role="beam")
 
 
 def _panels(line: CentreLine, height: float, width: float, style: str) -> Mesh:
