@@ -120,6 +120,7 @@ class Lettering:
         if not area.area:
             return []
         centre, reach = shapely.get_coordinates(area.centroid), np.linalg.norm(box[1] - box[0])
+        least = min(block.half.prod() for block in blocks) or 1
         for rank, block in enumerate(blocks):
             half = block.half + 0.35 * self._mm
             low, high = np.maximum(box[0], self._frame[:2]) + half, np.minimum(box[1], self._frame[2:]) - half
@@ -134,7 +135,8 @@ class Lettering:
             middles = np.c_[xs.ravel(), ys.ravel()]
             middles = middles[shapely.contains_xy(area, *middles.T)]
             clutter = self._clutter(middles, half)
-            costs = clutter + 0.4 * self._clutter(middles, spacious) + 0.22 * rank
+            # Lines under a large text are worse than under a small one.
+            costs = clutter * (1 + block.half.prod() / least) + 0.4 * self._clutter(middles, spacious) + 0.22 * rank
             costs += 0.4 * np.linalg.norm(middles - centre, axis=1) / reach
             best = [
                 index

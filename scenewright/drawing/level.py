@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -64,7 +64,7 @@ def level_of(store: Store, node_id: int) -> int | None:
 
 
 class Level:
-    def __init__(self, store: Store, number: int | None) -> None:
+    def __init__(self, store: Store, number: int | None, left_out: Collection[int] = ()) -> None:
         self.store, self.levels, self._model = store, levels_of(store), rooms_of(store)
         self.number = self.levels[0] if number is None else number
         if self.number not in self.levels:
@@ -73,7 +73,7 @@ class Level:
         self.undrawn = store.undrawn()
         every = self._model.by_id.values()
         self.rooms = [room for room in every if room.storey == self.number and room.id not in self.undrawn]
-        drawn = self._drawn()
+        drawn = [(sort, member) for sort, member in self._drawn() if member.id not in left_out]
         floors = [room.floor_height for room in every if room.storey == self.number]
         self.floor = float(np.median(floors)) if floors else _ground(drawn)
         self._next_floor = min((room.floor_height for room in every if room.storey > self.number), default=math.inf)

@@ -136,6 +136,8 @@ class Drawing:
     """What was written for each object."""
     unlabelled: int = 0
     """How many objects and rooms found no place for their text."""
+    is_abridged: bool = False
+    """Whether labels were cut to their first row."""
 
     def flattened(self) -> Iterator[Area | Lines | Text]:
         """For formats that know no arcs and dimensions."""

@@ -41,8 +41,9 @@ class Cutaway:
         self._opening_centres = np.array([centre(box) for box in map(world.bounds, self.openings) if box])
         roofs = (nodes[each] for each in self.fabric if "roof" in nodes[each].tags and store.is_visible(each))
         closed = {plan_root(store, roof) for roof in roofs if level is None} - {None}
+        self._under_roofs = {each for each in self.fabric if closed and plan_root(store, nodes[each]) in closed}
         self._screens = [
-            _Screen(store, each, None if closed and plan_root(store, nodes[each]) in closed else self._inside(each))
+            _Screen(store, each, None if each in self._under_roofs else self._inside(each))
             for each in sorted(self.fabric.difference(self.openings))
             if not _SCREENS.isdisjoint(nodes[each].tags) and store.is_visible(each)
         ]
@@ -75,13 +76,14 @@ class Cutaway:
             inside |= ((low[:, None] <= points) & (points <= high[:, None])).all(axis=0)
         return inside
 
-    def in_the_way(self, viewer: Array, focus: Array | None) -> list[int]:
+    def in_the_way(self, viewer: Array, focus: Array | None, opens_houses: bool = True) -> list[int]:
         """What hides the `focus` box, and for a viewer who is not in a room, what hides the middle of any."""
         indoors = viewer[3] and self._rooms.at((viewer[0], viewer[1], viewer[2])) is not None
         gone: list[int] = []
         for screen in self._screens:
             shuts_out = not indoors and screen.inside is not None and screen.separates(screen.inside, viewer)
-            if shuts_out or screen.hides(focus, viewer):
+            may_open = opens_houses or screen.id not in self._under_roofs
+            if shuts_out or (may_open and screen.hides(focus, viewer)):
                 gone.append(screen.id)
                 if self.openings:
                     held = (self.openings[index] for index in screen.holds(self._opening_centres))

@@ -26,6 +26,7 @@ from scenewright.render.views import MOST_LISTED
 from scenewright.spatial.rooms import rooms_of
 
 _FOOT_MM = 8
+_FEW, _TWO_ROWS_MM2 = 8, 110  # More pieces than that, with less room each, show only the first row of their labels.
 _ROOMY_PIXELS = 560  # A smaller picture has no space for the dimensions of doors and windows.
 
 
@@ -40,13 +41,14 @@ def draw_plan(stage: Stage, request: PictureRequest) -> Picture:
     number = request.level
     if number is None and stage.focus:
         number = level_of(stage.store, stage.focus[0])
-    plan = plan_of(Level(stage.store, number), stage.coloring.colors if stage.coloring else None)
+    plan = plan_of(Level(stage.store, number, stage.zones_left_out), stage.coloring.colors if stage.coloring else None)
     focus = _focus_box(stage)
     drawing = _fitted(plan, request, side, height, focus, "now" if stage.past else None, trip=stage.trip)
     image.paste(plot(drawing, side, height, captions), (width - side, 0))
     if stage.past:
         levels = levels_of(stage.past.store)
-        before = plan_of(Level(stage.past.store, plan.level.number if plan.level.number in levels else None))
+        number = plan.level.number if plan.level.number in levels else None
+        before = plan_of(Level(stage.past.store, number, stage.past.zones_left_out))
         past = _fitted(before, request, side, height, focus, str(request.compare), drawing)
         image.paste(plot(past, side, height, captions))
     visible, total = _sightings(stage, plan, drawing, side, width - side)
@@ -54,6 +56,8 @@ def draw_plan(stage: Stage, request: PictureRequest) -> Picture:
     if request.level is None and len(plan.level.levels) > 1:
         others = ", ".join(str(each) for each in plan.level.levels if each != plan.level.number)
         warnings.append(f"This is level {plan.level.number}; send level for another ({others}).")
+    if drawing.is_abridged:
+        warnings.append("Labels are cut to their first row. A larger picture or a .pdf has room for all.")
     if drawing.unlabelled:
         warnings.append(f"No room for {counted(drawing.unlabelled, 'label')}; use focus or a larger picture.")
     legend = stage.coloring.legend if stage.coloring else None
@@ -85,7 +89,7 @@ def _fitted(
     least = min(width, height)
     pixels_in_a_mm = min(max(4.0, least / 230), least / 70)
     notes = notes_for(plan, request.labels, request.label_by, least >= _ROOMY_PIXELS, trip)
-    if focus or not request.overlays:
+    if focus or not request.overlays or (when and least < _ROOMY_PIXELS):
         notes = replace(notes, sides=(), measures_doors=notes.measures_doors and request.overlays)
     paper = np.array([width, height]) / pixels_in_a_mm
     entries = plan_legend.entries_of(plan, notes, in_full=False) if request.overlays else []
@@ -99,7 +103,11 @@ def _fitted(
     across, up = paper * mm / 2
     left, bottom, right, top = bounds = like.bounds if like else (x - across, y - up, x + across, y + up)
     mm = like.mm if like else mm
+    tops = [figure.area.area for figure in plan.figures if len(notes.texts.get(figure.id, ())) > 1]
+    if is_crowded := len(tops) > _FEW and np.median(tops) < _TWO_ROWS_MM2 * mm**2:
+        notes = replace(notes, texts={each: rows[:1] for each, rows in notes.texts.items()})
     drawing = compose(plan, notes, mm, (left, bottom + foot * mm, right, top))
+    drawing.is_abridged = bool(is_crowded)
     drawing.bounds = bounds
     if request.overlays:
         drawing.marks.append(Area(SHEET, shapely.box(left, bottom, right, bottom + foot * mm), PAPER))

@@ -47,9 +47,9 @@ class Shapes(Boxes):
     `added` are drawn too, though they are not in the scene.
     """
 
-    def __init__(self, store: Store, added: Iterable[Node] = ()) -> None:
+    def __init__(self, store: Store, added: Iterable[Node] = (), left_out: Iterable[int] = ()) -> None:
         self._store, self._projections = store, dict[int, Projection]()
-        hidden = store.undrawn()
+        hidden = store.undrawn().union(left_out)
         self.nodes = [
             node
             for node in store.nodes.values()

@@ -14,6 +14,7 @@ from scenewright.core.material import Material
 from scenewright.core.node import Node
 from scenewright.core.store import Store
 from scenewright.drawing.trip import Trip, trip_for
+from scenewright.geometry.bounds import extent
 from scenewright.geometry.transform import Vec3
 from scenewright.kinds.registry import KindRegistry
 from scenewright.query.select import matching
@@ -31,6 +32,8 @@ from scenewright.render.vectors import Array
 from scenewright.render.viewpoint import eye_level
 from scenewright.spatial.room import Room
 from scenewright.spatial.rooms import rooms_of
+
+_ZONE = "zone"
 
 
 class Cast(NamedTuple):
@@ -93,7 +96,16 @@ class Stage:
     @cached_property
     def shapes(self) -> Shapes:
         has_ceilings = self.room and (self.hour or self.request.room)
-        return Shapes(self.store, [*(missing_ceilings(self.store) if has_ceilings else ()), *self._halves()])
+        added = [*(missing_ceilings(self.store) if has_ceilings else ()), *self._halves()]
+        return Shapes(self.store, added, self.zones_left_out)
+
+    @cached_property
+    def zones_left_out(self) -> set[int]:
+        """Zones are notes for the planner, which nobody who stands in a room would see. With their parts."""
+        if self.request.overlays and (not self.room or self.request.view == "plan"):
+            return set()
+        zones = {node.id for node in self.store.nodes.values() if _ZONE in node.tags}.difference(self.focus)
+        return set().union(*map(self.store.with_parts, zones))
 
     def _halves(self) -> list[Node]:
         """What a view from above draws in place of walls with openings."""
@@ -167,7 +179,8 @@ class Stage:
         assert self.room is not None
         furniture = ~self._shapes_of([*self._cutaway.fabric]) & (self.shapes.ids > 0)
         focus = self.subject if self.focus else None
-        return eye_level(self.store, self.room, self.shapes, furniture, focus, look_at, (width, height))
+        doors = self._shapes_of([one.id for one in self.room.openings if one.kind == "door"])
+        return eye_level(self.store, self.room, self.shapes, furniture, doors, focus, look_at, (width, height))
 
     def lighting(self, camera: Camera) -> Lighting | None:
         """None in the studio."""
@@ -200,6 +213,8 @@ class Stage:
             return cutaway.in_the_way(viewer, None)
         shapes = self.shapes
         box = np.array(shapes.extent(np.eye(3), self.subject))
+        if not any(map(self._is_indoors, self.focus)):  # Opening a house would not show more of a fence or a tree.
+            return [each for each in cutaway.in_the_way(viewer, box, opens_houses=False) if each not in self.focus]
         gone = cutaway.in_the_way(viewer, box)
         upstairs = self._above(cutaway.storey_above(viewer, box), self.subject)
         gone += shapes.objects[np.unique(shapes.owner[upstairs & (shapes.ids > 0)])].tolist()
@@ -207,6 +222,14 @@ class Stage:
         asked_for = {self.store.owner(each) for each in self.focus}
         spared = asked_for if asked_for <= cutaway.fabric else asked_for - cutaway.fabric
         return [each for each in gone if each not in spared]
+
+    def _is_indoors(self, node_id: int) -> bool:
+        """Whether it is in a room or part of one. A fence or a road may merely have its middle in a house."""
+        rooms, box = rooms_of(self.store), self.store.world.bounds(node_id)
+        if node_id in rooms.by_id or self.store.owner(node_id) in self._cutaway.fabric or not rooms.by_id:
+            return True
+        about = rooms.about(node_id)
+        return box is None or any(max(extent(box)[::2]) < 2 * max(extent(room.bounds)[::2]) for room in about)
 
 
 def _targets(store: Store, focus: str) -> list[int]:

@@ -33,6 +33,7 @@ _FOUR_SAMPLES, _TWO_SAMPLES = (0.375, 0.875, 0.125, 0.625), (0.25, 0.75)
 _MOST_PIXELS_WITH_FOUR = 2_100_000
 _VEIL = 0.2  # How much the ground covers what lies below it.
 _OUTLINE = 0.2
+_CLOSE_UP, _STEP_LINE = 0.6, 0.5  # The most metres that such a picture spans, and how dark its lines are.
 _STEEPEST = 8  # The depth, in pixels, that one surface may gain from a pixel to the next.
 
 
@@ -91,6 +92,8 @@ class Exposure:
         showing = np.asarray(image.getchannel("A")) < 255
         self.shows_grid = overlays and not (lighting and lighting.indoors) and bool(showing.mean() > 0.02)
         self.image = Image.alpha_composite(self._background(showing, overlays), image).convert("RGB")
+        if lighting is None and camera.coverage(camera.subject) < _CLOSE_UP:
+            _line_steps(self.image, camera, solid, self.owners[-1])
         if overlays and lighting is None:
             are_joined = partial(self._are_joined, solid, cast.seamless) if cast.seamless.any() else None
             _outline(self.image, self.owners[-1], are_joined)
@@ -184,6 +187,20 @@ def _outline(image: Image.Image, owners: Array, are_joined: Callable[[Array, Arr
     crowding = np.count_nonzero(edges) / (np.count_nonzero(owners >= 0) + 1)
     step = int(255 * _OUTLINE * max(0.0, 1 - 2 * float(crowding)) / owners.shape[1])
     image.paste("#10141c", mask=Image.fromarray(edges.sum(axis=1, dtype=np.uint8) * np.uint8(step)))
+
+
+def _line_steps(image: Image.Image, camera: Camera, keys: Array, owners: Array) -> None:
+    """Darken where one object's surface steps back, since light hardly shows lettering that is cut into a part."""
+    steps = np.zeros(owners.shape[::2], np.uint8)
+    for sample in range(count := keys.shape[1]):
+        owner = owners[:, sample]
+        depth = camera.depth(np.where(owner >= 0, raster.closeness_of(keys[:, sample]), 1))
+        least, found = camera.pixel_size(depth), np.zeros(owner.shape, bool)
+        for a, b, c in (np.s_[:-2, 1:-1, 2:], [(..., one) for one in np.s_[:-2, 1:-1, 2:]]):
+            is_inside = (owner[a] == owner[b]) & (owner[b] == owner[c]) & (owner[b] >= 0)
+            found[b] |= is_inside & (2 * depth[b] - depth[a] - depth[c] > least[b])
+        steps += found
+    image.paste("#10141c", mask=Image.fromarray(steps * np.uint8(255 * _STEP_LINE / count)))
 
 
 def _packed(light: Array, alpha: Array | float = 1.0) -> Array:

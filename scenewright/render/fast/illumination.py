@@ -61,7 +61,8 @@ class Illumination:
         places = np.array([lamp.position for lamp in lamps], float).reshape(-1, 3).T
         home, lamp_home = _homes(lighting.spaces, spots, eye), _space_of(lighting.spaces, places)
         self.outdoors = home < 0
-        self._add_sky(lighting, albedo)
+        windows = lamp_home[: len(lighting.windows)]
+        self._add_sky(lighting, albedo, ~np.isin(home, windows))
 
         reflectance = np.clip(0.53 + 0.25 * (albedo - 0.45) + 0.1 * (albedo - albedo.mean()), 0.38, 0.65)
         members = {each: np.flatnonzero(home == each) for each in np.unique(lamp_home).tolist()}
@@ -99,13 +100,15 @@ class Illumination:
         rays = position - (lamp.position - self._eye).astype(np.float32)[:, None]
         return dots(rays, rays)
 
-    def _add_sky(self, lighting: Lighting, albedo: Array) -> None:
+    def _add_sky(self, lighting: Lighting, albedo: Array, windowless: Array) -> None:
         sky, upward = np.array(lighting.hour.sky, np.float32)[:, None], self._spots.normal[1]
         sunlight = sum(sun.lux * max(sun.toward[1], 0) for sun in lighting.suns) + sky[:, 0]
         ground = (sunlight * (0.2 + 0.25 * albedo)).astype(np.float32)[:, None]
         if lighting.indoors:
             # Some daylight finds its way into any room, through doors that are not followed here.
-            self.ambient += np.where(self.outdoors, sky * _OUTSIDE_A_WINDOW, ground * (0.11 - 0.04 * upward))
+            # One that has no window would have its lights on.
+            stray = np.where(windowless, 0.36 + 0.1 * upward + 0.06 * self._spots.normal[0], 0.11 - 0.04 * upward)
+            self.ambient += np.where(self.outdoors, sky * _OUTSIDE_A_WINDOW, ground * stray)
         else:
             self.ambient += (sky + ground) / 2 + (sky - ground) / 2 * upward
 

@@ -35,7 +35,8 @@ _SRGB = np.searchsorted((LINEAR[1:] + LINEAR[:-1]) / 2, np.linspace(0, 1, _STEPS
 class Studio:
     def __init__(self, model: Model, camera: Camera, cast: Cast, cells: Cells) -> None:
         self._camera, self._occlusion = camera, Occlusion(camera, cells)
-        up = np.array([0.0, 1.0, 0.0])
+        is_underneath = camera.ahead[1] > 0.5 and not Backdrop(camera).is_below
+        up = np.array([0.0, -1.0 if is_underneath else 1.0, 0.0])
         right = camera.axes[0] * (1, 0, 1) if abs(camera.axes[0, 1]) < 0.99 else camera.axes[1] * (1, 0, 1)
         right = unit(right)
         back = np.cross(right, up)
