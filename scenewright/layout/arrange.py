@@ -8,7 +8,8 @@ from scenewright import progress
 from scenewright.core import update
 from scenewright.core.errors import SceneError, listed
 from scenewright.kinds.maker import Maker
-from scenewright.layout import cast, rects, refusal, steering
+from scenewright.layout import cast, rects, refusal, remarks, steering
+from scenewright.layout.habit import MACHINE
 from scenewright.layout.piece import Piece, PieceReader
 from scenewright.layout.plot import Plot, area_named
 from scenewright.layout.request import Addition, Rule, check_count
@@ -25,11 +26,12 @@ from scenewright.usage.request import Advice
 from scenewright.usage.site import Site
 
 _MOST_ATTEMPTS = 16
-_ATTEMPTS_FOR_TASTE = 3
+_ATTEMPTS_FOR_TASTE = 4
 _MOST_EFFORT = 3_500
-_EFFORT_FOR_TASTE = 330
+_EFFORT_FOR_TASTE = 800
 _MOST_CONFIRMED = 3
 _MOST_REFUSALS = 4
+_FEWEST_IN_A_PLANT = 4
 _STANDS_BY_ITSELF = frozenset({"corner", "middle", "next_to", "around", "in_front_of", "under", "on"})
 
 
@@ -65,6 +67,7 @@ def arrange(
     named = steering.resolve(reader.site, rules, added, set(ids))
     pieces = _stacked(reader, area, ids, loads, named)
     movers = [piece for piece in pieces.values() if piece.moves and piece.carrier is None]
+    _recognise_machines(movers)
     moving = {one for piece in pieces.values() if piece.base.moves for one in store.subtree(piece.id)}
     reader = PieceReader(Site(store, kinds))
     plot = Plot(reader.site, area, reader, moving, walkway)
@@ -72,11 +75,15 @@ def arrange(
     steer = steering.Steering(brief, reader, pieces)
     for one in named:
         steer.state(one)
-    brief.add_habits()
+    brief.add_habits(() if seed else existing)
+    if seed:
+        brief.ask_for_a_change(existing)
     refusal.check_sizes(plot, movers)
     with progress.stage(0.1, 1):
-        draft = _Settler(maker, brief, pieces, moving).settle(Search(brief, seed))
+        draft = _Settler(maker, brief, pieces, moving).settle(search := Search(brief, seed))
     body_index(store)
+    for remark in remarks.on(search, draft, Site(store, kinds)):
+        maker.note(remark)
     return Arranged(placed, steer.unmet(draft.layout.poses))
 
 
@@ -109,6 +116,14 @@ def _stacked(
         if piece.carrier is None and piece.id not in steered and not piece.load:
             stacker.by_habit(piece, everything)
     return pieces
+
+
+def _recognise_machines(movers: Sequence[Piece]) -> None:
+    """Among several machines or other large things, whatever has no sort of its own is a machine too."""
+    if sum(piece.sort in (MACHINE, "large_thing") for piece in movers) >= _FEWEST_IN_A_PLANT:
+        for piece in movers:
+            if piece.sort in ("large_thing", "tall_thing", "thing"):
+                piece.sort = MACHINE
 
 
 def _may_rest(top: Piece, carrier: Piece) -> bool:
@@ -197,7 +212,7 @@ def _rounds(search: Search) -> Iterator[list[Draft]]:
     held: list[Draft] = []
     complete = 0
     for number in range(_MOST_ATTEMPTS):
-        width = max(min(8 + 2 * number, (110 + 25 * number) // max(count, 1)), 1)
+        width = max(min(8 + 2 * number, (160 + 25 * number) // max(count, 1)), 1)
         generous = number == 0 or (complete == number and number % 2 == 0)
         packing = 0.0 if complete or number < 2 else min(number / 5, 1.0)
         with progress.stage(0.95 * (1 - 0.5**number), 0.95 * (1 - 0.5 ** (number + 1))):
@@ -209,7 +224,8 @@ def _rounds(search: Search) -> Iterator[list[Draft]]:
         held = sorted([*held, *drafts], key=lambda draft: (refusal.loss(draft), draft.cost))[: 2 * _MOST_CONFIRMED]
         is_last = number == _MOST_ATTEMPTS - 1 or search.effort > _MOST_EFFORT
         complete += not held[0].left_out
-        is_content = not search.misses(held[0]) or complete >= _ATTEMPTS_FOR_TASTE or search.effort > _EFFORT_FOR_TASTE
+        is_flawless = not search.misses(held[0]) and not search.lacks_turning(held[0])
+        is_content = is_flawless or complete >= _ATTEMPTS_FOR_TASTE or search.effort > _EFFORT_FOR_TASTE
         if is_last or (not held[0].left_out and is_content):
             yield held
             held = []

@@ -9,6 +9,7 @@ import shapely
 
 from scenewright.geometry.boxes import Floats, Indices, Mask
 from scenewright.layout import rects
+from scenewright.layout.habit import MACHINE
 from scenewright.layout.piece import CELLS, Piece, Strips
 from scenewright.layout.plot import DAYLIGHT, EDGE, KEPT_CLEAR, PANE, SWING, WALL, Plot
 from scenewright.layout.rects import HALF_WIDTH, X, Z
@@ -60,8 +61,8 @@ class Board:
         self._strips: dict[int, Strips] = {}
         self._manners: dict[Hashable, _Manners] = {}
         boxes, owners, hollow = plot.obstacles()
-        self._inside = plot.shape.difference(hollow)
-        shapely.prepare(self._inside)
+        self.inside = plot.shape.difference(hollow)
+        shapely.prepare(self.inside)
         none = np.empty(0, np.int64)
         self.empty = Layout(poses, boxes, np.array(owners), Strips(rects.NO_RECTS, none, none), none, none)
         for piece in plot.fixed:
@@ -75,7 +76,7 @@ class Board:
 
     def fits(self, layout: Layout, piece: Piece, poses: Floats) -> Mask:
         """Which poses are within the area and run into nothing."""
-        free = np.asarray(shapely.contains_xy(self._inside, poses[:, X], poses[:, Z]))
+        free = np.asarray(shapely.contains_xy(self.inside, poses[:, X], poses[:, Z]))
         parts = piece.parts
         bodies = poses if len(parts) == 1 else rects.carried(poses, parts).reshape(-1, 8)
         free[rects.meeting(bodies, layout.boxes[self._manners_of(piece).collides[layout.owners]])[0] // len(parts)] = (
@@ -163,6 +164,7 @@ class Board:
             collides[[WALL, EDGE]] = hindered[:, WALL] = True
             collides[[KEPT_CLEAR, SWING]] = stance != "flat"
             hindered[1, SWING] = True
+            hindered[0, KEPT_CLEAR] = piece.sort == MACHINE and not self._slack  # Nobody services one from an aisle.
             collides[DAYLIGHT] = not is_drape and (bool(piece.load) or piece.item.sorts.isdisjoint(AT_HOME_BY_WINDOWS))
             collides[PANE] = stance == "hung" and not is_drape
             self._manners[key] = _Manners(collides, hindered, hinders)

@@ -84,7 +84,7 @@ class Candidates:
         found = [rects.NO_RECTS]
         for wish in wishes:
             targets = layout.poses[wish.targets]
-            targets = targets[~np.isnan(targets[:, 0])][-_MOST_TARGETS:]
+            targets = targets[~np.isnan(targets[:, 0])][-_MOST_TARGETS * (4 if wish.rule == "abreast" else 1) :]
             if wish.slots:
                 found.append(rects.carried(targets, wish.slots.poses).reshape(-1, 8))
             elif not slots_only:
@@ -114,6 +114,11 @@ def _spots(wish: Wish, piece: Piece, target: Floats) -> list[tuple[float, float,
         pitch = 2 * own_width + max(sides.get("left", 0.0), sides.get("right", 0.0), 0.8) + 0.3
         steps = int((width - own_width) / pitch)
         return [(step * pitch, own_depth + sides.get("front", 0.5) + 0.05, 180) for step in range(-steps, steps + 1)]
+    if rule == "stay":
+        return [(x, z, 0) for x in np.arange(-60, 61) * 0.05 for z in np.arange(-5, 6) * 0.2]
+    if rule == "abreast":
+        gaps = tuple(np.arange(0.6, 4, 0.2))
+        return [(side * (width + own_width + gap), depth - own_depth, 0) for side in (1, -1) for gap in gaps]
     if rule == "opposite":
         return [(x, depth + own_depth + gap, 180) for gap in (0.95, 1.1, 1.2) for x in (0, -width, width)]
     if rule in ("middle", "on", "under"):

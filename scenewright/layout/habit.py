@@ -9,6 +9,7 @@ Way = Literal["flank", "end", "seat", "bar", "around", "before", "across", "view
 
 WINDOW, DOOR, AISLE = "window", "door", "aisle"
 """Sorts that are no pieces. An aisle is a zone that is kept clear."""
+MACHINE = "machine"
 
 
 class Tie(NamedTuple):

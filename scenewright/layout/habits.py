@@ -15,6 +15,7 @@ _TOPS = ("table", "desk", "dresser", "cabinet", "coffee_table", "counter", "nigh
 _IN_THE_RUN = Liking("joined", _RUN, weight=4)
 _IN_A_CORNER = Liking("corner", distance=0.12)
 _OFF_WINDOWS = Liking("far_from", (WINDOW,), 0.25, 1.2)
+_SCREEN_OFF_WINDOWS = Liking("beyond", (WINDOW,), weight=6)
 _OUT_OF_THE_KITCHEN = Liking("far_from", _RUN, 1.5, 2)
 _FAR_FROM_THE_KITCHEN = Liking("far_from", _RUN, 3.2, 1.5)
 _OPPOSITE_THE_BED = Liking("opposite", ("bed",), weight=2, unless="sofa")
@@ -75,6 +76,8 @@ HABITS: Mapping[str, Habit] = {
     "tv_stand": Habit(
         14,
         likings=(
+            _SCREEN_OFF_WINDOWS,
+            _OUT_OF_THE_KITCHEN,
             _FAR_FROM_THE_KITCHEN,
             _OPPOSITE_THE_BED,
             Liking("far_from", (DOOR,), 0.4),
@@ -86,7 +89,7 @@ HABITS: Mapping[str, Habit] = {
     ),
     "sofa": Habit(
         15,
-        ties=(Tie("view", "tv", weight=6), Tie("view", "tv_stand", weight=6), Tie("across", "sofa", 2, 3)),
+        ties=(Tie("view", "tv", weight=12), Tie("view", "tv_stand", weight=12), Tie("across", "sofa", 2, 3)),
         likings=(_OUT_OF_THE_KITCHEN, _FAR_FROM_THE_KITCHEN, Liking("far_from", (DOOR,), 0.5, 0.5)),
         alone=(Liking("centred", weight=0.6),),
         elbow_room={"front": 1.5},
@@ -110,7 +113,7 @@ HABITS: Mapping[str, Habit] = {
     "armchair": Habit(
         52,
         "free",
-        ties=(Tie("across", "sofa", 4, 2.5),),
+        ties=(Tie("across", "sofa", 4, 3),),
         likings=(Liking("facing", ("coffee_table", "sofa"), weight=0.8), Liking("near", ("sofa",), 1.8)),
         alone=(_IN_A_CORNER, Liking("against_wall", distance=0.2, weight=2), Liking("near", (WINDOW,), weight=0.5)),
         elbow_room={"front": 0.6},
@@ -123,7 +126,8 @@ HABITS: Mapping[str, Habit] = {
         likings=(
             Liking("near", _RUN, 1.8, 1.5),
             Liking("near", (WINDOW,), 2, 0.4),
-            Liking("far_from", ("sofa", "tv_stand", "tv", "bed"), 1.0),
+            Liking("far_from", ("sofa", "tv_stand", "tv", "bed"), 1.0, 1.5),
+            Liking("far_from", ("armchair", "coffee_table"), 0.9, 2),
             Liking("middle", weight=0.35),
         ),
         elbow_room={"front": 0.9, "back": 0.9, "left": 0.7, "right": 0.7},
@@ -149,7 +153,11 @@ HABITS: Mapping[str, Habit] = {
     ),
     "dishwasher": Habit(6, likings=(_IN_THE_RUN, Liking("joined", ("sink",), weight=2)), wall_weight=9),
     "counter": Habit(
-        7, likings=(_IN_THE_RUN, _IN_A_CORNER._replace(weight=0.5)), elbow_room=_COOKS_ROOM, wall_weight=9, module=0.6
+        7,
+        likings=(_IN_THE_RUN, _IN_A_CORNER._replace(weight=0.5), Liking("beyond", (WINDOW,), weight=0.8)),
+        elbow_room=_COOKS_ROOM,
+        wall_weight=9,
+        module=0.6,
     ),
     "stove": Habit(
         7,
@@ -179,6 +187,7 @@ HABITS: Mapping[str, Habit] = {
         likings=(
             Liking("over", _WORKTOPS, weight=5),
             Liking("joined", ("wall_cabinet", "fridge"), weight=0.5),
+            Liking("near", _RUN, 0.05, 3.5),
             Liking("beyond", ("stove",), weight=3),
         ),
     ),
@@ -219,7 +228,6 @@ HABITS: Mapping[str, Habit] = {
         ),
         elbow_room={"front": 1.2, "left": 0.8, "right": 0.8, "back": 0.8},
         wall_weight=1,
-        rows="spaced",
         words=("press", "robot", "printer", "compressor"),
     ),
     "workbench": Habit(
@@ -270,6 +278,8 @@ HABITS: Mapping[str, Habit] = {
             ),
             Liking("centred", weight=0.6),
             Liking("off_corners", distance=0.35),
+            Liking("far_from", _RUN, 1.0),
+            Liking("near", ("sofa", "bed", "table"), 1.5, 0.5),
         ),
         elbow_room={"front": 0.8, "left": 0.3, "right": 0.3},
         words=("clock", "whiteboard"),
@@ -296,7 +306,12 @@ HABITS: Mapping[str, Habit] = {
     ),
     "plant": Habit(
         66,
-        likings=(_IN_A_CORNER, Liking("near", (WINDOW,), weight=0.5), Liking("far_from", ("plant", "stove"), 1.5, 0.9)),
+        likings=(
+            _IN_A_CORNER,
+            Liking("near", (WINDOW,), weight=0.5),
+            Liking("far_from", ("plant", *_RUN), 1.5, 0.9),
+            Liking("far_from", ("coffee_table",), 0.8),
+        ),
         wall_weight=2,
     ),
     "monitor": Habit(65, ties=_on("desk", "workbench", "table"), like="tv", words=("laptop", "computer", "keyboard")),

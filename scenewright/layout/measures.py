@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from scenewright.geometry.boxes import Floats
+from scenewright.geometry.boxes import Floats, Mask
 from scenewright.layout.rects import COS, HALF_DEPTH, HALF_WIDTH, SIN, X, Z, agreement, gaps, seen_from
 
 NEXT_TO, NEAR, FAR, IN_FRONT, FACING = 0.5, 1.5, 2.0, 1.5, 30.0
@@ -18,6 +18,7 @@ Verdict = tuple[Floats, Floats]
 Measure = Callable[[Floats, Floats, float | None], Verdict]
 """From poses and targets, broadcast against each other, and the rule's distance."""
 
+_LONG = 6.0
 _SQUARE = math.cos(math.radians(2))
 
 
@@ -27,6 +28,10 @@ def _over(value: Floats, limit: float | Floats) -> Floats:
 
 def _or(distance: float | None, usual: float) -> float:
     return usual if distance is None else distance
+
+
+def _is_long(target: Floats) -> Mask:
+    return np.asarray(np.maximum(target[..., HALF_WIDTH], target[..., HALF_DEPTH]) > _LONG / 2)
 
 
 def against(pose: Floats, wall: Floats, distance: float | None) -> Verdict:
@@ -79,7 +84,7 @@ def facing(pose: Floats, target: Floats, distance: float | None) -> Verdict:
     """Toward its middle, or squarely at some part of it that is close, as a chair at a long table is."""
     x, z, width, _ = seen_from(pose, target)
     angle, gap = np.degrees(np.abs(np.arctan2(x, z))), gaps(pose, target)
-    is_square_on = (z > 0) & (np.abs(x) < width) & ((gap < NEXT_TO) | (target[..., HALF_DEPTH] == 0))
+    is_square_on = (z > 0) & (np.abs(x) < width) & ((gap < NEXT_TO) | (target[..., HALF_DEPTH] == 0) | _is_long(target))
     miss = np.where(is_square_on, 0, _over(angle, FACING - 1) / 45)
     return miss + _over(gap, _or(distance, math.inf) + 0.05), np.minimum(angle, FACING) / 100
 
@@ -121,19 +126,19 @@ def over(pose: Floats, target: Floats, distance: float | None) -> Verdict:
 
 
 def beyond(pose: Floats, target: Floats, distance: float | None) -> Verdict:
-    """Not over it."""
+    """Not over it, or not before that window."""
     x, z, width, depth = seen_from(target, pose)
-    is_level = np.abs(z) < target[..., HALF_DEPTH] + depth
+    is_level = np.abs(z) < np.maximum(target[..., HALF_DEPTH], 0.3) + depth
     return _over(target[..., HALF_WIDTH] + width - 0.02, np.abs(x)) * is_level, x * 0
 
 
 def aligned(pose: Floats, target: Floats, distance: float | None) -> Verdict:
-    """Square to it, with their middles, backs or fronts on one line."""
+    """Square to it, with their middles, backs or fronts on one line. Beside an aisle or conveyor, square is enough."""
     x, z, _, depth = seen_from(target, pose)
     turn = np.abs(agreement(pose, target))
     middles = np.minimum(np.abs(x), np.abs(z))
     edges = np.abs(np.abs(z) - np.abs(depth - target[..., HALF_DEPTH]))
-    miss = _over(np.minimum(middles, edges), 0.03) + 1.0 * ((turn < _SQUARE) & (turn > 0.035))
+    miss = _over(np.minimum(middles, edges), 0.03) * ~_is_long(target) + 1.0 * ((turn < _SQUARE) & (turn > 0.035))
     taste = 0.2 * (middles > 0.03) + 0.2 * (agreement(pose, target) < _SQUARE) + np.minimum(gaps(pose, target), 5) / 40
     return miss + _over(gaps(pose, target), _or(distance, math.inf) + 0.05), taste
 
@@ -168,6 +173,25 @@ def lining(pose: Floats, edge: Floats, distance: float | None) -> Verdict:
     return miss, np.abs(x) / np.maximum(edge[..., HALF_WIDTH], 1) / 8
 
 
+def abreast(pose: Floats, target: Floats, distance: float | None) -> Verdict:
+    """In its row, with their fronts on one line."""
+    _, z, _, depth = seen_from(target, pose)
+    miss = _over(np.abs(z + depth - target[..., HALF_DEPTH]), 0.02) + (agreement(pose, target) < _SQUARE)
+    return miss, np.minimum(gaps(pose, target), 6) / 60
+
+
+def stay(pose: Floats, home: Floats, distance: float | None) -> Verdict:
+    away = np.hypot(pose[..., X] - home[..., X], pose[..., Z] - home[..., Z])
+    return away * 0, 1.5 * np.sqrt(away) + (agreement(pose, home) < _SQUARE)
+
+
+def elsewhere(pose: Floats, before: Floats, distance: float | None) -> Verdict:
+    """Turned another way, or failing that well away from where it was."""
+    away = np.hypot(pose[..., X] - before[..., X], pose[..., Z] - before[..., Z])
+    is_unturned = agreement(pose, before) > 0.9
+    return np.where(is_unturned & (away < 1.5), 0.1, 0.0), np.where(is_unturned, 0.3, 0.0)
+
+
 def off_corners(pose: Floats, wall: Floats, distance: float | None) -> Verdict:
     miss, taste = alongside(pose, wall, _or(distance, 0.25))
     return 0.1 * (miss == 0), taste
@@ -179,14 +203,15 @@ def view(pose: Floats, screen: Floats, distance: float | None) -> Verdict:
     miss = facing(pose, screen, None)[0] + facing(screen, pose, None)[0] + _over(-gap, -1.1) + _over(gap, 4.2)
     aside = np.abs(seen_from(screen, pose)[0])
     askew = pose[..., SIN] * screen[..., SIN] + pose[..., COS] * screen[..., COS] > -_SQUARE
-    return miss, np.minimum(aside, 1) * 0.3 + np.minimum(_over(gap, 3.0), 1) * 0.35 + 0.2 * askew
+    taste = np.minimum(aside, 1) * 0.7 + np.minimum(_over(gap, 3.0), 1) * 0.4 + np.minimum(_over(-gap, -1.8), 1) * 0.6
+    return miss + _over(aside, pose[..., HALF_WIDTH] * 0.7), taste + 0.3 * askew
 
 
 MEASURES: Mapping[str, Measure] = {
     measure.__name__: measure
     for measure in (
         *(centred, middle, next_to, near, far_from, facing, in_front_of, around, on, under, aligned),
-        *(over, beyond, joined, opposite, lining, off_corners, view),
+        *(over, beyond, joined, opposite, lining, abreast, stay, elsewhere, off_corners, view),
     )
 } | {"against_wall": against, "corner": against}
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from scenewright.layout.habit import MACHINE
 from scenewright.layout.piece import Piece
 from scenewright.layout.wishes import Brief
 
@@ -28,10 +29,15 @@ def placing_order(brief: Brief, first: Sequence[Piece], random: np.random.Genera
     for piece in movers:
         habit, area = piece.habit, piece.half[0] * piece.half[1]
         rank = float(habit.rank) + (0 if random is None or habit.rank < 10 else random.uniform(-6, 6))
-        if habit.rows and equal[piece.signature] >= habit.fewest_in_rows:
+        if piece.sort == MACHINE:
+            is_zoned = any(wish.rule == "on" for wish in brief.own[piece])
+            rank = 1.5 if piece not in brief.in_machine_rows else 1.7 if is_zoned else 1.9
+        elif habit.rows and equal[piece.signature] >= habit.fewest_in_rows:
             rank = 2 + habit.rank / 100
         elif piece in first:
             rank = 3 + first.index(piece) / 1000 if habit.stance in ("wall", "free") else min(rank, 16)
+        elif habit.rank > 9 and any(wish.rule == "joined" and wish.weight >= 2 for wish in brief.own[piece]):
+            rank = 8  # Part of a kitchen's run, which the fridge is to end.
         elif piece in steered and habit.stance != "flat":
             rank = min(rank, 10 + rank / 20)
         keys[piece] = (rank, seen[piece.sort] + 0.5 * habit.between_others, -round(area, 4), piece.index)

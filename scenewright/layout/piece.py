@@ -14,13 +14,13 @@ from scenewright.geometry.transform import Vec3
 from scenewright.layout import rects
 from scenewright.layout.habit import Habit
 from scenewright.layout.habits import BECOMES_WHEN_CARRYING, HABITS
-from scenewright.layout.recognition import Recogniser, variant_of
+from scenewright.layout.recognition import Recogniser, type_names, variant_of
 from scenewright.layout.rects import HALF_DEPTH, HALF_WIDTH, HIGH, LOW
 from scenewright.spatial import bodies
 from scenewright.spatial.heading import Heading
 from scenewright.usage import access
 from scenewright.usage.forms import Form, Solid
-from scenewright.usage.needs import DRAPES, NO_NEEDS, kind_needs
+from scenewright.usage.needs import DRAPES, NO_NEEDS, Needs, kind_needs
 from scenewright.usage.projection import areas_of
 from scenewright.usage.site import Item, Site
 from scenewright.usage.walkways import where_used
@@ -56,6 +56,8 @@ class Piece:
     load: list["Piece"] = field(default_factory=list)
     """What rests on it, or is tucked under it."""
     carrier: "Piece | None" = None
+    type_names: tuple[str, ...] = ()
+    """What may tell its type, best first: a property, and its label, kind and name without their numbers."""
 
     @property
     def id(self) -> int:
@@ -173,7 +175,9 @@ class PieceReader:
         habit = HABITS[sort]
         usual = site.catalog.kinds.get(store, habit.like or sort)
         if is_foreign:
-            if usual and not item.needs.sides and moves:
+            if not item.needs.sides and moves and (sides := self._kept_clear_round(item)):
+                item = replace(item, needs=Needs(sides, stated=True))
+            elif usual and not item.needs.sides and moves:
                 needs = kind_needs(usual.name, usual.access, item.box[2] - item.box[0]) if usual.access else NO_NEEDS
                 item = replace(item, kind=usual.name, needs=needs)
             item = replace(item, sorts=item.sorts | {habit.like or sort})
@@ -183,7 +187,20 @@ class PieceReader:
             hangs_at = next((one.elevation for one in (kind, usual) if one and one.elevation), 0.0)
             was_hung = bodies.HUNG in node.tags and hangs_at / 2 < low - floor < 2.4
             low = floor if habit.stance != "hung" else low if was_hung else floor + hangs_at
-        return Piece(item, node.name, sort, moves, rect, low)
+        return Piece(item, node.name, sort, moves, rect, low, type_names=type_names(node, kind))
+
+    def _kept_clear_round(self, item: Item) -> dict[str, float]:
+        """How far the volumes that it keeps clear reach beyond each of its sides."""
+        store, volumes = self.site.store, self.site.index.volumes
+        shapes = [shape for one in store.subtree(item.id) if one in volumes for shape in bodies.body_shapes(store, one)]
+        if not shapes:
+            return {}
+        x0, _, z0, x1, _, z1 = item.heading.box(bodies.assemble(store, shapes))
+        left, _, back, right, _, front = item.heading.box(
+            bodies.assemble(store, bodies.solid_shapes_below(store, item.id))
+        )
+        sides = {"front": z1 - front, "back": back - z0, "left": left - x0, "right": x1 - right}
+        return {side: round(depth, 4) + 0.02 for side, depth in sides.items() if depth > 0.01}
 
     def rect_of(self, item: Item, with_children: bool = True) -> Floats:
         """Around the object as it is in the store now."""

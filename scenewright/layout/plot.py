@@ -138,16 +138,33 @@ class Plot:
         return self.faces if self.area.faces else np.vstack([self.faces, self.sides])
 
     @cached_property
+    def kept_clear(self) -> list[Any]:
+        """The outlines of the zones in which nothing may stand."""
+        zones = filter(None, (zone_as_room(self.site.store, volume) for volume in self._volumes))
+        return [shapely.Polygon(zone.outline) for zone in zones]
+
+    @cached_property
     def aisles(self) -> list[Floats]:
         """The long edges of the zones that are kept clear, each facing away from its zone."""
-        zones = filter(None, (zone_as_room(self.site.store, volume) for volume in self._volumes))
-        edges = [edge for zone in zones for edge in self._edges(shapely.Polygon(zone.outline), outward=True)]
+        edges = [edge for zone in self.kept_clear for edge in self._edges(zone, outward=True)]
         befores = [np.array(rects.along_edge(*edge, 0, 2, 0, 0)) for edge in edges]
         return [
             np.array(rects.along_edge(*edge, 0, 0, self.floor, self.floor))
             for edge, before in zip(edges, befores, strict=True)
             if before[HALF_WIDTH] >= _SHORTEST_AISLE / 2 and self.shape.intersection(rects.polygon_of(before)).area > 4
         ]
+
+    @cached_property
+    def conveyors(self) -> dict[int, list[Floats]]:
+        """By id, the long edges of each, facing away from it."""
+        found = {}
+        for piece in self.fixed:
+            if "conveyor" in piece.item.sorts:
+                belt = piece.item.outline(self.floor, self.floor + _ANY_HEIGHT)
+                belt = belt.buffer(0.1, join_style="mitre").buffer(-0.1, join_style="mitre").simplify(0.05)
+                edges = [edge for edge in self._edges(belt, outward=True) if math.dist(*edge) >= _SHORTEST_AISLE]
+                found[piece.id] = [np.array(rects.along_edge(*edge, 0, 0, self.floor, self.floor)) for edge in edges]
+        return found
 
     @cached_property
     def open_sides(self) -> list[Any]:

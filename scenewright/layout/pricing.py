@@ -36,6 +36,16 @@ class Pricer:
         )
         return prices
 
+    def by_rules(self, layout: Layout, piece: Piece, poses: Floats) -> Floats:
+        """The cost of the caller's rules that these poses miss."""
+        cost = np.zeros(len(poses))
+        for wish in (wish for wish in self.brief.own[piece] if wish.is_stated):
+            targets = layout.poses[wish.targets]
+            if len(targets := targets[~np.isnan(targets[:, 0])]):
+                miss = judged(wish, poses, targets, self._walls)[0]
+                cost += over_targets(wish, cost_of(wish, (miss, miss * 0)))
+        return cost
+
     def _allowed(self, layout: Layout, piece: Piece, poses: Floats) -> tuple[Indices, Floats]:
         """The numbers of the poses that break nothing, and how cramped each is."""
         board = self._board
@@ -101,7 +111,7 @@ class Pricer:
             free = self._board.fits(layout, follower, places)
             free[free] = self._board.spares(layout, follower, places[free])[0]
             prices = np.where(free.reshape(len(poses), usual.sum()), slots.costs[usual] * 0.5, 1.0)
-            cost += np.sort(prices, axis=1)[:, :count].sum(axis=1) * weight * 0.6
+            cost += np.sort(prices, axis=1)[:, :count].sum(axis=1) * weight * 0.8
         return cost
 
     def _waste(self, layout: Layout, piece: Piece, poses: Floats) -> Floats:
@@ -117,6 +127,11 @@ class Pricer:
             ends = np.where((np.abs(z) < depth + piece.half[1]) & (depth > 0.1), np.abs(x) - piece.half[0], np.nan)
             cost += _MODULE_COST * ~(np.abs((ends + 0.03) % module - 0.03) < 0.03).any(axis=1)
         return np.asarray(cost)
+
+    def luck_in(self, layout: Layout) -> float:
+        """The part of a layout's cost that says nothing of how good it is."""
+        drawn = [one for one in self.brief.movers if one.sort in self._luck]
+        return float(np.nansum([self._luck_of(one, layout.poses[[one.index]]) for one in drawn]))
 
     def _luck_of(self, piece: Piece, poses: Floats) -> Floats:
         """A smooth field over the floor that the seed chooses, to settle what is otherwise a tie."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from scenewright.components import Label
 from scenewright.core import names
 from scenewright.core.node import Node
 from scenewright.geometry.transform import Vec3
@@ -12,6 +13,7 @@ from scenewright.layout.habits import HABITS, VARIANTS
 from scenewright.spatial import bodies, roles
 
 _LETTERS = re.compile(r"[^\W\d_]+")
+_TYPE = re.compile(r"(?<![a-z])(type?|category|class)(?![a-z])|类型|类别")
 
 
 class Recogniser:
@@ -42,6 +44,13 @@ class Recogniser:
         return (
             self._sorts[max(unspaced, key=lambda word: (text.rfind(word) + len(word), len(word)))] if unspaced else None
         )
+
+
+def type_names(node: Node, kind: Kind | None) -> tuple[str, ...]:
+    stated = next((str(value) for key, value in node.properties.items() if _TYPE.search(key.lower())), "")
+    label = node.get(Label)
+    stems = (" ".join(_LETTERS.findall(text.lower())) for text in (label.text if label else "", node.name))
+    return stated.lower(), next(stems), kind.name if kind else "", next(stems)
 
 
 def variant_of(sort: str, size: Vec3) -> str:

@@ -8,15 +8,16 @@ import numpy as np
 
 from scenewright import progress
 from scenewright.geometry.boxes import Floats
-from scenewright.layout import rects
+from scenewright.layout import rects, turning
 from scenewright.layout.board import Board, Layout
 from scenewright.layout.candidates import Candidates
+from scenewright.layout.machine_rows import plan_machines
 from scenewright.layout.order import placing_order
 from scenewright.layout.piece import Piece
 from scenewright.layout.pricing import Pricer
 from scenewright.layout.rects import COS, SIN, X, Z
 from scenewright.layout.rows import plan_rows
-from scenewright.layout.walking import Walker, Ways
+from scenewright.layout.walking import Walker, Ways, is_barrier
 from scenewright.layout.wishes import Brief, Wish, judged, over_targets
 from scenewright.usage.needs import TABLES
 
@@ -24,6 +25,8 @@ _ROW_RULES = ("aligned", "far_from", "near", "facing", "on")
 _TRIES_PER_KEPT = 8
 _SAME_PLACE = 0.45
 _ACCEPTABLE_ALTERNATIVE = 2.5
+_NO_TURNING = 7.0
+_WIDER_FOR_A_SCREEN = 3
 
 
 class Draft(NamedTuple):
@@ -69,7 +72,12 @@ class Search:
             beam = ([] if is_hopeless else self._extend(beam, piece, is_main)) or [
                 draft._replace(left_out=(*draft.left_out, piece)) for draft in beam[: max(attempt.width // 4, 1)]
             ]
-        return beam
+        drafts = (draft._replace(cost=draft.cost - self._pricer.luck_in(draft.layout)) for draft in beam)
+        return sorted(drafts, key=lambda draft: draft.cost)
+
+    def lacks_turning(self, draft: Draft) -> bool:
+        """Whether a wheelchair could turn before the pieces came, and no longer can."""
+        return len(self._walker.start.turns) > 0 == len(draft.ways.turns)
 
     def _prepare(self, attempt: Attempt) -> None:
         brief, generous = self.brief, attempt.generous
@@ -81,14 +89,17 @@ class Search:
         self._pricer = Pricer(brief, self._board, attempt.number, attempt.packing, self._random)
 
     def _plan_rows(self, draft: Draft, piece: Piece, rest: Sequence[Piece]) -> bool:
+        if piece in self.brief.in_machine_rows:
+            price = partial(self._pricer.by_rules, draft.layout)
+            luck = 2.0 if self.seed or self._attempt.number else 0.0
+            self._planned |= plan_machines(self.brief, self._board, draft.layout, piece, price, self._random, luck)
+            self.effort += 200
+            return True
         if not piece.habit.rows:
             return False
         placed_by_rule = {wish.piece for wish in self.brief.wishes if wish.is_stated and wish.rule not in _ROW_RULES}
         equal = [one for one in rest if one.signature == piece.signature and one not in placed_by_rule]
         if len(equal) < piece.habit.fewest_in_rows or piece not in equal:
-            return False
-        aisles = [row for wish in self.brief.own[piece] if wish.rule == "lining" for row in wish.targets]
-        if draft.layout.poses[aisles, rects.HALF_WIDTH].sum() > len(equal) * (piece.half[0] + 0.7):
             return False
         followings = self.brief.followings[piece.index]
 
@@ -108,6 +119,8 @@ class Search:
     def _extend(self, beam: list[Draft], piece: Piece, is_main: bool) -> list[Draft]:
         """First only where it belongs, which is quick, and then anywhere."""
         planned, width = self._planned.get(piece), self._attempt.width
+        if any(wish.rule == "view" and wish.piece.moves for wish in self.brief.toward[piece.index]):
+            width *= _WIDER_FOR_A_SCREEN  # Only the seat that comes next shows which place was good.
         if planned is not None:
             found = self._best(beam, piece, [self._priced(draft, piece, planned[None], False) for draft in beam], width)
         elif any(wish.slots for wish in self.brief.own[piece]):
@@ -150,7 +163,10 @@ class Search:
 
     def _priced(self, draft: Draft, piece: Piece, poses: Floats, by_taste: bool = True) -> tuple[Floats, Floats]:
         self.effort += 1 + len(poses) / 500 + len(draft.layout.boxes) / 200
-        return self._pricer.priced(draft.layout, piece, poses, by_taste)
+        poses, cost = self._pricer.priced(draft.layout, piece, poses, by_taste)
+        if len(draft.ways.turns) and is_barrier(piece, self.brief.plot.floor):
+            cost = cost + _NO_TURNING * turning.leaves_none(draft.ways.turns, poses)
+        return poses, cost
 
     def _with_chosen_heading(self, poses: Floats, cost: Floats) -> tuple[Floats, Floats]:
         """Successive seeds turn the main piece to each of the walls that suit it, which makes a real alternative."""
@@ -159,7 +175,8 @@ class Search:
         headings = np.degrees(np.arctan2(poses[:, SIN], poses[:, COS])).round() % 360
         ranked = sorted((float(cost[headings == one].min()), one) for one in np.unique(headings))
         good = [one for least, one in ranked if least <= ranked[0][0] + _ACCEPTABLE_ALTERNATIVE]
-        bonus = _ACCEPTABLE_ALTERNATIVE + 1 if self.seed else 0.0
+        is_led = any(wish.is_stated or wish.rule == "elsewhere" for wish in self.brief.wishes)
+        bonus = 0.0 if not self.seed else 0.7 if is_led else _ACCEPTABLE_ALTERNATIVE + 1
         return poses, cost - bonus * (headings == good[self.seed % len(good)])
 
     def _best(self, beam: list[Draft], piece: Piece, options: list[tuple[Floats, Floats]], width: int) -> list[Draft]:
@@ -195,7 +212,7 @@ class Search:
     def misses(self, draft: Draft, piece: Piece | None = None) -> list[Wish]:
         """The caller's rules that a draft does not meet, or without a piece also the strong habits."""
         wishes = self.brief.wishes if piece is None else [wish for wish in self.brief.own[piece] if wish.is_stated]
-        return [wish for wish in wishes if wish.weight >= 4 and next(self._miss(draft, wish), 0.0) > 0]
+        return [wish for wish in wishes if (wish.weight >= 4 or wish.slots) and next(self._miss(draft, wish), 0.0) > 0]
 
     def _miss(self, draft: Draft, wish: Wish) -> Iterator[float]:
         pose, targets = draft.layout.poses[wish.piece.index], draft.layout.poses[wish.targets]

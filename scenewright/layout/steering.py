@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from scenewright.core.errors import SceneError
 from scenewright.geometry.boxes import Floats
 from scenewright.layout import measures, rects
 from scenewright.layout.cast import matching
+from scenewright.layout.habit import MACHINE
 from scenewright.layout.piece import Piece, PieceReader
 from scenewright.layout.request import Rule
 from scenewright.layout.wishes import STATED, Brief, Wish, judged, over_targets
@@ -74,6 +76,7 @@ class Steering:
         """`pieces` are those that may move, and what they carry, by id."""
         self._brief, self._reader, self._site = brief, reader, reader.site
         self._pieces = {**{piece.id: piece for piece in brief.plot.fixed}, **pieces}
+        self._edges: dict[int, list[int]] = {}
         self._stated: list[tuple[Named, str, list[int | Piece]]] = []
 
     def state(self, named: Named) -> None:
@@ -92,7 +95,7 @@ class Steering:
         rows = [self._row(one) for one in targets if isinstance(one, int) or one.base is not piece.base]
         is_stacking = rule in ("on", "under") and self._is_stacking(piece, rule, targets)
         if rows and not is_stacking and (piece.base.moves or piece.base in brief.pieces):
-            distance = named.rule.distance
+            distance = self._distance(named)
             if rule == "near" and (
                 riders := [one for one in (piece, targets[0]) if isinstance(one, Piece) and one.carrier]
             ):
@@ -100,6 +103,22 @@ class Steering:
                 inset = sum(max(one.base.half) for one in riders)
                 distance = max((measures.NEAR if distance is None else distance) - inset, 0.1)
             brief.state(piece.base, rule, rows, distance)
+
+    def _distance(self, named: Named) -> float | None:
+        """A row of machines is next to something when only their service clearance lies between."""
+        rule = named.rule
+        if (
+            rule.distance is not None
+            or rule.rule not in ("next_to", "near")
+            or self._piece(named.piece).sort != MACHINE
+        ):
+            return rule.distance
+        return self._widest_clearance + (0.15 if rule.rule == "next_to" else measures.NEAR)
+
+    @cached_property
+    def _widest_clearance(self) -> float:
+        depths = [depth for one in self._brief.movers for depth in one.item.needs.sides.values()]
+        return max([self._brief.plot.walkway, *depths])
 
     def _row(self, target: int | Piece) -> int:
         if isinstance(target, int):
@@ -127,6 +146,10 @@ class Steering:
         elif faces:
             for face in [named.face] if named.face in faces else faces:
                 yield brief.landmark(np.array(rects.along_edge(face.start, face.end, 0, 0, plot.floor, plot.ceiling)))
+        elif plot.conveyors.get(node_id) and named.rule.rule not in ("on", "under"):
+            if node_id not in self._edges:
+                self._edges[node_id] = [brief.landmark(edge) for edge in plot.conveyors[node_id]]
+            yield from self._edges[node_id]
         elif area := zone_as_room(store, node_id) or self._site.rooms.by_id.get(node_id):
             envelope: Any = shapely.Polygon(area.outline).oriented_envelope
             a, b, c = ((x, z) for x, z in shapely.geometry.polygon.orient(envelope).exterior.coords[:3])
@@ -156,7 +179,7 @@ class Steering:
                     continue
                 why = f"There is no free place for it {rule} {named.rule.target!r}, so it stands elsewhere."
             else:
-                wish = Wish(piece, rule, [], named.rule.distance, STATED)
+                wish = Wish(piece, rule, [], self._distance(named), STATED)
                 if not len(rows) or over_targets(wish, judged(wish, own[None], rows, walls)[0])[0] <= 1e-4:
                     continue
                 why = f"{_how_it_is(rule, own, rows)} {self._cause(named, piece)}"

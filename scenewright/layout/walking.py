@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from scenewright.geometry.boxes import Floats
-from scenewright.layout import rects
+from scenewright.layout import rects, turning
 from scenewright.layout.piece import Piece
 from scenewright.layout.plot import Plot
 from scenewright.usage.free_floor import PLAY, STEP, is_pulled_up
@@ -16,7 +16,6 @@ from scenewright.usage.walkways import is_used
 
 _HEAD = 1.8
 _OFF_A_DOOR = 0.06
-_WHEELCHAIR, _TURNING_CIRCLE = 0.9, 1.525
 
 
 class Ways(NamedTuple):
@@ -25,16 +24,38 @@ class Ways(NamedTuple):
     goals: tuple[Any, ...]
     reaches: tuple[float, ...]
     """How near to each goal that must come."""
+    turns: Floats
+    """The places at which a wheelchair can still turn, where that is asked for."""
+
+
+def is_barrier(piece: Piece, floor: float) -> bool:
+    return piece.high > floor + STEP and piece.low < floor + _HEAD and piece.item.sorts.isdisjoint(DRAPES)
+
+
+def free_floor(plot: Plot) -> Any:
+    """What the pieces that stay put leave of the area and its surroundings."""
+    standing = [piece.item for piece in plot.fixed if is_barrier(piece, plot.floor)]
+    return plot.surroundings.difference(
+        merged([one.outline(plot.floor + STEP, plot.floor + _HEAD) for one in standing])
+    )
+
+
+def _within(centres: Floats, reached: Any) -> Floats:
+    return np.asarray(centres[shapely.contains_xy(reached, centres[:, 0], centres[:, 1])])
 
 
 class Walker:
     def __init__(self, plot: Plot, generous: bool) -> None:
-        """If `generous`, one walks round pulled-up chairs, gets to every piece, and can turn a wheelchair."""
+        """If `generous`, one walks round pulled-up chairs and gets to every piece."""
         self._plot, self._generous, self._radius = plot, generous, plot.walkway / 2 - PLAY / 2
         self._grown: dict[int, Floats] = {}
         self._used_from: dict[int, tuple[Any, float]] = {}
         tables = [piece.item for piece in plot.fixed if not piece.item.sorts.isdisjoint(TABLES)]
-        standing = [piece for piece in plot.fixed if not is_pulled_up(piece.item, tables) and self._is_barrier(piece)]
+        standing = [
+            piece
+            for piece in plot.fixed
+            if not is_pulled_up(piece.item, tables) and is_barrier(piece, self._plot.floor)
+        ]
         barriers = [piece.item.outline(plot.floor + STEP, plot.floor + _HEAD) for piece in standing]
         parts = areas_of(plot.surroundings.difference(merged(barriers)).buffer(-self._radius, quad_segs=4))
         goals = [(line, 0.02) for line in plot.open_sides]
@@ -50,15 +71,10 @@ class Walker:
         reached = max(parts, key=merit, default=shapely.Polygon())
         goals += [self._goal(piece, piece.rect) for piece in standing if is_used(piece.item)]
         met = [goal for goal in goals if reached.dwithin(*goal)]
-        self._must_turn = generous and plot.walkway >= _WHEELCHAIR and self._can_turn(reached)
-        self.start = Ways(reached, tuple(shape for shape, _ in met), tuple(reach for _, reach in met))
-
-    def _can_turn(self, reached: Any) -> bool:
-        return not reached.buffer(min(self._radius - _TURNING_CIRCLE / 2, 0), quad_segs=4).is_empty
-
-    def _is_barrier(self, piece: Piece) -> bool:
-        floor = self._plot.floor
-        return piece.high > floor + STEP and piece.low < floor + _HEAD and piece.item.sorts.isdisjoint(DRAPES)
+        turns = turning.NO_CENTRES
+        if plot.walkway >= turning.WHEELCHAIR:
+            turns = _within(turning.centres_in(free_floor(plot), plot.shape), reached)
+        self.start = Ways(reached, tuple(shape for shape, _ in met), tuple(reach for _, reach in met), turns)
 
     def _goal(self, piece: Piece, pose: Floats) -> tuple[Any, float]:
         if piece.index not in self._used_from:
@@ -69,8 +85,11 @@ class Walker:
     def past(self, ways: Ways, piece: Piece, pose: Floats, at_a_table: bool) -> Ways | None:
         """The ways once a piece stands there. None if it cuts something off, or cannot be reached itself."""
         is_pushed_in = at_a_table and not piece.item.sorts.isdisjoint(SEATS)
-        if not self._is_barrier(piece) or (is_pushed_in and not self._generous):
+        if not is_barrier(piece, self._plot.floor):
             return ways
+        turns = ways.turns[~turning.is_spoiled(ways.turns, pose)] if len(ways.turns) else ways.turns
+        if is_pushed_in and not self._generous:
+            return ways._replace(turns=turns)
         if piece.index not in self._grown:
             box = rects.polygon_of(np.array(piece.at(0, 0)))
             self._grown[piece.index] = shapely.get_coordinates(box.buffer(self._radius + PLAY / 4, quad_segs=4))
@@ -82,5 +101,5 @@ class Walker:
         parts = [left] if left.geom_type == "Polygon" else sorted(areas_of(left), key=lambda part: -part.area)
         for part in parts:
             if not goals or (shapely.distance(part, np.array(goals)) <= reaches).all():
-                return None if self._must_turn and not self._can_turn(part) else Ways(part, goals, reaches)
+                return Ways(part, goals, reaches, turns if len(parts) == 1 else _within(turns, part))
         return None

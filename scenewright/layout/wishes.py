@@ -1,16 +1,17 @@
 """What each piece wants, from its habit and from the caller's rules, and what a pose costs in those terms."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from scenewright.geometry.boxes import Floats
 from scenewright.layout import measures, rects
-from scenewright.layout.habit import AISLE, DOOR, WINDOW, Liking, Tie
+from scenewright.layout.habit import AISLE, DOOR, MACHINE, WINDOW, Liking, Tie
 from scenewright.layout.measures import MEASURES, OF_ALL_TARGETS, Verdict
 from scenewright.layout.piece import Piece
 from scenewright.layout.plot import Plot
@@ -22,6 +23,9 @@ STATED = 25.0
 _TASTE_OF_A_RULE = 4.0
 _OFF_THE_WALL = 0.2
 _HUNG_CLEAR = 0.06
+_OUT_OF_LINE = 0.7
+_FEWEST_MACHINES = 3
+_IN_ROWS = ("aligned", "far_from", "near", "next_to", "facing", "in_front_of", "on")
 _MEASURE_OF = {"view": "view", "above": "over"}
 
 
@@ -73,6 +77,8 @@ class Brief:
                 self._by_sort[piece.sort].append(piece.index)
         self.wishes: list[Wish] = []
         self.lead_of: dict[Piece, int] = {}
+        self.homes: dict[Piece, int] = {}
+        """For those that are to stay where they are if they can, the landmark of that place."""
         self.followings: dict[int, list[Following]] = defaultdict(list)
         self._ties: dict[Piece, tuple[Tie, float | None]] = {}
         self._tied: Counter[tuple[int, str]] = Counter()
@@ -105,6 +111,18 @@ class Brief:
                 found[row].append(wish)
         return found
 
+    @cached_property
+    def in_machine_rows(self) -> list[Piece]:
+        """The machines whose rules leave them free to stand in rows, if there are enough."""
+        free = [
+            piece
+            for piece in self.movers
+            if piece.sort == MACHINE
+            and all(wish.rule in _IN_ROWS if wish.is_stated else wish.rule != "abreast" for wish in self.own[piece])
+            and not any(row < len(self.movers) for wish in self.own[piece] if wish.leads for row in wish.targets)
+        ]
+        return free if len(free) >= _FEWEST_MACHINES else []
+
     def targets_for(self, rule: str) -> list[int]:
         """What a rule without a target refers to."""
         return [self._middle] if rule == "middle" else self.walls
@@ -121,13 +139,14 @@ class Brief:
         elif not self._find_lead(piece, targets) and rule == "under" and piece.habit.stance == "flat":
             self._tie(piece, Tie("beneath", ""), leads[0].index)
 
-    def add_habits(self) -> None:
-        """After the caller's rules, which come first."""
+    def add_habits(self, settled: Collection[int]) -> None:
+        """After the caller's rules, which come first. The `settled` have had a place, by id."""
+        joining = self._join_rows(settled)
         for piece in sorted(self.movers, key=lambda piece: (piece.habit.rank, -piece.half[0] * piece.half[1])):
             is_told = any(wish.piece is piece and wish.rule in ("corner", "middle") for wish in self.wishes)
             if piece not in self.lead_of and not is_told:
                 self._find_lead(piece)
-        for piece in self.movers:
+        for piece in (one for one in self.movers if one not in joining):
             habit, tie = piece.habit, self._ties.get(piece)
             slots = self._follow(piece, *tie) if tie else None
             likings = [*habit.likings, *(() if tie else habit.alone)]
@@ -138,6 +157,53 @@ class Brief:
                 if (targets := rows if sorts else self.targets_for(rule)) and not self._by_sort[unless]:
                     self.wishes.append(Wish(piece, rule, targets, distance, weight))
         self._watch_from_fixed_seats()
+
+    def ask_for_a_change(self, settled: Collection[int]) -> None:
+        """An alternative turns the largest piece and its screen another way, and moves the others if it can."""
+        present = [one for one in self.movers if one.id in settled and one.habit.stance in ("wall", "free")]
+        present = [one for one in present if one.sort != MACHINE and self.plot.shape.intersects(one.item.hull)]
+        main = max(present, key=lambda one: (one.habit.has_backrest, one.half[0] * one.half[1]), default=None)
+        if main is not None and main in self.lead_of and self._ties[main][0].way != "view":
+            main = max(present, key=lambda one: one.half[0] * one.half[1])
+        for piece in self.movers:
+            is_screen = main is not None and self.lead_of.get(main) == piece.index and piece.id in settled
+            if (
+                is_screen
+                or piece is main
+                or (piece in present and piece not in self.lead_of and piece.habit.rank >= 10)
+            ):
+                weight = 7.0 if piece is main else 3.9 if is_screen else 0.6
+                self.wishes.append(Wish(piece, "elsewhere", [self.landmark(piece.rect.copy())], weight=weight))
+
+    def _join_rows(self, settled: Collection[int]) -> set[Piece]:
+        """A few machines among more that stay put keep their places if they can, and else join a row by their like."""
+        rows = [row for row in self._by_sort[MACHINE] if not self.pieces[row].moves]
+        machines = [one for one in self.movers if one.sort == MACHINE]
+        if len(machines) > len(rows):
+            return set()
+        joining = [one for one in machines if all(wish.piece is not one for wish in self.wishes)]
+        for piece in joining:
+            others = rects.table([self._rows[row] for row in rows])
+            order = np.argsort(-rects.gaps(piece.rect, others), kind="stable")
+            ranked = sorted((rows[one] for one in order), key=lambda row: _likeness(piece, self.pieces[row]))
+            self.wishes.append(Wish(piece, "abreast", ranked, weight=3))
+            if piece.id in settled and (home := self._home(piece, others[order[::-1]])) is not None:
+                self.homes[piece] = self.landmark(home)
+                self.wishes.append(Wish(piece, "stay", [self.homes[piece]], weight=3))
+            elif likeness := _likeness(piece, self.pieces[ranked[-1]]):
+                alike = [row for row in ranked if _likeness(piece, self.pieces[row]) == likeness]
+                self.wishes.append(Wish(piece, "near", alike, 3.0, 2))
+        return set(joining)
+
+    def _home(self, piece: Piece, others: Floats) -> Floats | None:
+        """Where it is, with its front back in line with the nearest of its row. None if it stands in no row."""
+        _, z, _, depth = rects.seen_from(piece.rect, others)
+        off = (z + depth - piece.half[1])[rects.agreement(piece.rect, others) > 0.999]
+        centre = shapely.Point(piece.rect[:2])
+        if not self.plot.shape.contains(centre) or any(aisle.contains(centre) for aisle in self.plot.kept_clear):
+            return None
+        shift = next((float(one) for one in off if abs(one) < _OUT_OF_LINE), 0.0)
+        return np.asarray(rects.carried(piece.rect[None], rects.table([piece.at(0, shift)]))[0, 0])
 
     def _watch_from_fixed_seats(self) -> None:
         """A screen that moves comes to face a sofa that does not."""
@@ -186,6 +252,10 @@ class Brief:
         slots = None if tie.way in _MEASURE_OF else slots
         self.wishes.append(Wish(piece, _MEASURE_OF.get(tie.way, tie.way), [row], None, tie.weight, slots, True))
         return slots
+
+
+def _likeness(piece: Piece, other: Piece) -> int:
+    return sum(a == b != "" for a, b in zip(piece.type_names, other.type_names, strict=False))
 
 
 def judged(wish: Wish, poses: Floats, targets: Floats, walls: Floats) -> Verdict:

@@ -33,9 +33,12 @@ from .writer import Piece, Writer, shaped
 _CLEAR_FLOOR = 0.6
 """Before a door, on the side to which it does not open."""
 _BOARDS = finished("planks", "#dccbb0", roughness=0.7)
+_CONCRETE = finished("concrete")
+_INDUSTRIAL_HEIGHT, _INDUSTRIAL_AREA = 4.5, 200.0
+_LIVED_IN = ("living", "lounge", "dining", "bedroom", "office", "studio", "gallery", "library", "gym", "restaurant")
 _FLOORS = {
     finished("tiles"): ("bath", "bathroom", "wc", "toilet", "shower", "ensuite", "kitchen", "laundry", "utility"),
-    finished("concrete"): ("garage", "workshop", "factory", "warehouse", "production", "cellar", "basement"),
+    _CONCRETE: ("garage", "workshop", "factory", "warehouse", "production", "cellar", "basement", "dock"),
 }
 _PLANKS = finished("planks", "#c9a67c")
 
@@ -153,7 +156,9 @@ def _flooring(site: Site, space: Space) -> Material:
     if site.building is None and not space.use:
         return _BOARDS
     words = set((space.use or space.name).lower().replace(" ", "_").split("_"))
-    return next((material for material, uses in _FLOORS.items() if words.intersection(uses)), _PLANKS)
+    is_industrial = space.height >= _INDUSTRIAL_HEIGHT or space.polygon.area >= _INDUSTRIAL_AREA
+    usual = _CONCRETE if is_industrial and words.isdisjoint(_LIVED_IN) else _PLANKS
+    return next((material for material, uses in _FLOORS.items() if words.intersection(uses)), usual)
 
 
 def _suffix(site: Site, owner: str, name: str) -> str:
