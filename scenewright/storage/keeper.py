@@ -1,6 +1,9 @@
 """Keeps the readable scene file and the log in step, in both directions."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from scenewright import progress
 from scenewright.core.errors import SceneError
@@ -8,13 +11,24 @@ from scenewright.core.history import LOCAL_CLIENT, Commit
 from scenewright.formats import scene_json
 from scenewright.storage import hand_edit, modes
 from scenewright.storage.asset_folder import AssetFolder
-from scenewright.storage.atomic import write_atomically
-from scenewright.storage.log import log_files, log_path
+from scenewright.storage.atomic import prepared, sync_folder, write_atomically
+from scenewright.storage.log import Head, Log, log_files, log_path
 from scenewright.storage.replica import now
-from scenewright.storage.snapshot import Snapshot, digest
+from scenewright.storage.snapshot import Signature, Snapshot, digest, signature_of
 from scenewright.storage.writer import Writer
 
 _NOTE = "snapshot"
+_SIGNATURE_NOTE = "snapshot_signature"
+
+
+class Draft(NamedTuple):
+    """The next scene file, ready beside the present one."""
+
+    file: Path
+    head: Head
+    digest: str
+    replaces: tuple[Signature, str | None]
+    """The present file's signature and hash."""
 
 
 class SnapshotKeeper:
@@ -29,16 +43,22 @@ class SnapshotKeeper:
 
     def take_in(self) -> None:
         """Take a file that we did not write last, edited by hand or by git, as one undoable commit."""
-        snapshot = self.snapshot
         self._restrict_companions()
-        signature, data = snapshot.signature(), snapshot.read()
-        if data is not None and digest(data) != self.noted()[0]:
+        signature, data = self._outside_edit()
+        if data is not None:
             with self._writer.writing(), progress.stage(0, 0):
                 # Under the write lock, no other process is between writing the file and noting it.
-                signature, data = snapshot.signature(), snapshot.read()
-                if data is not None and digest(data) != self.noted()[0]:
+                signature, data = self._outside_edit()
+                if data is not None:
                     self._adopt(data)
-        snapshot.accept(signature)
+        self.snapshot.accept(signature)
+
+    def _outside_edit(self) -> tuple[Signature, bytes | None]:
+        """A file that was put in place as a draft is large, and is known without being read."""
+        signature, noted = self.snapshot.signature(), self.noted()[0]
+        is_a_draft = signature and self._writer.log.note(_SIGNATURE_NOTE) == [noted, *signature]
+        data = None if is_a_draft and self.snapshot.was_read else self.snapshot.read()
+        return signature, None if data is None or digest(data) == noted else data
 
     def _restrict_companions(self) -> None:
         for file in log_files(log_path(self.snapshot.path)):
@@ -83,3 +103,29 @@ class SnapshotKeeper:
         if present is None or digest(present) == self.noted()[0]:  # Else someone has just edited it.
             write_atomically(path, data, like=log_path(path))
             log.save_note(_NOTE, [digest(data), head.revision])
+
+    @contextmanager
+    def drafted(self) -> Iterator[Draft]:
+        """The slow part of `write`, which needs no lock."""
+        path = self.snapshot.path
+        with closing(Log(log_path(path), self._writer.assets)) as log, log.transaction(write=False):
+            head = log.head()
+            data = scene_json.assemble(log.lines(), head.next_id, version=log.version)
+        signature, present = self.snapshot.signature(), self.snapshot.read()
+        with prepared(path, data, like=log_path(path)) as file:
+            yield Draft(file, head, digest(data), (signature, digest(present) if present else None))
+
+    def put_in_place(self, draft: Draft) -> None:
+        """For use under the write lock. It does nothing if the scene or the file has changed since the draft."""
+        log, path = self._writer.log, self.snapshot.path
+        found, content = draft.replaces
+        if (
+            draft.head == self._writer.head
+            and found == self.snapshot.signature()
+            and content in (None, self.noted()[0])
+        ):
+            signature = signature_of(draft.file) or ()
+            draft.file.replace(path)
+            sync_folder(path.parent)
+            log.save_note(_NOTE, [draft.digest, draft.head.revision])
+            log.save_note(_SIGNATURE_NOTE, [draft.digest, *signature])

@@ -14,7 +14,7 @@ from scenewright.core.change import Change
 from scenewright.core.errors import SceneError
 from scenewright.core.history import LOCAL_CLIENT, Commit, Stacks
 from scenewright.core.store import Store, Watcher
-from scenewright.storage.keeper import SnapshotKeeper
+from scenewright.storage.keeper import Draft, SnapshotKeeper
 from scenewright.storage.log import Head, Log, log_path
 from scenewright.storage.missing import MissingAssets
 from scenewright.storage.replica import Replica
@@ -56,8 +56,8 @@ class Ledger:
         self.listeners: list[Listener] = []
         self.read_only = read_only
         self._writer = Writer(path)
-        self._keeper = SnapshotKeeper(self._writer, path) if path else None
-        self.snapshot = self._keeper.snapshot if self._keeper else None
+        self.keeper = SnapshotKeeper(self._writer, path) if path else None
+        self.snapshot = self.keeper.snapshot if self.keeper else None
         self.missing_assets = MissingAssets(self._writer.assets, self._writer.store.annotators)
         self._standby = Standby(self._writer)
         self._thread = _ThreadState()
@@ -204,16 +204,24 @@ class Ledger:
                 self._unsaved_notes.pop(key, None)
                 self.log.save_note(key, value)
 
-    def save(self, always: bool = False) -> None:
+    def save(self, always: bool = False, draft: Draft | None = None) -> None:
         """Bring the snapshot up to date. Unless `always`, a scene that was never edited gets no file."""
         with self.locked(), self.reading(), self._storage_errors():
-            if self._keeper is None or self.read_only or self._writer.is_writing or not self._keeper.is_behind(always):
+            if self.keeper is None or not self.needs_saving(always):
                 return
             if self._writer.unwritable and not always:  # Opening the log anew is too slow to try at every idle moment.
                 raise OSError(self._writer.unwritable)
             self._catch_up(to_write=True)
             with progress.unwatched(), self._writer.writing():
-                self._keeper.write()
+                if draft:
+                    self.keeper.put_in_place(draft)
+                else:
+                    self.keeper.write()
+
+    def needs_saving(self, always: bool = False) -> bool:
+        """For use inside `reading`."""
+        may_write = not (self.read_only or self._writer.is_writing)
+        return self.keeper is not None and may_write and self.keeper.is_behind(always)
 
     def close(self) -> None:
         with self.lock:
@@ -223,7 +231,7 @@ class Ledger:
                 self.snapshot.forget()
 
     def _catch_up(self, to_write: bool = False) -> None:
-        writer, keeper = self._writer, self._keeper
+        writer, keeper = self._writer, self.keeper
         self._standby.idle.clear()
         if keeper and writer.open_log and writer.log.lost_files():
             self._rescue(keeper)

@@ -30,6 +30,11 @@ class Snapshot:
     def signature(self) -> Signature:
         return signature_of(self.path)
 
+    @property
+    def was_read(self) -> bool:
+        """Since the scene was opened."""
+        return self._accepted is not False
+
     def may_have_changed(self) -> bool:
         return self.signature() != self._accepted
 

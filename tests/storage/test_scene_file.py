@@ -2,12 +2,12 @@ import json
 import shutil
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 
 from scenewright import SceneError, SceneGraph
-from scenewright.storage import log, writer
+from scenewright.storage import autosave, log, writer
 from tests.support import ROOT, eventually
 
 
@@ -35,6 +35,30 @@ def test_an_edit_changes_one_line_of_the_snapshot(saved, path):
     saved.ledger.save()
     (changed,) = set(path.read_text(encoding="utf-8").splitlines()) - set(before)
     assert '"name":"桌子"' in changed
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "an edit", "a hand edit"])
+def test_a_large_snapshot_is_drafted_while_others_write_and_loses_nothing(saved, path, monkeypatch, meanwhile):
+    drafted, drafts = saved.ledger.keeper.drafted, []
+
+    @contextmanager
+    def interrupted():
+        with drafted() as draft:
+            if meanwhile == "an edit" and not drafts:
+                saved.set_material("桌子", color="blue")
+            elif meanwhile == "a hand edit" and not drafts:
+                replace_text(path, "#ff0000", "#0000ff")
+            yield draft
+        drafts.append(draft)
+
+    monkeypatch.setattr(autosave, "MOST_NODES_SAVED_UNDER_LOCK", 0)
+    monkeypatch.setattr(autosave, "IDLE_SECONDS", 0.02)
+    monkeypatch.setattr(saved.ledger.keeper, "drafted", interrupted)
+    saved.add_primitive("lamp")
+    eventually(lambda: drafts and b"lamp" in path.read_bytes())
+    assert (b"#0000ff" in path.read_bytes()) == (meanwhile != "nothing")
+    replace_text(path, "lamp", "bulb")
+    assert saved.exists("bulb")
 
 
 def test_the_snapshot_is_refreshed_when_idle(saved, path):
