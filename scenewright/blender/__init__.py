@@ -1,7 +1,7 @@
 """The add-on that makes Blender follow a running server. `scenewright install blender` copies this folder.
 
-It runs in Blender's Python, so it imports nothing from the rest of Scenewright. `feed`, `replica`, `geometry`,
-`targets` and `follower` need no `bpy` either, and run on a thread of their own.
+It runs in Blender's Python, so it imports nothing from the rest of Scenewright. `feed`, `meeting`, `replica`,
+`geometry`, `targets` and `follower` need no `bpy` either, and run on a thread of their own.
 """
 
 bl_info = {

@@ -1,6 +1,7 @@
 """Reads the viewer's feed. With http.client, no proxy setting or redirect can lead it to another address."""
 
 import base64
+import contextlib
 import http.client
 import ipaddress
 import json
@@ -9,6 +10,8 @@ import ssl
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import urlencode, urlsplit
+
+from . import meeting
 
 _PATIENCE_SECONDS = 40
 """Longer than the server holds a request for changes."""
@@ -60,6 +63,12 @@ class Feed:
         self._token = token.strip()
         if not (self._token.isascii() and self._token.isprintable()):
             raise FeedError("A token holds only printable ASCII characters.")
+        self._pasted = repr(address) if address.viewer_path and address.is_on_this_machine else ""
+        """Set where a restarted server can leave a new address for this one."""
+        self._address, self._has_asked = address, False
+        self._connect(address)
+
+    def _connect(self, address: Address) -> None:
         self._path = address.viewer_path
         kind = http.client.HTTPSConnection if address.is_secure else http.client.HTTPConnection
         self._connection = kind(address.host, address.port, timeout=_PATIENCE_SECONDS)
@@ -69,6 +78,33 @@ class Feed:
 
     def changes(self, cursor: str) -> Any:
         """Waits until there are some, or the server has held the request for long enough."""
+        try:
+            changes = self._changes(cursor)
+        except FeedError:
+            self._has_asked = False
+            if not (changes := self._changes_of_a_successor()):
+                raise
+        if self._pasted and not self._has_asked:
+            meeting.ask_for(changes["source"], self._pasted)
+            self._has_asked = True
+        return changes
+
+    def _changes_of_a_successor(self) -> Any:
+        for file, offered in meeting.offers(self._pasted).items() if self._pasted else ():
+            if (address := Address.parse(offered)).is_on_this_machine:
+                self.close()
+                self._connect(address)
+                try:
+                    return _data(self._request(f"{self._path}/changes"))
+                except FeedError as error:
+                    self.close()
+                    self._connect(self._address)
+                    if error.code in ("unreachable", "no_route", "wrong_key"):  # Its server was killed.
+                        with contextlib.suppress(OSError):
+                            file.unlink()
+        return None
+
+    def _changes(self, cursor: str) -> Any:
         route = f"/changes?{urlencode({'cursor': cursor})}"
         if self._path:
             try:

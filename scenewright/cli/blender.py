@@ -16,8 +16,8 @@ MODULE = "scenewright_live"
 """Not `scenewright`, which a script in Blender may want to import."""
 _OLDEST = (4, 2)
 _NEXT_STEPS = """In Blender's Preferences > Add-ons, tick Scenewright. Restart Blender first if it is open.
-Then run `scenewright serve --http --read-only`, paste http://127.0.0.1:8000 into the Scenewright tab of the 3D
-viewport's sidebar (N), and press Follow. A viewer's address works too, until its server stops."""
+Then ask the model to open the viewer, or run `scenewright view`. Paste the viewer's address into the Scenewright tab of
+the 3D viewport's sidebar (N), and press Follow. That is needed once: Blender finds the server again after a restart."""
 
 
 def install_add_on(app_settings: Path, target: Path | None, only_print: bool) -> None:

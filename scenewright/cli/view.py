@@ -27,6 +27,7 @@ def view(port: int, browser: bool | None) -> None:
             url = viewer.open(Caller())
         except SceneError as error:
             raise click.ClickException(str(error)) from None
+        viewer.meet_blender()
         click.echo(url)
         click.echo(f"Showing {settings.scene_file}. Press Ctrl+C to stop.", err=True)
         if sys.stdout.isatty() if browser is None else browser:

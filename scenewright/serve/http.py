@@ -42,6 +42,7 @@ class HttpServer:
             )
         names = [*map(_host_name, allowed_hosts), *([] if guard.is_loopback(host) else [host])]
         self._viewer = server.viewer
+        self._viewer.keys.outlast_restarts = True  # Whoever may call its tools can have a new key anyway.
         self._listener = Listener(_guarded_app(server, names, grants), host, port)
         self._viewer.public_url = lambda caller: current_base_url() or self._listener.url
         self.port = self._listener.port

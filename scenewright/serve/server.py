@@ -76,6 +76,7 @@ class SceneServer(MCPServer[Any]):
         return to_result(await dispatch())
 
     async def run_stdio_async(self) -> None:
+        self.viewer.meet_blender()
         try:
             await super().run_stdio_async()
         finally:

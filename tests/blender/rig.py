@@ -21,6 +21,9 @@ class Blender:
         python = [os.environ["BPY_PYTHON"]] if "BPY_PYTHON" in os.environ else ["uv", "run", "-q", "--script"]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8", "errors": "replace"}
         self._process = subprocess.Popen([*python, Path(remote.__file__)], env=env, **pipes)
+        self.home = {"HOME": str(folder), "USERPROFILE": str(folder)}
+        """The add-on leaves a note there. It is set only now, since uv keeps its cache in the real one."""
+        self(f"import os; os.environ.update({self.home})")
 
     def __call__(self, code):
         print(json.dumps(textwrap.dedent(code)), file=self._process.stdin, flush=True)

@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from scenewright.blender.geometry import laid_flat, split
 from scenewright.blender.replica import Replica
 from scenewright.blender.targets import Targets
 from scenewright.finishes.projection import coordinates
+from scenewright.serve.client import launch
 from scenewright.serve.http import HttpServer
 from scenewright.serve.server import SceneServer
 from scenewright.serve.viewer import Viewer
@@ -38,6 +39,14 @@ class Reader:
         """Every target by name, once the last edit has come."""
         self.held |= self._targets.of(eventually(lambda: self.replica.advance(self.feed))[0])
         return {target.name: target for target in self.held.values() if target}
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """The add-on leaves a note in the home folder."""
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    return tmp_path
 
 
 @pytest.fixture
@@ -191,6 +200,29 @@ def test_with_the_token_it_gets_a_new_key_after_a_restart(open_tools, tmp_path, 
     with HttpServer(SceneServer(open_tools(SCENE_FILE=str(tmp_path / "other.json")).service)) as other:
         assert Feed(Address.parse(other.url)).changes("")["source"] != before.source
     assert "graceful shutdown" not in caplog.text
+
+
+def test_a_viewers_address_leads_to_the_next_server_on_stdio_which_it_can_only_read(tools, tmp_path, home):
+    add_pair(tools)
+    viewer = Viewer(tools.service)
+    viewer.meet_blender()
+    assert viewer._listener is None  # No Blender has asked yet.
+    pasted = Address.parse(tools.call("open_viewer")["url"])
+    with closing(Feed(pasted)) as feed:
+        assert not feed.changes("")["read_only"]
+        viewer.close()
+        with pytest.raises(FeedError, match="Waiting"):
+            feed.changes("")
+        (folder,) = home.glob(".scenewright/blender/*")
+        (folder / "1.url").write_text(f"127.0.0.1:{pasted.port}/viewer/of_a_killed_server", encoding="utf-8")
+        with launch(tmp_path / "scene.json") as client, closing(Feed(pasted)) as of_a_restarted_blender:
+            client.call("delete_object", name="ball")
+            for changes in (feed.changes(""), of_a_restarted_blender.changes("")):
+                assert ([row[1] for row in changes["nodes"]["rows"]], changes["read_only"]) == (["crate"], True)
+            assert sys.platform == "win32" or not folder.stat().st_mode & 0o077
+        with pytest.raises(FeedError, match="Waiting"):
+            feed.changes("")
+    assert not list(folder.glob("*.url"))
 
 
 def test_an_old_viewers_address_says_what_to_do(tools, reader):

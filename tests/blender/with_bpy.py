@@ -6,6 +6,7 @@ import PIL.Image
 import pytest
 from pytest import approx
 
+from scenewright.serve.client import launch
 from scenewright.serve.http import HttpServer
 from scenewright.serve.server import SceneServer
 from scenewright.serve.viewer import Viewer
@@ -195,6 +196,22 @@ def test_it_catches_up_after_either_side_restarts(open_tools, tools, blender, se
         assert blender(NAMES) == ["box", "crate"]
         blender("bpy.ops.scenewright.follow(accept_another_scene=True)")
         blender.until("not bpy.context.scene.objects")
+
+
+def test_it_finds_a_restarted_server_on_stdio_also_after_its_own_restart(blender, tmp_path):
+    file, saved = tmp_path / "scene.json", str(tmp_path / "work.blend")
+    with launch(file, blender.home) as client:
+        client.call("add_primitive", name="crate")
+        blender.follow(client.call("open_viewer")["url"])
+        blender(f"bpy.ops.wm.save_as_mainfile(filepath={saved!r}); bpy.ops.wm.save_userpref()")
+    blender("until(lambda: 'Waiting' in session.status)")
+    with launch(file, blender.home) as client:
+        client.call("add_primitive", name="box")
+        blender.until("'box' in objects")
+        with Blender(blender.home["HOME"]) as again:
+            again(f"bpy.ops.wm.read_userpref(); bpy.ops.wm.open_mainfile(filepath={saved!r})")
+            again.until("'box' in objects")
+            assert again(NAMES) == ["box", "crate"]
 
 
 def test_a_render_through_the_scenes_camera_shows_its_texture_in_its_light(tools, blender, follow, tmp_path):

@@ -1,14 +1,18 @@
 """The live 3D view: one page, served to a browser or shown inside a chat."""
 
+import contextlib
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from scenewright.blender import meeting
+from scenewright.core.errors import SceneError
 from scenewright.formats import html
 from scenewright.serve.guard import guarded
 from scenewright.serve.viewer.chat_app import PAGE_URI, ChatApp
 from scenewright.serve.viewer.data import PageData
 from scenewright.serve.viewer.feed import Feed
+from scenewright.serve.viewer.keys import Keys
 from scenewright.serve.viewer.routes import PREFIX, Routes
 from scenewright.service import Service
 from scenewright.tools.define import tool
@@ -34,8 +38,13 @@ class Viewer:
         self._feed = Feed(service.scene)
         self._selections = service.selections
         data = PageData(service, self._feed)
-        self._routes = Routes(service.dispatcher, data)
-        self.app = self._routes.app
+        self._source = data.source
+        self._offer = contextlib.ExitStack()
+        self.keys = Keys(service)
+        # Whoever takes the port between two runs is sent the pages' keys, as it is the tokens. So keys last only where
+        # the operator has chosen both.
+        self.keys.outlast_restarts = bool(port and (service.settings.token or service.settings.read_token))
+        self.app = Routes(service.dispatcher, data, self.keys).app
         opener = self._open_viewer()
         self.extension = ChatApp(data, opener.name)
         service.registry.change(add=[opener])
@@ -46,13 +55,21 @@ class Viewer:
         html.bundle()
         self._scene.refresh()
         base = self.public_url(caller) if self.public_url else self._listen().url
-        return base + self._routes.path_for(caller)
+        return f"{base}{PREFIX}{self.keys.give(caller)}/"
+
+    def meet_blender(self) -> None:
+        """If this user's Blender has followed the scene, listen now, and leave it an address that can only read."""
+        if meeting.is_asked_for(self._source):
+            with contextlib.suppress(OSError, SceneError):  # The server is of use without Blender.
+                key = self.keys.give(Caller("blender", read_only=True))
+                self._offer.enter_context(meeting.offering(self._source, f"{self._listen().url}{PREFIX}{key}/"))
 
     def wait(self) -> None:
         """Block for as long as the viewer's own server runs."""
         self._listen().wait()
 
     def close(self) -> None:
+        self._offer.close()
         self._feed.close()
         self._selections.close()
         if self._listener:

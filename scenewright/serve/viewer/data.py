@@ -32,6 +32,9 @@ class PageData:
         self._service = service
         self._feed = feed
         self._history = History(service.scene.ledger)
+        snapshot = service.scene.ledger.snapshot
+        self.source = hashlib.sha256(bytes(snapshot.path) if snapshot else b"").hexdigest()[:16]
+        """Lets Blender tell a restarted server from one with another scene, without giving the path away."""
 
         @tool(Effect.READ, meta={"ui": {"visibility": ["app"]}})
         def viewer_data(
@@ -85,8 +88,7 @@ class PageData:
         snapshot = self._service.scene.ledger.snapshot
         return {
             "title": plain(snapshot.path.stem) if snapshot else "scene",
-            # Lets Blender tell a server that has restarted from one with another scene, without giving the path away.
-            "source": hashlib.sha256(bytes(snapshot.path) if snapshot else b"").hexdigest()[:16],
+            "source": self.source,
             "read_only": not self._may_edit(caller),
             "has_twin": self._service.twin is not None,
         }

@@ -1,8 +1,6 @@
 """The viewer over HTTP. The key in its address stands for whoever opened it, and allows only what the page does."""
 
 import asyncio
-import hmac
-import secrets
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -18,12 +16,12 @@ from scenewright.formats import html
 from scenewright.serve.guard import refusal
 from scenewright.serve.viewer import rights
 from scenewright.serve.viewer.data import PageData
+from scenewright.serve.viewer.keys import Keys
 from scenewright.tools.dispatcher import Dispatcher
 from scenewright.tools.reply import Reply
 from scenewright.tools.tool import Caller
 
 PREFIX = "/viewer/"
-MAX_KEYS = 1_000
 
 _WRONG_KEY = (
     "This viewer's address is wrong, or its server has restarted since. Ask the model to open the viewer again, or run "
@@ -41,10 +39,10 @@ _Handler = Callable[[Request, Caller], Awaitable[Response]]
 
 
 class Routes:
-    def __init__(self, dispatcher: Dispatcher, data: PageData) -> None:
+    def __init__(self, dispatcher: Dispatcher, data: PageData, keys: Keys) -> None:
         self._dispatcher = dispatcher
         self._data = data
-        self._keys: dict[Caller, str] = {}
+        self._keys = keys
         self.app = Starlette(
             routes=[
                 self._route("", self._page, "GET"),
@@ -54,24 +52,17 @@ class Routes:
             ]
         )
 
-    def path_for(self, caller: Caller) -> str:
-        """The same for as long as the server runs, so that a page which is open stays good."""
-        opener = Caller(caller.client, caller.read_only)
-        key = self._keys.setdefault(opener, secrets.token_urlsafe(24))
-        for oldest in list(self._keys)[:-MAX_KEYS]:
-            self._keys.pop(oldest, None)
-        return f"{PREFIX}{key}/"
-
     def _route(self, name: str, handler: _Handler, method: str) -> Route:
         async def endpoint(request: Request) -> Response:
-            sent = request.path_params["key"].encode(errors="replace")
-            openers = [opener for opener, key in list(self._keys.items()) if hmac.compare_digest(key.encode(), sent)]
-            if not openers:
+            key = request.path_params["key"]
+            if self._keys.must_recall and not self._keys.opener_of(key):
+                await anyio.to_thread.run_sync(self._keys.recall)
+            if not (opener := self._keys.opener_of(key)):
                 if not name and "text/html" in request.headers.get("accept", ""):
                     return HTMLResponse(_WRONG_KEY_PAGE, 403, _HEADERS)
                 return refusal(403, "wrong_key", _WRONG_KEY, _HEADERS)
             try:
-                return await handler(request, openers[0])
+                return await handler(request, opener)
             except SceneError as error:
                 return refusal(400, error.code, str(error), _HEADERS)
 
