@@ -14,9 +14,26 @@ PATIENCE_MS = 60_000
 CHANNELS = {"lime": (0, 1, 0), "magenta": (1, 0, 1), "yellow": (1, 1, 0), "cyan": (0, 1, 1), "red": (1, 0, 0)}
 
 
+_NEEDLESS_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,BackForwardCache"
+_PICTURE = """async () => {
+  await new Promise(requestAnimationFrame);
+  window.paint?.();
+  return document.getElementById("canvas").toDataURL();
+}"""
+
+
 def launch(playwright):
-    flags = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
-    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+    """WebGL runs on an emulated graphics card. The rest of a page is drawn sooner without one."""
+    off = ("background-networking", "component-update", "gpu-compositing", "accelerated-2d-canvas")
+    flags = [*(f"--disable-{each}" for each in off), f"--disable-features={_NEEDLESS_FEATURES}"]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=[*flags, "--enable-unsafe-swiftshader"])
+
+
+def _pixels(picture, color):
+    """The (x, y) of each pixel in one of CHANNELS, lit or in shade."""
+    on, off = ([picture[..., at] for at in range(3) if CHANNELS[color][at] == wanted] for wanted in (1, 0))
+    found = (np.minimum.reduce(on) > 1.8 * np.maximum.reduce(off) + 40) & (picture[..., 3] == 255)
+    return np.argwhere(found)[:, ::-1]
 
 
 class View:
@@ -55,20 +72,15 @@ class View:
 
     def picture(self):
         """The next frame, as RGBA."""
-        url = self.frame.evaluate(
-            "new Promise(requestAnimationFrame).then(() => document.getElementById('canvas').toDataURL())"
-        )
-        return np.asarray(PIL.Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGBA"), int)
+        url = self.frame.evaluate(_PICTURE)
+        return np.asarray(PIL.Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGBA"), "int16")
 
     def pixels(self, color):
-        """The (x, y) of each pixel in one of CHANNELS, lit or in shade."""
-        picture, on = self.picture(), np.array(CHANNELS[color], bool)
-        rgb = picture[..., :3]
-        found = (rgb[..., on].min(axis=-1) > 1.8 * rgb[..., ~on].max(axis=-1) + 40) & (picture[..., 3] == 255)
-        return np.argwhere(found)[:, ::-1]
+        return _pixels(self.picture(), color)
 
     def colors(self):
-        return {color for color in CHANNELS if len(self.pixels(color)) > 20}
+        picture = self.picture()
+        return {color for color in CHANNELS if len(_pixels(picture, color)) > 20}
 
     def point_at(self, color):
         """The middle of what has that colour, in the window."""

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -6,6 +8,8 @@ from scenewright.formats import html
 from scenewright.serve.viewer import Viewer
 from tests.support import require
 from tests.viewer.browser import CHROMIUM, PATIENCE_MS, View, launch
+
+WINDOW = {"width": 1100, "height": 480}
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -25,28 +29,69 @@ def viewer(tools, built):
 
 # Not for the session: while Playwright runs, its event loop occupies this thread, and other tests need their own.
 @pytest.fixture(scope="package")
-def context():
+def tab():
+    """One for all tests, since opening a tab takes longer than most of them."""
     require(CHROMIUM, "Chromium is not on PATH")
     with sync_playwright() as playwright, launch(playwright) as browser:
-        context = browser.new_context(viewport={"width": 1100, "height": 480}, reduced_motion="reduce")
-        context.set_default_timeout(PATIENCE_MS)
-        yield context
+        tab = browser.new_page(viewport=WINDOW, reduced_motion="reduce")
+        tab.set_default_timeout(PATIENCE_MS)
+        tab.add_init_script(path=Path(__file__).with_name("frames.js"))
+        yield tab
 
 
 @pytest.fixture
-def page(context, built):
+def page(tab, built):
     """Fails the test if the page throws, or if three.js or the content policy complains."""
     complaints = []
 
-    def listen(message):
+    def on_error(error):
+        complaints.append(error)
+
+    def on_message(message):
         if "THREE." in message.text or "Content Security Policy" in message.text or "WebGL:" in message.text:
             complaints.append(message.text)
 
-    with context.new_page() as page:
-        page.on("pageerror", complaints.append)
-        page.on("console", listen)
-        yield page
+    tab.on("pageerror", on_error)
+    tab.on("console", on_message)
+    yield tab
+    tab.remove_listener("pageerror", on_error)
+    tab.remove_listener("console", on_message)
+    tab.goto("about:blank")
+    tab.unroute_all()
+    for key in ("Shift", "Alt"):
+        tab.keyboard.up(key)
     assert not complaints
+
+
+@pytest.fixture
+def requests(page):
+    """The address of each request that the page makes."""
+    addresses = []
+
+    def note(request):
+        addresses.append(request.url)
+
+    page.on("request", note)
+    yield addresses
+    page.remove_listener("request", note)
+
+
+@pytest.fixture
+def touch(page):
+    """Makes the window a phone's. Gives a function that lays a finger on one point after another, and lifts it."""
+    session = page.context.new_cdp_session(page)
+    page.set_viewport_size({"width": 360, "height": 640})
+    session.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+
+    def stroke(first, *further):
+        for kind, points in (("Start", [first]), *(("Move", [point]) for point in further), ("End", [])):
+            fingers = [{"x": float(x), "y": float(y)} for x, y in points]
+            session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+
+    yield stroke
+    session.send("Emulation.setTouchEmulationEnabled", {"enabled": False})
+    session.detach()
+    page.set_viewport_size(WINDOW)
 
 
 @pytest.fixture

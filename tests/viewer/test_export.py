@@ -8,14 +8,12 @@ from tests.viewer.browser import View
 from tests.viewer.scenes import MARKUP, add_pair, add_poster, shows_poster
 
 
-def test_the_file_opens_by_itself_with_textures_and_records(tools, page, tmp_path):
+def test_the_file_opens_by_itself_with_textures_and_records(tools, page, requests, tmp_path):
     add_pair(tools)
     add_poster(tools, tmp_path)
     tools.call("update_object", name="ball", new_name="桌子")
     assert tools.call("export_scene", path="out/my room.html")["count"] == 3
     (file,) = (tmp_path / "out").iterdir()
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
     page.goto(file.as_uri())
     view = View(page).shows(0)
     assert view.colors() == {"lime", "magenta", "yellow", "cyan"}

@@ -29,14 +29,6 @@ def test_a_pattern_lies_where_an_exported_mesh_has_it(tools, show, tmp_path, sha
 
 
 def test_boxes_of_many_sizes_in_one_finish_are_one_draw_call(tools, show, page):
-    page.add_init_script(
-        """const { drawElementsInstanced } = WebGL2RenderingContext.prototype;
-        window.draws = [];
-        WebGL2RenderingContext.prototype.drawElementsInstanced = function (...all) {
-          draws.push(all[4]);
-          drawElementsInstanced.apply(this, all);
-        };"""
-    )
     with tools.scene.transaction():
         for n in range(50):
             tools.scene.add_primitive(position=(n % 7, 0.25, n // 7), dimensions=(0.3 + n / 100, 0.5, 0.5))

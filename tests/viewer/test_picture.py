@@ -13,9 +13,7 @@ from tests.support import ROOT
 from tests.viewer.scenes import add_pair, add_poster, shows_poster
 
 
-def test_it_follows_edits_undo_and_another_process_from_an_empty_scene(tools, show, page, tmp_path):
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
+def test_it_follows_edits_undo_and_another_process_from_an_empty_scene(tools, show, page, requests, tmp_path):
     view = show()
     expect(view.locator("#notice")).to_contain_text("empty")
 
@@ -101,18 +99,11 @@ def test_it_frames_any_size_anywhere(tools, show, size, x):
 
 
 def test_thousands_of_objects_take_a_few_draw_calls_and_removals_leave_the_right_ones(tools, show, page):
-    page.add_init_script(
-        """const { drawElementsInstanced } = WebGL2RenderingContext.prototype;
-        window.draws = [];
-        WebGL2RenderingContext.prototype.drawElementsInstanced = function (...all) {
-          draws.push(all[4]);
-          drawElementsInstanced.apply(this, all);
-        };"""
-    )
     tools.call("add_primitive", name="tile", primitive="plane", color="lime")
     tools.call("duplicate_object", name="tile", grid=[50, 1, 50], spacing=[1.5, 0, 1.5])
     tools.call("set_material", name="tile_2500", color="magenta")
     view = show()
+    view.picture()
     assert set(page.evaluate("draws")) == {2500}
     assert view.frame.get_by_role("treeitem").count() < 40
     tools.call("delete_object", where={"color": "#00ff00"})

@@ -9,9 +9,13 @@ import pytest
 from playwright.sync_api import expect
 
 from scenewright.core.node import Live
+from scenewright.serve.http import HttpServer
+from scenewright.serve.server import SceneServer
 from scenewright.serve.viewer import Viewer
+from scenewright.tools.tool import Caller
+from tests.http.support import TOKENS
 from tests.support import ROOT
-from tests.viewer.browser import PATIENCE_MS, View
+from tests.viewer.browser import View
 from tests.viewer.scenes import add_flat, add_pair
 
 
@@ -32,6 +36,21 @@ def test_a_stopped_and_a_restarted_server_are_explained(tools, viewer, show, pag
     expect(view.locator("#notice")).to_contain_text("open the viewer again")
     page.reload()
     expect(page.get_by_role("heading")).to_have_text("This link no longer works")
+
+
+def test_a_page_goes_on_after_a_restart_of_serve_http_until_a_token_is_changed(open_tools, page, tmp_path):
+    tools = open_tools(**TOKENS)
+    with HttpServer(server := SceneServer(tools.service)) as first:
+        url = server.viewer.open(Caller(read_only=True))
+        page.goto(url)
+        view = View(page).shows(0)
+    expect(view.locator("#status")).to_have_text("Reconnecting, read-only")
+    add_pair(tools)
+    with HttpServer(SceneServer(open_tools(**TOKENS).service), port=first.port):
+        expect(view.shows(2).locator("#status")).to_have_text("Live, read-only")
+    assert not any(url.split("/")[-2].encode() in file.read_bytes() for file in tmp_path.glob("scene.json*"))
+    with HttpServer(SceneServer(open_tools(**TOKENS | {"SCENE_READ_TOKEN": "new"}).service), port=first.port):
+        expect(view.locator("#status")).to_contain_text("Link expired")
 
 
 def test_search_puts_the_very_name_first_and_objects_before_parts(tools, show, page):
@@ -159,31 +178,20 @@ def test_framing_shows_an_object_behind_neighbours_and_under_a_storey(tools, sho
     assert "magenta" in view.colors()
 
 
-def test_on_a_phone_the_list_makes_way_a_tap_is_no_drag_and_the_status_shows(tools, viewer, context):
+def test_on_a_phone_the_list_makes_way_a_tap_is_no_drag_and_the_status_shows(tools, show, page, touch):
     add_pair(tools)
-    phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-    with context.browser.new_context(**phone, reduced_motion="reduce") as mobile:
-        mobile.set_default_timeout(PATIENCE_MS)
-        page = mobile.new_page()
-        page.goto(tools.call("open_viewer")["url"])
-        view = View(page).shows(2)
-        expect(view.locator("#status")).to_be_in_viewport(ratio=1)
-        view.press("Sidebar")
-        assert view.locator("#canvas").bounding_box()["width"] == page.evaluate("document.body.scrollWidth") == 360
-        view.row("crate").tap()
-        expect(view.locator("#sidebar")).to_be_hidden()
+    view = show()
+    expect(view.locator("#status")).to_be_in_viewport(ratio=1)
+    view.press("Sidebar")
+    assert view.locator("#canvas").bounding_box()["width"] == page.evaluate("document.body.scrollWidth") == 360
+    touch(view.middle_of(".row:has-text('crate')"))
+    expect(view.locator("#sidebar")).to_be_hidden()
 
-        (x, y), touch = view.point_at("lime"), mobile.new_cdp_session(page)
-
-        def slide(pixels):
-            for kind, points in (("Start", [x]), ("Move", [x + pixels]), ("End", [])):
-                event = {"type": f"touch{kind}", "touchPoints": [{"x": at, "y": y} for at in points]}
-                touch.send("Input.dispatchTouchEvent", event)
-
-        slide(9)
-        slide(-50)
-        view.shows(3)
-        assert tools.scene.get("crate").position[0] < -1.2
+    x, y = view.point_at("lime")
+    touch((x, y), (x + 9, y))
+    touch((x, y), (x - 50, y))
+    view.shows(3)
+    assert tools.scene.get("crate").position[0] < -1.2
 
 
 def test_sizes_and_properties_are_readable_and_an_export_keeps_hidden_ones_back(tools, page, tmp_path):

@@ -29,7 +29,7 @@ export function wireKeys(viewer: Viewer): void {
     else if (viewer.selection.nodes.length) viewer.selection.set([]);
     else if (viewer.route.isShown) viewer.route.show([]);
     else if (viewer.views.followed) viewer.views.stopFollowing();
-    else if (viewer.stage.rig.mode === "eye") viewer.views.orbit();
+    else if (["eye", "parallel"].includes(viewer.stage.rig.mode)) viewer.views.orbit();
   }
 
   addEventListener("keydown", (event) => {

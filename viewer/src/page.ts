@@ -25,6 +25,8 @@ export interface Page {
 
 /** What the pointer and the keys mean for the time being. */
 export interface Tool extends Gestures {
+  /** For the button that puts it away. */
+  readonly title?: string;
   hint(): string;
   /** Returns whether the key meant something. */
   key?(event: KeyboardEvent): boolean;

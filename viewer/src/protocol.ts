@@ -85,7 +85,7 @@ export interface Details {
   kind?: string;
   label?: string;
   light?: LightRecord;
-  camera?: { perspective?: { yfov: number } };
+  camera?: { perspective?: { yfov: number }; orthographic?: { xmag: number; ymag: number } };
   room?: RoomRecord;
   /** What its finish's pattern is multiplied by. */
   tint?: string;

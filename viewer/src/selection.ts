@@ -5,6 +5,8 @@ import { Signal } from "./signal";
 /** What the person has picked, in the order of picking. */
 export class Selection {
   readonly changed = new Signal();
+  /** Stands in for Shift until the selection changes, since a finger has none. */
+  addsNext = false;
   private ids = new Set<number>();
 
   constructor(private readonly model: Model) {}
@@ -29,12 +31,13 @@ export class Selection {
 
   set(ids: Iterable<number>): void {
     this.ids = new Set(ids);
+    this.addsNext = false;
     this.changed.emit();
   }
 
   /** With Shift, Ctrl or Cmd a click adds to the selection or takes from it. Undefined is a click on nothing. */
   click(id: number | undefined, { shiftKey, ctrlKey, metaKey }: MouseEvent): void {
-    const kept = new Set(shiftKey || ctrlKey || metaKey ? this.ids : []);
+    const kept = new Set(this.addsNext || shiftKey || ctrlKey || metaKey ? this.ids : []);
     if (id !== undefined && !kept.delete(id)) kept.add(id);
     this.set(kept);
   }

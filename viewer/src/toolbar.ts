@@ -29,6 +29,7 @@ export function wireToolbar(viewer: Viewer): void {
     labels: () => document.body.classList.toggle("no-labels"),
     following: () => views.stopFollowing(),
     "route-shown": () => viewer.route.show([]),
+    "put-away": () => viewer.take(null),
     waiting: () => viewer.sidebar.open("devices"),
     help: () => byId<HTMLDialogElement>("keys").showModal(),
     "close-keys": () => byId<HTMLDialogElement>("keys").close(),
@@ -67,6 +68,7 @@ export function wireToolbar(viewer: Viewer): void {
     };
     for (const [id, is] of Object.entries(pressed)) byId(id).ariaPressed = String(is);
     byId("cutaway").hidden = !sight.canCutAway || rig.mode !== "orbit";
+    Object.assign(byId("put-away"), { hidden: !viewer.tool.title, textContent: viewer.tool.title });
     byId("route-shown").hidden = !viewer.route.isShown;
     Object.assign(byId("following"), { hidden: !views.followed, textContent: `Following ${views.followed?.name}` });
 

@@ -17,6 +17,10 @@ export class Placing implements Tool {
     private readonly done: (name?: string) => void,
   ) {}
 
+  get title(): string {
+    return `Adding ${this.kind.replaceAll("_", " ")}`;
+  }
+
   async click(place: Place): Promise<void> {
     const { model, stage, editor } = this.page;
     const hit = stage.hitAt(place);

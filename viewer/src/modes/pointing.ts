@@ -90,6 +90,7 @@ export class Pointing implements Tool {
       return `${motion.turn ? `Turned ${decimal(motion.turn, 1)}°` : moved} · Alt: no snapping · Esc cancels`;
     }
     const [first] = editor.canEdit ? selection.tops : [];
+    if (stage.rig.mode === "parallel") return "Drag to pan · 3D leaves this camera";
     if (TOUCH.matches)
       return stage.sight.isPlan
         ? "Tap to select, then drag · pinch to zoom"

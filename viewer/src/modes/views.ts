@@ -1,7 +1,8 @@
-import { Box3, MathUtils, type Vector3 } from "three";
+import { Box3, MathUtils, Vector3 } from "three";
 import type { News, Page } from "../page";
+import { byId } from "../panels/dom";
 import { DRIVEN } from "../protocol";
-import { aimOf, centreOf, positionOf, type SceneNode } from "../scene/node";
+import { centreOf, positionOf, type SceneNode } from "../scene/node";
 import { type RigMode, VIEWS } from "../stage/rig";
 
 const AROUND_A_POINT = 1;
@@ -14,6 +15,7 @@ export class Views {
   private chosenLevel: number | null = null;
 
   constructor(private readonly page: Page) {
+    page.stage.rig.area = byId("clear-of-bars");
     page.updated.on((news) => this.keepUp(news));
     page.selection.changed.on(() => {
       page.stage.sight.focus = this.following ? [this.following.id] : [];
@@ -34,8 +36,9 @@ export class Views {
     const isDevice = first && objects.length === 1 && first.flags & DRIVEN;
     this.following = isDevice ? { id: first.id, at: positionOf(first) } : null;
     sight.focus = objects.map(({ id }) => id);
-    this.enter(direction || rig.mode === "eye" ? "orbit" : rig.mode, first ? this.levelFor(box) : this.chosenLevel);
+    this.enter(direction || rig.mode !== "plan" ? "orbit" : "plan", first ? this.levelFor(box) : this.chosenLevel);
     rig.automatic = !first;
+    rig.area = byId(first || sight.isPlan ? "clear-of-inspector" : "clear-of-bars");
     rig.frame(first ? box : stage.bounds, direction);
   }
 
@@ -48,6 +51,8 @@ export class Views {
     this.following = null;
     this.enter("plan", this.chosenLevel);
     stage.rig.automatic = true;
+    // The first touch of a plan selects, and the plan must not then jump away from the inspector.
+    stage.rig.area = byId("clear-of-inspector");
     stage.rig.frame(stage.bounds);
   }
 
@@ -59,9 +64,16 @@ export class Views {
   }
 
   lookThrough(camera: SceneNode): void {
-    this.stand(positionOf(camera), aimOf(camera));
-    const lens = camera.details.camera?.perspective;
-    if (lens) this.page.stage.rig.camera.fov = MathUtils.radToDeg(lens.yfov);
+    const { rig } = this.page.stage;
+    const { perspective, orthographic } = camera.details.camera ?? {};
+    // A hair toward its top, which keeps a view straight down the right way round.
+    const aim = new Vector3(0, 1e-4, -1).transformDirection(camera.matrix);
+    this.stand(positionOf(camera), aim);
+    if (perspective) rig.camera.fov = MathUtils.radToDeg(perspective.yfov);
+    else if (orthographic) {
+      this.enter("parallel", null);
+      rig.standParallel(positionOf(camera), aim, orthographic.xmag, orthographic.ymag);
+    }
   }
 
   setLevel(level: number | null): void {

@@ -8,16 +8,20 @@ import { Adjuster } from "./adjuster";
 import { button, byId, element, length } from "./dom";
 import { chips, factSections, liveSections, sizeSection } from "./record";
 import { refresher } from "./refresher";
-import { toast } from "./toast";
+import { dismiss, toast } from "./toast";
 
 const REST_MS = 60;
 const AGEING_MS = 1_000;
 const MOST_NAMES = 40;
 
+type Measure = (from: SceneNode, to: SceneNode) => unknown;
+
 /** The card that tells of the selection, and lets the person adjust it. */
 export class Inspector {
   private adjuster: Adjuster | undefined;
   private timer = 0;
+  /** What to do once the second object is chosen. */
+  private awaiting: Measure | undefined;
   private readonly loadRecord = refresher(
     () => this.load(),
     () => REST_MS,
@@ -34,6 +38,10 @@ export class Inspector {
       this.setAdjuster(undefined);
       byId("actions").replaceChildren(...this.actions());
       this.refresh();
+      const [from, to] = page.selection.nodes;
+      if (this.awaiting) dismiss();
+      if (from && to) this.awaiting?.(from, to);
+      this.awaiting = undefined;
     });
     page.updated.on(() => this.refresh());
   }
@@ -85,15 +93,26 @@ export class Inspector {
   }
 
   private actions(): HTMLElement[] {
-    const { nodes } = this.page.selection;
-    const [first, second, third] = nodes;
+    const { selection, link } = this.page;
+    const [first, second, third] = selection.nodes;
     if (first?.details.camera && !second)
       return [button("action", () => this.views.lookThrough(first), "Look through")];
-    if (!first || !second || third || !this.page.link.live) return [];
-    return [
-      button("action", () => this.measureGap(first, second), "Gap"),
-      button("action", () => this.route.show(nodes), "Route on foot"),
+    if (!first || third || !link.live) return [];
+    const measures: [ofTwo: string, ofOne: string, measure: Measure][] = [
+      ["Gap", "Gap to…", (from, to) => this.measureGap(from, to)],
+      ["Route on foot", "Route to…", (from, to) => this.route.show([from, to])],
     ];
+    return measures.map(([ofTwo, ofOne, measure]) =>
+      second
+        ? button("action", () => measure(first, second), ofTwo)
+        : button("action", () => this.await(measure), ofOne),
+    );
+  }
+
+  private await(measure: Measure): void {
+    this.awaiting = measure;
+    this.page.selection.addsNext = true;
+    toast("Choose the other object, in the picture or in the list.");
   }
 
   private async measureGap(from: SceneNode, to: SceneNode): Promise<void> {

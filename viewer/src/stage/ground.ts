@@ -79,12 +79,12 @@ export class Ground {
   }
 
   /** Looks for shadows only where those of `bounds` can fall, since each pixel of looking is costly. */
-  catchShadowsOf(bounds: Box3, toSun: Vector3): void {
+  catchShadowsOf(bounds: Box3, toSun: Vector3, areWanted: boolean): void {
     const area = bounds
       .clone()
       .translate(toSun.clone().multiplyScalar(-bounds.max.y / Math.max(toSun.y, 0.1)))
       .union(bounds);
-    this.shadows.visible = bounds.max.y > 0;
+    this.shadows.visible = areWanted && bounds.max.y > 0;
     this.shadows.position.copy(area.getCenter(new Vector3())).setY(0);
     this.shadows.scale.copy(area.getSize(new Vector3())).multiplyScalar(1.1).setY(1);
   }

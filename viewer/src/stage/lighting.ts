@@ -16,6 +16,8 @@ const HOURS = {
 };
 
 const SUN_BEARING = Math.atan2(-0.42, 0.58);
+/** Steep, so that a shadow outlines its piece and stays in its room. */
+const PLAN_SUN_HEIGHT = 85;
 const INTO_WALLS = 0.02;
 const SHADE_RADIUS = 0.36;
 const EVERYWHERE = new Box3().setFromCenterAndSize(new Vector3(), new Vector3().setScalar(1e12));
@@ -32,7 +34,7 @@ export class Lighting {
   ) {}
 
   /** Lights the scene by the lamps that are nearest to `target`, of those that `isShown` accepts. */
-  apply(target: Vector3, isShown: (node: SceneNode) => boolean): void {
+  apply(target: Vector3, isShown: (node: SceneNode) => boolean, isPlan: boolean): void {
     const lights = [...this.model.having.light.values()].filter((node) => !this.model.isHidden(node));
     const ownSun = lights.find((node) => lightOf(node).type === "directional");
     this.hour = this.chosen ?? (ownSun ? "day" : lights.some((node) => !(node.flags & PART)) ? "evening" : "studio");
@@ -54,11 +56,11 @@ export class Lighting {
     LIGHT.lamps.value = Array.from({ length: MOST_LAMPS }, (_, at) => lamps[at] ?? darkLamp());
     LIGHT.lampCount.value = lamps.length;
     LIGHT.skyColor.value.copy(hour.sky);
-    if (counts && ownSun) this.sun.shine(aimOf(ownSun).negate(), colorOf(ownSun).multiplyScalar(exposure));
-    else {
-      const fromZenith = ((90 - hour.height) * Math.PI) / 180;
-      this.sun.shine(new Vector3().setFromSphericalCoords(1, fromZenith, SUN_BEARING), hour.sun);
-    }
+    const given = counts ? ownSun : undefined;
+    const color = given ? colorOf(given).multiplyScalar(exposure) : hour.sun.clone();
+    const toward = given ? aimOf(given).negate() : sunAt(hour.height);
+    if (isPlan) this.sun.shine(sunAt(PLAN_SUN_HEIGHT), color.multiplyScalar(Math.max(toward.y, 0)));
+    else this.sun.shine(toward, color);
   }
 
   private roomsLit(lamps: Lamp[]): number {
@@ -86,6 +88,10 @@ export class Lighting {
       high: space.max,
     };
   }
+}
+
+function sunAt(degreesHigh: number): Vector3 {
+  return new Vector3().setFromSphericalCoords(1, MathUtils.degToRad(90 - degreesHigh), SUN_BEARING);
 }
 
 /** Takes out part of the lamps' mean colour, as an eye does. */

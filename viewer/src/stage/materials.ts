@@ -18,7 +18,7 @@ import { type TextureUse, texturesOf } from "../protocol";
 import type { Assets } from "../scene/assets";
 import type { ShapedNode } from "../scene/node";
 import { layPattern } from "./pattern";
-import { shade } from "./shading";
+import { hasLamps, shade } from "./shading";
 
 const WRAPS = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
 const GLTF_NEAREST = 9728;
@@ -33,7 +33,7 @@ export function materialOf(node: ShapedNode, assets: Assets): Material {
   material.onBeforeCompile = (shader) => {
     for (const add of additions) add(shader);
   };
-  material.customProgramCacheKey = () => String(Boolean(node.details.projection));
+  material.customProgramCacheKey = () => `${Boolean(node.details.projection)} ${hasLamps()}`;
   return material;
 }
 

@@ -22,12 +22,16 @@ export function darkLamp(): Lamp {
   return { position, axis, low, high, color: new Color(0), bounce: new Color(0), reach: new Vector4() };
 }
 
-/** Every material shares these, so a change of light compiles nothing. */
+/** Every material shares these, so only the first lamp to come and the last to go compile anything. */
 export const LIGHT = {
   skyColor: { value: new Color() },
   lampCount: { value: 0 },
   lamps: { value: Array.from({ length: MOST_LAMPS }, darkLamp) },
 };
+
+export function hasLamps(): boolean {
+  return LIGHT.lampCount.value > 0;
+}
 
 // The sky is a formula, since filtering an environment map takes seconds where there is no graphics card.
 const DECLARATIONS = `
@@ -51,9 +55,12 @@ const DECLARATIONS = `
     return light * skyColor;
   }`;
 
-const ADDED_LIGHT = `
+const SKY_LIGHT = `
   irradiance += PI * sky(geometryNormal, 1.0);
-  radiance += sky(reflect(-geometryViewDir, geometryNormal), material.roughness);
+  radiance += sky(reflect(-geometryViewDir, geometryNormal), material.roughness);`;
+
+// Left out where no lamp is lit: without a graphics card, even a loop that never runs slows each pixel.
+const LAMP_LIGHT = `
   vec3 inWorld = cameraPosition + (vec4(geometryPosition, 0.0) * viewMatrix).xyz;
   for (int at = 0; at < lampCount; at++) {
     Lamp lamp = lamps[at];
@@ -84,5 +91,5 @@ export function shade(shader: WebGLProgramParametersWithUniforms): void {
   shader.vertexShader = shader.vertexShader.replace("#include <defaultnormal_vertex>", `$&${TRUE_NORMAL}`);
   shader.fragmentShader = shader.fragmentShader
     .replace("void main() {", `${DECLARATIONS}\n$&`)
-    .replace("#include <lights_fragment_maps>", `$&${ADDED_LIGHT}`);
+    .replace("#include <lights_fragment_maps>", `$&${SKY_LIGHT}${hasLamps() ? LAMP_LIGHT : ""}`);
 }

@@ -1,4 +1,15 @@
-import { Box3, DoubleSide, Group, type Matrix4, MeshBasicMaterial, Plane, Vector3 } from "three";
+import {
+  Box3,
+  type BufferGeometry,
+  DoubleSide,
+  Group,
+  type Material,
+  type Matrix4,
+  type Mesh,
+  MeshBasicMaterial,
+  Plane,
+  Vector3,
+} from "three";
 import type { Assets } from "../scene/assets";
 import type { Model } from "../scene/model";
 import { boundsOf, type ShapedNode } from "../scene/node";
@@ -89,6 +100,10 @@ export class Shapes {
   commit(): void {
     this.cut.constant = this.sight.cutHeight;
     for (const layer of this.layers) layer.commit();
+  }
+
+  recompile(): void {
+    for (const mesh of this.solids.group.children as Mesh<BufferGeometry, Material>[]) mesh.material.needsUpdate = true;
   }
 
   private layerOf(node: ShapedNode): Layer | undefined {

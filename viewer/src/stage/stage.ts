@@ -11,6 +11,7 @@ import { coat, Marks } from "./marks";
 import { type Hit, pick } from "./pick";
 import { Pins } from "./pins";
 import { type Place, Rig } from "./rig";
+import { hasLamps } from "./shading";
 import { Shapes } from "./shapes";
 import { Sight } from "./sight";
 import { Sun } from "./sun";
@@ -149,17 +150,20 @@ export class Stage {
     rig.advance(bounds);
     const changed = sight.lookFrom(
       rig.camera.position,
-      rig.mode === "eye",
+      rig.mode === "eye" || rig.mode === "parallel",
       rig.isStill ? shapes.drawn.values() : undefined,
     );
     shapes.place(changed);
     shapes.commit();
-    this.lighting.apply(rig.target, (node) => !sight.isAbove(node));
+    const hadLamps = hasLamps();
+    this.lighting.apply(rig.target, (node) => !sight.isAbove(node), sight.isPlan);
+    if (hasLamps() !== hadLamps) shapes.recompile();
     this.cell = this.ground.follow(rig.target, rig.range, this.model.origin);
     sun.light.castShadow = shapes.triangles <= MOST_TRIANGLES_WITH_SHADOWS;
-    sun.light.shadow.intensity = sight.isPlan ? 0.3 : 1;
+    sun.light.shadow.intensity = sight.isPlan ? 0.6 : 1;
     const casters = bounds.clone().translate(new Vector3().setFromMatrixPosition(this.shift)).union(bounds);
-    this.ground.catchShadowsOf(casters, sun.toward);
+    // Walls cast no shadows, so those of the furniture would lie on the ground outside the house.
+    this.ground.catchShadowsOf(casters, sun.toward, !this.model.rooms.all.length);
     sun.aim(casters, rig.target, rig.range, this.shadowsStale || changed.length > 0);
     this.shadowsStale = false;
     this.renderer.render(this.scene, rig.camera);
@@ -171,7 +175,7 @@ export class Stage {
     const { clientWidth, clientHeight } = this.canvas;
     if (!clientWidth || !clientHeight) return;
     this.renderer.setDrawingBufferSize(clientWidth, clientHeight, Math.min(devicePixelRatio, 2));
-    this.rig.resize(clientWidth / clientHeight, this.bounds);
+    this.rig.resize(this.bounds);
     this.redraw();
   }
 }
