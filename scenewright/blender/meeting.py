@@ -35,7 +35,7 @@ def ask_for(source: str, pasted: str) -> None:
 
 def offers(pasted: str) -> dict[Path, str]:
     """For the add-on: the addresses left by servers of the scene that `pasted` once led to, each with its file."""
-    found = {}
+    found: dict[Path, str] = {}
     for request in _root().glob(f"*/{_REQUEST}"):
         with contextlib.suppress(OSError, ValueError):
             if request.read_bytes() == _digest(pasted):
