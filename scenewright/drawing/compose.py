@@ -172,7 +172,7 @@ def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: No
         blocks = _label_blocks(rows, sizes if is_wanted or not plan.rooms else sizes[1:])
         texts = []
         if area.area > sum(map(ems, rows)) * smallest**2:
-            may_clear = is_wanted and sort is Sort.THING and figure.lines
+            may_clear = is_wanted and figure.lines
             # In a row of machines every ID is in the same place, and matters more than the symbol.
             texts = [] if may_clear and rows[1:] else lettering.within(area, blocks, is_tight=True)
             if may_clear and not texts:

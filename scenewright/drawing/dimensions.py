@@ -88,8 +88,8 @@ def _around(plan: Plan, outline: shapely.Polygon, swings: shapely.STRtree, with_
         overall = [
             max(corners, key=lambda point: (round(sign * point @ along, 3), point @ outward)) for sign in (1, -1)
         ]
-        chains = []
-        for points in ([*ends, *jambs] if jambs else [], faces or ends, overall if quarter in (90, 180) else []):
+        chains, details = [], () if plan.is_of_a_site else ([*ends, *jambs] if jambs else [], faces or ends)
+        for points in (*details, overall if quarter in (90, 180) else []):
             chain = _in_order(points, along)
             places = sorted(round(float(point @ along) * (1 if quarter in (90, 180) else -1), 3) for point in chain)
             is_whole = len(chain) == 2 and np.ptp(places) > np.ptp(corners @ along) - _SAME
@@ -98,7 +98,7 @@ def _around(plan: Plan, outline: shapely.Polygon, swings: shapely.STRtree, with_
                 earlier.append([quarter % 180, *places])
         yield Side(outward, float((extent @ outward).max()), chains)
     for index, (a, b, outward) in enumerate(edges):
-        if index not in measured and np.linalg.norm(b - a) >= 1:
+        if index not in measured and not plan.is_of_a_site and np.linalg.norm(b - a) >= 1:
             jambs = _jambs(plan, a, b, outward) if with_openings else []
             chains = [_in_order([a, b, *jambs], left_of(outward))] if jambs else []
             yield Side(outward, float(a @ outward), [*chains, [a, b]])

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from scenewright.core.store import Store
 from scenewright.drawing.level import CUT, Member
-from scenewright.drawing.marks import GROUND, Area, Array, Layer, Lines, Mark, direction, left_of, strokes
+from scenewright.drawing.marks import Area, Array, Layer, Lines, Mark, direction, left_of, strokes
 from scenewright.drawing.projection import PlanMesh
 from scenewright.drawing.symbols import Symbol
 
@@ -20,16 +20,14 @@ def round_step(most: float) -> float:
     return power * max(factor for factor in (1, 2, 5) if factor * power <= most * (1 + 1e-9))
 
 
-def terrain_marks(store: Store, member: Member, step: float) -> tuple[BaseGeometry, list[Mark]]:
-    """Its area, and its contour lines at round heights."""
+def contours_of(store: Store, member: Member, step: float) -> tuple[BaseGeometry, list[BaseGeometry]]:
+    """The land's area, and its contour lines at round heights."""
     surface = PlanMesh.joined([PlanMesh.of(store, shape) for shape in member.shapes])
     area, low, high = surface.footprint(), member.bounds[1], member.bounds[4]
     land = PlanMesh(surface.points, surface.faces[np.abs(surface.normals[:, 2]) > 1e-12])  # Not a skirt around it.
-    marks: list[Mark] = [Area(GROUND, area, "#f1f4ea"), Lines(GROUND, area)]
-    for height in np.arange(math.floor(low / step) + 1, high / step) * step:
-        contour = shapely.line_merge(strokes(land.contour(height)))
-        marks.append(Lines(GROUND, contour.simplify(surface.size / 4000, preserve_topology=False)))
-    return area, marks
+    heights = np.arange(math.floor(low / step) + 1, high / step) * step
+    contours = (shapely.line_merge(strokes(land.contour(height))) for height in heights)
+    return area, [one.simplify(surface.size / 4000, preserve_topology=False) for one in contours if one]
 
 
 def arrow(layer: Layer, points: Sequence[Array] | Array, head: float) -> Iterator[Mark]:

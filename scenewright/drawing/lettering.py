@@ -176,6 +176,8 @@ class Lettering:
             half = block.half + 0.35 * self._mm
             middles = box.mean(axis=0) + ways * ((box[1] - box[0]) / 2 + half + gaps[:, None] * self._mm)
             costs = 2 * self._clutter(middles, half) + farness + 0.1 * rank
+            leaders = shapely.linestrings(np.stack(np.broadcast_arrays(middles, box.mean(axis=0)), axis=1))
+            costs += 1.5 * shapely.intersects(self._walls, leaders)  # It would seem to name something in that room.
             inside = ((middles - half >= self._frame[:2]) & (middles + half <= self._frame[2:])).all(axis=1)
             options += [(costs[index], block, middles[index], half) for index in np.flatnonzero(inside)]
         target = area.buffer(-min(1.2 * self._mm, (box[1] - box[0]).min() / 3)) or area

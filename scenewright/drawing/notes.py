@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import shapely
-
 from scenewright.components import Label, Recipe
 from scenewright.core import names
 from scenewright.core.node import Node
@@ -19,7 +17,7 @@ from scenewright.query.labels import label_or_name, label_texts
 
 _DESIGNATIONS = ("designation", "description")
 _ID = re.compile(r"[a-z]{0,4}_?\d+(_?[a-z\d]{1,4})*?")
-_BUILT_OVER = 0.15
+_SCENERY = frozenset({"tree", "rock"})
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Notes:
 def notes_for(
     plan: Plan, labels: bool, label_by: str | None, measure_openings: bool = True, trip: Trip | None = None
 ) -> Notes:
-    """An object that has a label shows it unasked. Walls, floors and openings show no bare names."""
+    """A label shows unasked, but for that of a tree or a rock. Walls, floors and openings show no bare names."""
     store, texts = plan.level.store, {}
     if label_by is not None:
         texts = _by_keys(store, [*(one.id for one in plan.figures), *(room.id for room, _ in plan.rooms)], label_by)
@@ -48,9 +46,11 @@ def notes_for(
             node = store.nodes[figure.id]
             if labels and figure.sort in (Sort.THING, Sort.STAIRS):
                 texts[node.id] = _id_and_designation(node)
-            elif label := node.get(Label):
+            elif (label := node.get(Label)) and not ((made := node.get(Recipe)) and made.kind in _SCENERY):
                 texts[node.id] = [label.text]
-    return Notes(texts, label_by is None, sides_of(plan, measure_openings), measure_openings, trip)
+    return Notes(
+        texts, label_by is None, sides_of(plan, measure_openings), measure_openings and not plan.is_of_a_site, trip
+    )
 
 
 def _by_keys(store: Store, ids: list[int], label_by: str) -> dict[int, list[str]]:
@@ -79,11 +79,6 @@ def _id_and_designation(node: Node) -> list[str]:
 
 
 def title_of(plan: Plan) -> str:
-    """It is a site plan where the land is the subject, and not a rim around one building."""
     level = f", level {plan.level.number}" if len(plan.level.levels) > 1 else ""
-    if not (plan.contour_step and plan.bounds):
-        return f"Floor plan{level}"
-    built = shapely.GeometryCollection([area for _, area in plan.rooms]).convex_hull.area
-    is_one = len({room.building for room, _ in plan.rooms}) == 1
-    sort = "Floor" if is_one and built > _BUILT_OVER * shapely.box(*plan.bounds).area else "Site"
-    return f"{sort} plan{level}, {plan.contour_step:g} m contours"
+    contours = f", {plan.contour_step:g} m contours" if plan.contour_step else ""
+    return f"{'Site' if plan.is_of_a_site else 'Floor'} plan{level}{contours}"

@@ -35,19 +35,25 @@ from scenewright.drawing.marks import (
     Mark,
     on_plan,
 )
-from scenewright.drawing.symbols import Symbol, Symbols, hangers
+from scenewright.drawing.symbols import Symbol, Symbols, hangers, tree_sign
 from scenewright.drawing.walls import Gap, closed, gaps_of, opening_marks, section
 from scenewright.geometry.transform import transform_point
 from scenewright.spatial.room import Room
 
-_FLOOR, _WET_FLOOR, _WALL, _FOLIAGE = "#f7f3ec", "#eaf1f4", "#3a3e45", "#d9e8cd"
+_FLOOR, _WET_FLOOR, _WALL, _FOLIAGE, _LAND = "#f7f3ec", "#eaf1f4", "#3a3e45", "#d9e8cd", "#f1f4ea"
 _WET = ("bath", "toilet", "wc", "shower", "laundry", "卫", "浴")
 _PLAIN_BY_CUSTOM = frozenset(
     {"counter", "table", "coffee_table", "nightstand", "chair", "office_chair", "armchair", "stool", "rug"}
     | {"wardrobe", "tree", "rock", "plant"}
 )
+_SIGNS = frozenset(
+    {"stove", "sink", "basin", "toilet", "shower", "bathtub", "wardrobe", "bed", "sofa", "armchair", "office_chair"}
+    | {"lamp", "plant"}
+)
+"""Kinds that a reader knows by their symbols."""
 SHORT_FORMS = {"dishwasher": "DW", "washing_machine": "WM"}
 _FLAT = 0.04
+_BUILT_OVER = 0.15
 _MOST_COMPARED = 2000
 
 
@@ -60,7 +66,7 @@ class Figure(NamedTuple):
     hint: str = ""
     """What to write in it, since its shape says nothing."""
     lines: BaseGeometry | None = None
-    """Its symbol, which gives way to its label."""
+    """Its symbol, if that may give way to its label."""
 
 
 class Flight(NamedTuple):
@@ -79,8 +85,18 @@ class Plan:
     gaps: list[Gap] = field(default_factory=list)
     flights: list[Flight] = field(default_factory=list)
     contour_step: float = 0.0
+    """0 where none is drawn."""
     floor_marks: int = 0
     """How many of the marks lie flat on the floor. What is painted on it comes next."""
+
+    @cached_property
+    def is_of_a_site(self) -> bool:
+        """Whether land is its subject, and not a rim around one building."""
+        if not (self.level.members[Sort.TERRAIN] and self.bounds):
+            return False
+        built = shapely.GeometryCollection([area for _, area in self.rooms]).convex_hull.area
+        is_one = len({room.building for room, _ in self.rooms}) == 1
+        return not is_one or built < _BUILT_OVER * shapely.box(*self.bounds).area
 
     @cached_property
     def bounds(self) -> Box | None:
@@ -116,12 +132,13 @@ def tint(color: str, share: float) -> str:
 
 def _add_floors(plan: Plan, symbols: Symbols, colors: Mapping[int, str]) -> None:
     level, store = plan.level, plan.level.store
-    if rises := [member.bounds[4] - member.bounds[1] for member in level.members[Sort.TERRAIN]]:
-        plan.contour_step = ground.round_step(max(*rises, 0.1) / 10)
+    rises = [member.bounds[4] - member.bounds[1] for member in level.members[Sort.TERRAIN]]
+    step = ground.round_step(max([*rises, 0.1]) / 10)
     for member in level.members[Sort.TERRAIN]:
-        area, marks = ground.terrain_marks(store, member, plan.contour_step)
-        plan.marks += marks
+        area, contours = ground.contours_of(store, member, step)
+        plan.marks += [Area(GROUND, area, _LAND), Lines(GROUND, area), *(Lines(GROUND, one) for one in contours)]
         plan.figures.append(Figure(member.id, Sort.TERRAIN, area))
+        plan.contour_step = step if contours else plan.contour_step
     plan.rooms = [(room, shapely.make_valid(shapely.Polygon([*map(on_plan, room.outline)]))) for room in level.rooms]
     owned, edges = {one: area for room, area in plan.rooms for one in (room.id, room.floor)}, []
     for member in level.members[Sort.FLOOR]:
@@ -171,8 +188,13 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
             color = tint(colors[member.id], 0.75)
         elif kind in ("rug", "road") or (is_flat and symbol.footprint.area > 0.5):
             color = tint(main_material(store, member.id).color, 0.22)
-        if kind == "tree" and not any(area.intersects(symbol.overhead) for _, area in plan.rooms):
-            plan.marks.append(Area(OVERHEAD, symbol.overhead, color))
+        if kind == "tree":  # By custom, its crown and its trunk, wherever the cut happens to pass.
+            crown, trunk = tree_sign(symbol)
+            if not any(area.intersects(crown) for _, area in plan.rooms):
+                plan.marks.append(Area(FURNITURE, crown, color))
+            lines += [Lines(FURNITURE, crown), Lines(FURNITURE, trunk)]
+            plan.figures.append(Figure(member.id, Sort.THING, crown))
+            continue
         if symbol.footprint:
             (plan.marks if is_flat else fills).append(Area(FURNITURE, symbol.footprint, color))
         if member.id in stairs and symbol.top is not None:
@@ -188,7 +210,8 @@ def _add_things(plan: Plan, symbols: Symbols, members: list[Member], colors: Map
         if area := symbol.footprint or symbol.overhead or symbol.lines:
             hint = _hint(plan, node, kind, symbol) if shown or symbol.overhead else ""
             sort = Sort.STAIRS if member.id in stairs else Sort.THING
-            plan.figures.append(Figure(member.id, sort, area, hint, shown))
+            is_a_sign = sort is Sort.STAIRS or kind in _SIGNS
+            plan.figures.append(Figure(member.id, sort, area, hint, None if is_a_sign else shown))
     _add_zones(plan, symbols, colors)  # Over what lies flat, and under what stands.
     plan.marks += [*fills, *lines]
 

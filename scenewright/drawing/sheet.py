@@ -74,7 +74,7 @@ def project_of(pages: Pages) -> str | None:
 
 
 def choose_sheet(pages: Pages, scale: int | None = None) -> Sheet:
-    """The largest usual scale that fits A3, on A4 if that holds it too.
+    """The largest usual scale that fits A3, on the smallest paper that holds it.
 
     Larger paper is taken where rooms would be smaller than 1:100, or other scenes smaller than 1:500.
     """
@@ -86,16 +86,15 @@ def choose_sheet(pages: Pages, scale: int | None = None) -> Sheet:
         return next((sheet for sheet in sheets if sheet.holds(pages, entries)), None)
 
     if scale is None:
-        smallest = 100 if any(plan.rooms for plan, _ in pages) else 500
+        smallest = 100 if any(plan.rooms and not plan.is_of_a_site for plan, _ in pages) else 500
         readable = tuple(each for each in _SCALES if each <= smallest)
         sheets = (fitting(paper, readable) for paper in ("A3", "A2", "A1"))
         sheet = next(filter(None, sheets), None) or fitting("A1", _SCALES)
-        sheet = sheet and (fitting("A4", (sheet.scale,)) or sheet)
-    else:
-        sheet = next(filter(None, (fitting(paper, (scale,)) for paper in PAPERS)), None)
+        scale = sheet.scale if sheet else _SCALES[-1]
+    sheet = next(filter(None, (fitting(paper, (scale,)) for paper in PAPERS)), None)
     if sheet is None:
         advice = f"Send scale {largest.scale} or more" if (largest := fitting("A0", _SCALES)) else "Send a pattern"
-        raise SceneError(f"At 1:{scale or _SCALES[-1]} the plan is larger than an A0 sheet. {advice}.")
+        raise SceneError(f"At 1:{scale} the plan is larger than an A0 sheet. {advice}.")
     return sheet
 
 

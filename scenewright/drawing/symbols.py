@@ -135,6 +135,13 @@ def _cut_open(whole: PlanMesh, cut: float) -> Symbol:
     return replace(symbol, lines=lines, overhead=overhead if overhead.area > 1.2 * symbol.footprint.area else NOTHING)
 
 
+def tree_sign(symbol: Symbol) -> tuple[BaseGeometry, BaseGeometry]:
+    """Circles for its crown and its trunk."""
+    radius = math.sqrt(shapely.GeometryCollection([symbol.footprint, symbol.overhead]).convex_hull.area / math.pi)
+    middle = shapely.Point(symbol.origin[:2])
+    return middle.buffer(max(radius, 0.01), quad_segs=8), middle.buffer(radius / 10, quad_segs=3)
+
+
 def hangers(symbol: Symbol) -> BaseGeometry:
     """A rail with clothes hangers: the sign for a wardrobe, which from above is only a box."""
     axes = np.array([along := direction(symbol.angle), left_of(along)])

@@ -14,6 +14,7 @@ from scenewright.core.errors import counted
 from scenewright.query.labels import label_texts
 from scenewright.render.camera import Camera
 from scenewright.render.canvas import Canvas, Captions, text_size
+from scenewright.render.interiors import spaces_of
 from scenewright.render.labels import write_labels
 from scenewright.render.legend import draw_legend
 from scenewright.render.picture import Picture, Sighting
@@ -22,6 +23,7 @@ from scenewright.render.routes import draw_route
 from scenewright.render.scales import draw_scales
 from scenewright.render.sightings import Sightings
 from scenewright.render.stage import Shot, Stage
+from scenewright.spatial.rooms import rooms_of
 
 Shoot = Callable[[Stage, Camera], Shot]
 
@@ -71,14 +73,25 @@ def through_cameras(shoot: Shoot, stage: Stage, request: PictureRequest) -> Pict
     warnings += dict.fromkeys(warning for panel in panels for warning in panel.warnings)
     cut_away = [stage.store.nodes[node_id].name for node_id in stage.cut_away]
     numbers = {number: text for text, number in captions.numbers.items()}
-    if request.lighting == "night" and not any(node.get(Light) for node in stage.store.nodes.values()):
-        warnings.append("The scene has no lights. Add a lamp, or an object of the kind light.")
+    if request.lighting == "night" and not _has_lights(stage):
+        place = f"The room {stage.room.name!r}" if stage.room else "The scene"
+        warnings.append(f"{place} has no lights. Add a lamp, or an object of the kind light.")
     legend, camera = stage.coloring.legend if stage.coloring else None, panes[0].camera
     picture = Picture(image, view, visible, total, cut_away, legend, numbers, warnings)
     if view != "room":
         return picture
     eye, look_at = (values.point(np.round(each, 3).tolist()) for each in (camera.eye, camera.eye + 3 * camera.ahead))
     return replace(picture, eye=eye, look_at=look_at)
+
+
+def _has_lights(stage: Stage) -> bool:
+    """Indoors, those of other rooms do not count."""
+    store = stage.store
+    places = np.reshape([store.world.position(node.id) for node in store.nodes.values() if node.get(Light)], (-1, 3))
+    if stage.room is None:
+        return len(places) > 0
+    spaces = spaces_of(list(rooms_of(store).by_id.values()))
+    return any(space.holds(places.T).any() for space in spaces if stage.room in space.rooms)
 
 
 def _panes(stage: Stage, width: int, height: int) -> tuple[str, list[_Pane]]:

@@ -60,6 +60,21 @@ def test_a_machine_shows_its_id_as_typed_and_its_designation_clear_of_lines(tool
     assert {"M-07", "11"} <= set(words(dxf(label_by="asset, kW")))
 
 
+def test_a_stove_keeps_its_rings_and_its_label_stays_in_its_room(flat):
+    flat.call("add_object", kind="stove", position=[1.2, 0, 1.4])
+    plain, labelled = drawn(flat.scene), drawn(flat.scene, labels=True)
+    assert lines(labelled, "FURNITURE").length == pytest.approx(lines(plain, "FURNITURE").length)
+    assert next(text for text in texts(labelled) if text.text == "stove").middle[0] < 1.5
+
+
+def test_a_tree_is_two_circles_and_shows_its_label_only_if_asked(tools):
+    tools.call("add_object", kind="tree")
+    tools.call("update_object", name="tree", label="tree-col")
+    assert len(lines(drawn(tools.scene), "FURNITURE").geoms) == 2
+    assert not drawn(tools.scene).labelled
+    assert list(drawn(tools.scene, labels=True).labelled.values()) == ["tree-col"]
+
+
 @pytest.mark.parametrize(("side", "title"), [(12, "Floor plan"), (60, "Site plan")])
 def test_a_rim_of_land_does_not_make_a_site_plan(flat, side, title):
     flat.call("add_object", kind="terrain", parameters={"width": side, "depth": side, "height": 1}, position=[1, -1, 0])

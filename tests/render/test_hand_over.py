@@ -39,6 +39,14 @@ def test_zones_are_overlays_and_do_not_show_at_eye_level(tools):
     assert "zone" in seen(tools.scene, room="den", focus="zone")
 
 
+def test_a_dark_room_is_reported_though_another_has_a_lamp(tools):
+    rooms = [{"name": "den", "size": [3, 3]}, {"name": "study", "size": [3, 3], "beside": "den", "side": "right"}]
+    tools.call("add_building", name="flat", rooms=rooms)
+    tools.call("add_object", kind="light", position=[0, 2, 0])
+    assert not tools.scene.render(room="den", lighting="night", **SMALL).warnings
+    assert "'study' has no lights" in tools.scene.render(room="study", lighting="night", **SMALL).warnings[0]
+
+
 def test_a_focus_out_of_doors_leaves_roofs_on(tools):
     tools.call("add_building", name="hut", rooms=[{"name": "den", "size": [4, 4]}], roof="gable")
     tools.call("add_object", kind="fence", parameters={"path": [[-9, -9], [9, -9], [9, 9], [-9, 9]]})
