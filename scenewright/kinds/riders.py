@@ -9,10 +9,11 @@ from scenewright.core.store import Store
 from scenewright.geometry import transform
 from scenewright.geometry.assembly import Assembly
 from scenewright.geometry.bounds import Bounds, centre, extent
-from scenewright.geometry.boxes import grown, shifted
+from scenewright.geometry.boxes import shifted
 from scenewright.geometry.tolerances import NOISE, TOUCHING
 from scenewright.geometry.transform import ZERO, Vec3
-from scenewright.spatial import balance, bodies, terrain
+from scenewright.spatial import bodies, terrain
+from scenewright.spatial.carrying import resting_on
 from scenewright.spatial.index import body_index
 
 _DOWN = (0.0, -1.0, 0.0)
@@ -46,10 +47,10 @@ class Riders:
     def __init__(self, store: Store, object_id: int) -> None:
         self._store, self._object = store, object_id
         self._riders: list[_Rider] = []
-        seen = {object_id}
+        seen = {object_id, *store.ancestors(object_id)}
         node = store.nodes[object_id]
         is_ground = terrain.is_draped(node) or (terrain.is_terrain(node) and node.mesh is not None)
-        resting = [] if is_ground else list(self._resting_on(object_id, seen))
+        resting = [] if is_ground else list(resting_on(store, object_id, seen))
         if resting:
             self._frame, self._box = store.world.frame(object_id), store.world.bounds(object_id)
         for body in progress.each(resting, "Finding what rests on it"):
@@ -60,22 +61,11 @@ class Riders:
             if seat or bounds[4] > body_index(store).boxes[object_id][4]:
                 stack = [body]
                 for lower in stack:
-                    stack += self._resting_on(lower, seen)
+                    stack += resting_on(store, lower, seen)
                 positions = {one: store.world.position(one) for one in stack}
                 footprint = self._local(bodies.body_shapes(store, body))
                 seat_box = self._local([seat.part]) if seat else footprint
                 self._riders.append(_Rider(positions, bounds, footprint, seat, seat_box))
-
-    def _resting_on(self, body: int, seen: set[int]) -> Iterator[int]:
-        index = body_index(self._store)
-        if (box := index.boxes.get(body)) is None or body in index.volumes:
-            return
-        above = set(self._store.ancestors(self._object))
-        for other, bounds in sorted(index.grid.meeting(grown(box, TOUCHING))):
-            is_candidate = other not in seen and other not in above and other not in index.volumes
-            if is_candidate and bounds[1] > box[1] + NOISE and balance.rests_on(index.shape(other), index.shape(body)):
-                seen.add(other)
-                yield other
 
     def _local(self, shapes: list[int]) -> Bounds:
         box = self._store.world.bounds_in(self._frame, shapes)

@@ -61,6 +61,8 @@ class Hall:
         guides += [(edge, A_CONVEYOR) for edges in plot.conveyors.values() for edge in edges]
         guides = [(edge, ASKED_FOR if _is_among(edge, targets) else appeal) for edge, appeal in guides]
         longest = max(guides, key=lambda one: (one[1], one[0][HALF_WIDTH]))[0] if guides else plot.middle
+        square = plot.sides[np.abs(rects.agreement(plot.sides, longest)) > 0.9999]  # A mesh is never quite true.
+        longest = square[0] if len(square) else longest
         way = 1 if longest[COS] - longest[SIN] * 1.001 > 0 else -1  # So that rows read as the plan does.
         self.frame = np.array([*plot.middle[:2], 0, 0, way * longest[SIN], way * longest[COS], 0, 0])
 

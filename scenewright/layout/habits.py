@@ -93,7 +93,7 @@ HABITS: Mapping[str, Habit] = {
         likings=(_OUT_OF_THE_KITCHEN, _FAR_FROM_THE_KITCHEN, Liking("far_from", (DOOR,), 0.5, 0.5)),
         alone=(Liking("centred", weight=0.6),),
         elbow_room={"front": 1.5},
-        wall_weight=1.2,
+        wall_weight=1.9,
         has_backrest=True,
         words=("sectional",),
     ),

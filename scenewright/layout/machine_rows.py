@@ -20,7 +20,7 @@ from scenewright.layout.wishes import Brief
 _LEAST_GAP, _WIDEST_GAP, _GANGWAY = 0.6, 5.0, 1.0
 _MARGIN = 0.06
 _WIDEST_PITCH = 9.0
-_ORDERS_TRIED, _BANDS_TRIED = 12, 3
+_ORDERS_TRIED, _BANDS_TRIED, _RULES_TRIED = 12, 3, 4
 _SPLIT_TYPE = 1.0
 
 Price = Callable[[Piece, Floats], Floats]
@@ -113,10 +113,11 @@ class _Planner:
         tried = [range(len(groups)), *(random.permutation(len(groups)) for _ in range(_ORDERS_TRIED))]
         for order in dict.fromkeys(map(tuple, tried)):
             yield [one for number in order for one in groups[number]]
-        steered = sorted((one for group in groups for one in group if one in self._rules), key=self._rules.__getitem__)
-        others = [[one for one in group if one not in self._rules] for group in groups]
-        for place in range(0, len(others) + 1, len(others) // _ORDERS_TRIED + 1) if steered else ():
-            yield [*itertools.chain(*others[:place]), *steered, *itertools.chain(*others[place:])]
+        for rule in list(dict.fromkeys(self._rules.values()))[:_RULES_TRIED]:  # Those steered alike, as one block.
+            block = [one for group in groups for one in group if self._rules.get(one) == rule]
+            others = [rest for group in groups if (rest := [one for one in group if one not in block])]
+            for place in range(0, len(others) + 1, len(others) // _ORDERS_TRIED + 1):
+                yield [*itertools.chain(*others[:place]), *block, *itertools.chain(*others[place:])]
 
     def _row_counts(self, usual: _Size) -> Iterator[list[int]]:
         """For each band, with one row more each time: along aisles and conveyors first, then in the emptiest."""

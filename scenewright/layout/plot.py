@@ -161,7 +161,7 @@ class Plot:
         for piece in self.fixed:
             if "conveyor" in piece.item.sorts:
                 belt = piece.item.outline(self.floor, self.floor + _ANY_HEIGHT)
-                belt = belt.buffer(0.1, join_style="mitre").buffer(-0.1, join_style="mitre").simplify(0.05)
+                belt = belt.buffer(0.1, join_style="mitre").buffer(-0.1, join_style="mitre").simplify(1e-5)
                 edges = [edge for edge in self._edges(belt, outward=True) if math.dist(*edge) >= _SHORTEST_AISLE]
                 found[piece.id] = [np.array(rects.along_edge(*edge, 0, 0, self.floor, self.floor)) for edge in edges]
         return found

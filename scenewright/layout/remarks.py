@@ -21,7 +21,7 @@ def on(search: Search, draft: Draft, site: Site) -> Iterator[str]:
     if plot.walkway >= turning.WHEELCHAIR and not len(draft.ways.turns):
         floor = free_floor(Plot(site, plot.area, PieceReader(site), (), plot.walkway)).intersection(plot.shape)
         widest = 2 * shapely.maximum_inscribed_circle(floor, 0.002).length if floor.area else 0.0
-        widest = math.floor(widest * 100) / 100
+        widest = math.floor(widest * 100 + 0.45) / 100
         if widest < turning.DIAMETER:
             yield (
                 f"{plot.area.name!r} has no {turning.DIAMETER:g} m turning circle, only {widest:g} m: "

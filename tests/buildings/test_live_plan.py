@@ -43,15 +43,56 @@ def test_a_wall_does_not_pass_through_a_room(flat):
 @pytest.mark.parametrize(
     ("room", "parameters", "changed"),
     [
-        ("bedroom", {"width": 3.9}, {"bedroom": 14.04}),
-        ("bath", {"size": [2.2, 3.6]}, {"bath": 7.92}),
-        ("bedroom", {"width": 3.9, "side": "right"}, {"bedroom": 14.04, "bath": 5.04}),
+        ("bedroom", {"width": 3.9}, {"bedroom": 14.04, "bath": 5.04}),
+        ("bath", {"size": [2.2, 3.6]}, {"bath": 7.92, "bedroom": 11.16}),
+        ("bedroom", {"width": 3.9, "side": "left"}, {"bedroom": 14.04}),
+        ("bedroom", {"width": 4.5}, {"bedroom": 16.2}),  # The bath cannot spare a metre.
     ],
 )
 def test_a_room_gets_wider_in_one_call(flat, room, parameters, changed):
     before = areas(flat.scene)
     assert flat.call("update_object", name=room, parameters=parameters)["problems"] == []
     assert areas(flat.scene) == before | changed
+
+
+def test_a_resize_says_who_gave_way_and_a_refusal_what_would_fit(flat):
+    flat.scene.arrange_room("bath", [{"kind": "toilet"}])
+    said = flat.scene.update("bedroom", parameters={"width": 3.9}).notes
+    assert "'bath' gave way, from 6.48 to 5.04 m² (1.4 × 3.6 m)." in said
+    assert any("turning circle no longer fits in bath" in note for note in said)
+    refusal = flat.fails("update_object", name="bedroom", parameters={"width": 5.5, "side": "right"})["message"]
+    most = float(refusal.split("That way it can be ")[1].split()[0])
+    flat.call("update_object", name="bedroom", parameters={"width": most, "side": "right"})
+
+
+@pytest.mark.parametrize("shift", [0.4, -0.4])
+def test_what_belongs_together_follows_a_wall_together(scene, shift):
+    scene.add_building(rooms=[{"name": "room", "size": [6, 7]}])
+    scene.add_object("table", parameters={"width": 1.2, "depth": 0.8}, position=(-2.4, 0, 2))
+    scene.add_object("chair", position=(-2.4, 0, 2.7), rotation=(0, 180, 0))
+    scene.add_object("nightstand", parameters={"width": 0.4, "height": 0.5}, position=(-2.8, 0, -3.25))
+    scene.add_object("lamp", position=(-2.8, 0.5, -3.25))
+    scene.add_object("bed", parameters={"width": 1.6, "depth": 2}, position=(-1.75, 0, -2.5))
+    scene.add_object("plant", position=(2, 0, 0))
+    before = {name: scene.nodes[name].position[0] for name in ("table", "chair", "nightstand", "lamp", "bed", "plant")}
+    scene.move("room_wall_left", dx=shift)
+    moved = [scene.nodes[name].position[0] - x for name, x in before.items()]
+    assert moved == pytest.approx([shift] * 5 + [0])
+
+
+def test_a_wall_pushes_what_it_reaches(scene):
+    scene.add_building(rooms=[{"name": "room", "size": [6, 4]}])
+    scene.add_object("table", parameters={"width": 1.2}, position=(-2.1, 0, 0))
+    scene.move("room_wall_left", dx=0.5)
+    assert scene.nodes["table"].bounds[0][0] == pytest.approx(-2.45)
+
+
+@pytest.mark.parametrize(
+    ("size", "height", "finish"), [([1.5, 4], 2.6, "planks"), ([40, 20], 3, "concrete"), ([8, 6], 6, "concrete")]
+)
+def test_a_hall_of_industrial_size_or_height_gets_concrete(scene, size, height, finish):
+    scene.add_building(rooms=[{"name": "hall", "size": size}], height=height)
+    assert finish in str(scene.get("hall_floor").to_dict())
 
 
 def test_the_hole_follows_its_window(flat):

@@ -122,3 +122,25 @@ def test_a_teams_kind_is_known_by_its_name(room):
     scene.define_kind("canteen_stool", steps=[seat])
     scene.arrange_room("room", pieces("table", canteen_stool=2))
     assert max(gap(scene, f"canteen_stool_{number}", "table") for number in (1, 2)) < 0.3
+
+
+def test_a_second_option_turns_the_sofa_and_keeps_the_tv_before_it_and_off_the_window(room):
+    scene = room()
+    scene.arrange_room("room", pieces("sofa", "coffee_table", "cabinet", "tv"))
+    first = scene.nodes["sofa"].rotation[1]
+    scene.arrange_room("room", names=["*"], seed=1)
+    assert scene.nodes["sofa"].rotation[1] != first
+    assert max(degrees_off(scene, *pair) for pair in (("sofa", "tv"), ("tv", "sofa"), ("sofa", "coffee_table"))) < 10
+    assert gap(scene, "tv", "window") > 0.25
+
+
+def test_a_wheelchair_gets_a_turning_circle_or_the_reply_says_so(room):
+    fittings = pieces("shower", "toilet", "basin")
+    scene = room(2.2, 2.6)
+    assert not scene.arrange_room("room", fittings, walkway=0.9).notes
+    floor = box(-1.1, -1.3, 1.1, 1.3)
+    for name in ("shower", "toilet", "basin"):
+        floor -= footprint(scene, name)
+    assert not floor.buffer(-0.75).is_empty
+    scene.add_room("closet", width=1.4, depth=2, position=(9, 0, 0))
+    assert "only 1.4 m" in scene.arrange_room("closet", pieces("picture"), walkway=0.9).notes[0]

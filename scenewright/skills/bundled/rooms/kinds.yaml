@@ -21,7 +21,7 @@
   function: group
   follow: follow
   parameters:
-    size: {type: points, description: "Inner [width, depth]. Default [4, 4]. When it changes, other rooms keep their size."}
+    size: {type: points, description: "Inner [width, depth]. Default [4, 4]. When it grows, a neighbour gives way if it can."}
     width: {type: length, min: 0.3, max: 10000, description: The first of size alone.}
     depth: {type: length, min: 0.3, max: 10000, description: The second of size alone.}
     beside: {type: string, description: The room that it lies beside.}

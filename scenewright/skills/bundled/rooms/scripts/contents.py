@@ -1,12 +1,13 @@
 """What stands in rooms, and goes along when a wall, a room or the whole building moves."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 
 import shapely
 
 from scenewright.core import pose
 from scenewright.core.errors import listed
+from scenewright.core.node import Node
 from scenewright.core.store import Store, differ_in_space
 from scenewright.geometry import transform
 from scenewright.geometry.bounds import Bounds, centre
@@ -14,11 +15,13 @@ from scenewright.geometry.boxes import grown, separation, shifted
 from scenewright.geometry.tolerances import OVERLAPPING, TOUCHING
 from scenewright.geometry.transform import ZERO, Matrix, Vec3
 from scenewright.kinds.maker import Maker
+from scenewright.layout import turning
 from scenewright.spatial import balance, bodies, roles
 from scenewright.spatial.index import body_index
+from scenewright.usage.needs import DRAPES, KITCHEN, SEATS, TABLES
 
 from .follow import kind_of
-from .lines import Line, Point, box_of, dot, scaled
+from .lines import EXACT, Line, Point, box_of, dot, scaled
 from .plan import Plan
 from .sites import Site
 from .spaces import Space
@@ -26,6 +29,20 @@ from .spaces import Space
 _AGAINST = 0.12
 """The widest gap behind something that stands against a wall."""
 _SUNK = 0.05
+_LOW_ENOUGH, _HIGH_ENOUGH = 0.03, 1.3
+_WIDEST_SET = 0.8
+_SETS = (
+    (TABLES, SEATS, 0.35),
+    (SEATS, {"table"}, 0.35),
+    ({"bed"}, {"nightstand"}, 0.3),
+    ({"nightstand"}, {"bed"}, 0.3),
+    ({"sofa"}, {"coffee_table"}, _WIDEST_SET),
+    ({"sofa"}, {"lamp"}, 0.2),
+    ({"coffee_table"}, {"armchair"}, _WIDEST_SET),
+    (KITCHEN, KITCHEN, 0.03),
+)
+"""The kinds that lead, those that go with them, and the widest gap in plan between the two."""
+_ON_A_RUG = ("coffee_table", "table", "bed")
 
 
 def matrix_of(axes: Line, y: float) -> Matrix:
@@ -100,27 +117,38 @@ def _offsets(
         edge, face = space.edges[index], half + space.corners[index].lining
         axes = transform.multiply(frame, matrix_of(edge, 0.0))
         boxes = {one: box for one in things if (box := store.world.bounds_in(axes, bodies.body_shapes(store, one)))}
-        against = [
-            one
+        gaps = {
+            one: box[2] - face
             for one, box in boxes.items()
-            if -_SUNK <= box[2] - face <= _AGAINST and box[3] > face + _SUNK and box[0] < edge.length - face - _SUNK
+            if box[2] - face >= -_SUNK and box[3] > face + _SUNK and box[0] < edge.length - face - _SUNK
+        }
+        pushes = [([one for one, gap in gaps.items() if gap <= _AGAINST], shift)]
+        pushes += [
+            ([one], shift - gaps[one] + _SUNK)
+            for one in sorted(gaps, key=gaps.__getitem__)
+            if _AGAINST < gaps[one] < shift
         ]
-        for thing in _with_followers(store, against, boxes, shift):
-            if all(abs(dot(edge.inward, other)) < 0.9 for other in taken.setdefault(thing, [])):
-                taken[thing].append(edge.inward)
-                x, z = scaled(edge.inward, shift)
-                offsets[thing] = transform.add(offsets.get(thing, ZERO), transform.transform_vector(frame, (x, 0.0, z)))
+        for first, length in pushes:
+            for thing in _with_followers(store, first, boxes, length):
+                if all(abs(dot(edge.inward, other)) < 0.9 for other in taken.setdefault(thing, [])):
+                    taken[thing].append(edge.inward)
+                    x, z = scaled(edge.inward, length)
+                    offset = transform.transform_vector(frame, (x, 0.0, z))
+                    offsets[thing] = transform.add(offsets.get(thing, ZERO), offset)
     return offsets
 
 
 def _with_followers(store: Store, first: list[int], boxes: Mapping[int, Bounds], shift: float) -> list[int]:
-    """These, and in turn what rests on them, is tucked under them, or stands so close that they would run into it."""
+    """These, and in turn what rests on them, belongs with them, or stands where they would run into it."""
     index, found = body_index(store), list(first)
     for leader in found:
         if roles.is_flat(store.nodes[leader], boxes[leader]):
             continue
         for other, box in boxes.items():
-            if other in found or separation(grown(boxes[leader], _AGAINST), box) > 0:
+            if other in found or separation(grown(boxes[leader], max(_WIDEST_SET, shift)), box) > 0:
+                continue
+            if _belongs_with(store.nodes[leader], boxes[leader], store.nodes[other], box):
+                found.append(other)
                 continue
             is_in_the_way = any(separation(shifted(boxes[leader], (0, 0, z)), box) < -OVERLAPPING for z in (0, shift))
             if (is_in_the_way and not roles.is_flat(store.nodes[other], box)) or (
@@ -128,6 +156,48 @@ def _with_followers(store: Store, first: list[int], boxes: Mapping[int, Bounds],
             ):
                 found.append(other)
     return found
+
+
+def _belongs_with(leader: Node, at: Bounds, other: Node, box: Bounds) -> bool:
+    kinds = kind_of(leader), kind_of(other)
+    gap = max(max(at[axis] - box[axis + 3], box[axis] - at[axis + 3]) for axis in (0, 2))
+    x, _, z = centre(at)
+    if kinds[1] == "rug":
+        return kinds[0] in _ON_A_RUG and box[0] < x < box[3] and box[2] < z < box[5]
+    if bodies.HUNG in other.tags and box[1] >= at[4] - TOUCHING:
+        return gap < -TOUCHING and kinds[1] not in DRAPES
+    return any(gap <= most and kinds[0] in leaders and kinds[1] in others for leaders, others, most in _SETS)
+
+
+def watch_turning(maker: Maker, site: Site, plan: Plan, rooms: Collection[int]) -> Callable[[], None]:
+    """Call this before the furniture moves, and what it returns after, to name rooms that lost their turning circle."""
+    store, frame, earlier = site.store, site.store.world.parent_matrix(site.parent), site.earlier
+
+    def can_turn(of: Plan, room: int, things: list[int]) -> bool:
+        floor, y = of.free_floor(room), of.spaces[room].y
+        for box in filter(None, (store.world.bounds_in(frame, bodies.body_shapes(store, one)) for one in things)):
+            if box[4] > y + _LOW_ENOUGH and box[1] < y + _HIGH_ENOUGH:
+                floor = floor.difference(shapely.box(box[0], box[2], box[3], box[5]))
+        return not floor.buffer(EXACT - turning.DIAMETER / 2).is_empty
+
+    could = {}
+    for room in sorted(earlier.spaces.keys() & rooms):
+        space = plan.spaces[room]
+        is_closed = not any(one.is_open for one in plan.stretches(room))
+        if space.polygon.area < earlier.spaces[room].polygon.area - EXACT and is_closed:
+            things = [
+                one for one in standing_in(site, frame, earlier.spaces[room]) if one not in body_index(store).volumes
+            ]
+            if things and can_turn(earlier, room, things):
+                could[room] = things
+
+    def tell() -> None:
+        if lost := [plan.spaces[room].name for room, things in could.items() if not can_turn(plan, room, things)]:
+            maker.note(
+                f"A {turning.DIAMETER:g} m turning circle no longer fits in {listed(lost)}; arrange_room may find one."
+            )
+
+    return tell
 
 
 def move(maker: Maker, targets: Mapping[int, Matrix], cause: str) -> None:

@@ -14,12 +14,14 @@ from scenewright.kinds.maker import Maker
 from . import rooms
 from .follow import OPENING_KINDS, kind_of
 from .layout import Layout
-from .lines import EXACT, Point, dot, metres, minus, scaled
+from .lines import EXACT, Point, box_of, dot, metres, minus, scaled
 from .openings import Hole, Holes, stretch_under
 from .plan import Plan, Stretch
 from .sites import ByHand, Site, asked_of, axes_within, is_upright
 from .spaces import Space
 from .wishes import Wishes
+
+_MOST_TOLD = 6
 
 
 class Draft:
@@ -39,6 +41,7 @@ class Draft:
         self.plan = layout.lay_out()
         self._join(layout.new_rooms)
         rooms.check_rooms(self.plan, sorted(changed := self._changed(self.plan)))
+        self._tell_of_neighbours(changed)
         gone = site.earlier.spaces.keys() - self.plan.spaces.keys()
         self.reshaped = bool(changed or gone or asked_of(site.before(site.parent or 0), site.building or _NOTHING))
         self.affected = self._with_neighbours(self.plan, changed | gone) | self._wishes.rooms_touched(self.plan)
@@ -186,6 +189,23 @@ class Draft:
             self._maker.note(
                 f"That wall takes some of its floor: for the full size, leave {plan.thickness:g} m between the rooms."
             )
+
+    def _tell_of_neighbours(self, changed: set[int]) -> None:
+        """The rooms whose size changed, though the edit did not name them."""
+        earlier, plan, told = self._site.earlier, self.plan, []
+        for room in sorted((changed & earlier.spaces.keys()) - self._wishes.rooms.keys()):
+            space = plan.spaces[room]
+            if abs(space.polygon.area - earlier.spaces[room].polygon.area) > 1e-4:
+                was, now = earlier.free_floor(room).area, plan.free_floor(room).area
+                x0, z0, x1, z1 = box_of(map(space.axes.locate, plan.inner(room)))
+                told.append(
+                    f"{space.name!r} {'gave way' if now < was else 'grew'}, from {was:.2f} to {now:.2f} m² "
+                    f"({metres(x1 - x0)} × {metres(z1 - z0)} m)."
+                )
+        for sentence in told[:_MOST_TOLD]:
+            self._maker.note(sentence)
+        if len(told) > _MOST_TOLD:
+            self._maker.note(f"{len(told) - _MOST_TOLD} more changed in size.")
 
     def _changed(self, plan: Plan) -> set[int]:
         site, changed = self._site, set()

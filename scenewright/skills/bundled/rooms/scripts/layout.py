@@ -11,7 +11,7 @@ from scenewright.core.errors import shown
 from scenewright.kinds.maker import Maker
 
 from . import rooms
-from .lines import SIDES, Line, Point, box_of, metres, rounded
+from .lines import SIDES, Line, Point, box_of, rounded
 from .plan import Plan
 from .sites import Site, axes_of
 from .spaces import Space, rectangle, typed_corners
@@ -80,9 +80,15 @@ class Layout:
             rooms.check_outline(plan, space)
         self._plan = plan.having([space])
         for axis in (0, 1) if old and outline is None and other is None and size != now else ():
-            self._plan = rooms.resized(self._plan, room, axis, size[axis], asked.get("side"), self._check)
-        if old:
-            self._tell_of_others(plan, room)
+            self._plan = rooms.resized(
+                self._plan,
+                room,
+                axis,
+                size[axis],
+                asked.get("side"),
+                self._check,
+                keeps_outline=self._site.building is not None,
+            )
         if old and size != now and outline is None and other is None and "side" not in asked:
             self._tell_of_outer_walls(plan, room)
 
@@ -143,19 +149,12 @@ class Layout:
         space = before.spaces[room]
         shared = dict.fromkeys(space.side_of(one.edge) for one in before.walled(room) if one.other)
         was, now = (sum(one.polygon.area for one in plan.spaces.values()) for plan in (before, self._plan))
-        if shared and abs(now - was) > 1e-4:
+        if self._site.building and shared and abs(now - was) > 1e-4:
             partitions = ", ".join(f"{space.name}_wall_{side}" for side in shared)
             self._maker.note(
-                f"An outer wall moved, which changes the building's outline. To keep that, undo and move a partition "
-                f"instead: {partitions}."
+                f"An outer wall moved, since no neighbour could give way. To keep the outline, undo and move a "
+                f"partition as far as it goes: {partitions}."
             )
-
-    def _tell_of_others(self, before: Plan, room: int) -> None:
-        for other, space in self._plan.spaces.items():
-            if other != room and space is not before.spaces[other]:
-                was, now = before.free_floor(other).area, self._plan.free_floor(other).area
-                if abs(now - was) > 1e-4:
-                    self._maker.note(f"{space.name!r} now has {metres(now)} m², and had {metres(was)}.")
 
     def _open(self, room: int, given: list[Any]) -> None:
         """Each is a room, or a side that is open to the outside."""

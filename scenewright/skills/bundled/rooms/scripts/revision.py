@@ -90,7 +90,9 @@ def _revise(maker: Maker, site: Site, edited: set[int]) -> None:
     _carry_contents(maker, site)
     draft = Draft(maker, site, edited)
     plan, rooms = draft.plan, draft.affected
+    tell_of_turning = contents.watch_turning(maker, site, plan, rooms)
     contents.move(maker, contents.follow_rooms(site, plan, rooms), "the plan")
+    tell_of_turning()
     flights = _flights(site)
     holes = draft.holes(rooms := rooms | _with_other_stairwells(site, plan, flights))
     for hole in holes.slid:

@@ -16,6 +16,8 @@ from .spaces import SNAP, Space, rectangle
 
 NARROWEST = 0.3
 """Between a room's inner faces."""
+_NARROWEST_LEFT, _MOST_GIVEN = 1.2, 0.3
+"""A room gives way unasked only while it keeps this width, and by this share of its floor."""
 
 Edge = tuple[int, int]
 """A room, and the number of one of its edges."""
@@ -167,10 +169,19 @@ def pushed(plan: Plan, room: int, edges: Sequence[int], offset: Point) -> list[S
     return [*stretched, *(plan.spaces[one].shifted(offset) for one in carried)]
 
 
-def resized(plan: Plan, room: int, axis: int, size: float, side: str | None, check: Callable[[Plan], object]) -> Plan:
+def resized(
+    plan: Plan,
+    room: int,
+    axis: int,
+    size: float,
+    side: str | None,
+    check: Callable[[Plan], object],
+    keeps_outline: bool,
+) -> Plan:
     """Give a room an inner width (axis 0) or depth by moving one wall. If `side` names it, the neighbours give way.
 
-    Otherwise an outer wall moves, or else the rooms on one side move along, so that the others keep their size.
+    Otherwise, with `keeps_outline`, the neighbours that can best spare it do. Failing that an outer wall moves, or the
+    rooms on one side move along.
     """
     space = plan.spaces[room]
     box = box_of(map(space.axes.locate, plan.inner(room)))
@@ -178,7 +189,7 @@ def resized(plan: Plan, room: int, axis: int, size: float, side: str | None, che
     if abs(growth) < 1e-6:
         return plan
     sides = ("right", "left") if axis == 0 else ("front", "back")
-    choices = []
+    choices: list[tuple[float, list[Space]]] = []
     for one_side in [side] if side in sides else sides:
         outward = minus(space.axes.at(*SIDES[one_side]), space.axes.start)
         facing = space.edges_on(one_side)
@@ -188,7 +199,9 @@ def resized(plan: Plan, room: int, axis: int, size: float, side: str | None, che
         if side not in sides:
             moved = pushed(plan, room, edges, offset)
             choices.append((len(moved), moved))
-        choices.append((len(plan.spaces) + len(run), with_edges_moved(plan, dict.fromkeys(run, offset))))
+        moved = with_edges_moved(plan, dict.fromkeys(run, offset))
+        harm = _harm(plan, room, moved) if keeps_outline else None
+        choices.append((len(plan.spaces) + len(run) if harm is None else harm - 1, moved))
     failures = []
     for _, spaces in sorted(choices, key=lambda choice: choice[0]):
         try:
@@ -196,7 +209,26 @@ def resized(plan: Plan, room: int, axis: int, size: float, side: str | None, che
             return found
         except SceneError as error:
             failures.append(error)
-    raise SceneError(f"{space.name!r} cannot be {metres(size)} m {('wide', 'deep')[axis]}. {failures[0]}")
+    word, advice = ("wide", "deep")[axis], ""
+    if side in sides:
+
+        def attempt(share: float) -> None:
+            check(plan.having(with_edges_moved(plan, dict.fromkeys(run, scaled(offset, share)))))
+
+        reached = size - growth + math.copysign(most_of(attempt, abs(growth)), growth)
+        advice = f" That way it can be {metres(reached)} m {word}. Without side, another wall may move."
+    raise SceneError(f"{space.name!r} cannot be {metres(size)} m {word}. {failures[0]}{advice}")
+
+
+def _harm(plan: Plan, room: int, moved: Sequence[Space]) -> float | None:
+    """From 0 to 1, what a moved partition does to the other rooms. None if the outline changes, or one is spoiled."""
+    changes = {one.id: one.polygon.area - plan.spaces[one.id].polygon.area for one in moved}
+    if abs(sum(changes.values())) > 1e-4 or not all(one.polygon.is_valid for one in moved):
+        return None
+    losers = [one for one in moved if one.id != room and changes[one.id] < 0]
+    share = max((-changes[one.id] / plan.spaces[one.id].polygon.area for one in losers), default=0.0)
+    is_pinched = any(one.polygon.buffer(EXACT - (_NARROWEST_LEFT + plan.thickness) / 2).is_empty for one in losers)
+    return None if share > _MOST_GIVEN or is_pinched else share + min(len(moved), 10) / 20
 
 
 def most_of(attempt: Callable[[float], object], length: float) -> float:

@@ -1,0 +1,67 @@
+"""Machines in a hall, as a plant planner would set them."""
+
+import math
+from itertools import groupby
+
+import pytest
+
+from scenewright import SceneGraph
+from tests.layout.plans import assert_usable, footprint, poses, rules
+
+SIZES = {"Lathe": (2.6, 1.4), "Mill": (2.4, 2.1), "Saw": (2, 0.9)}
+NAMES = [f"m{number}" for number in range(1, 13)]
+
+
+def hall():
+    scene = SceneGraph()
+    scene.add_building(rooms=[{"name": "hall", "size": [24, 18]}], height=6, name="plant")
+    scene.add_object("zone", "aisle", {"width": 24, "depth": 3, "keep_clear": True})
+    scene.add_object("conveyor", parameters={"path": [[-10, 8], [11, 8], [11, 3]]})
+    for number, name in enumerate(NAMES):
+        sort, (width, depth) = list(SIZES.items())[number % 3]
+        scene.add_object("machine", name, {"width": width, "depth": depth}, position=(40 + 4 * number, 0, 0))
+        scene.update(name, label=f"{sort} {number // 3 + 1}")
+    return scene
+
+
+def front(scene, name):
+    node = scene.nodes[name]
+    return round(node.position[2] + math.cos(math.radians(node.rotation[1])) * node.dimensions[2] / 2, 2)
+
+
+def test_types_stand_together_in_rows_and_a_revised_machine_keeps_its_place():
+    scene = hall()
+    scene.arrange_room("hall", names=["m*"])
+    assert_usable(scene)
+    for row in (NAMES[first::3] for first in range(3)):
+        assert len({front(scene, name) for name in row}) == 1
+        assert row == sorted(row, key=lambda name: scene.nodes[name].position[0])
+    read = sorted(NAMES, key=lambda name: (front(scene, name), scene.nodes[name].position[0]))
+    assert len(list(groupby(NAMES.index(name) % 3 for name in read))) == 3
+    assert min(abs(front(scene, name)) for name in NAMES) >= 1.5 + 1  # The clearance is out of the aisle.
+    assert {front(scene, name) > 0 for name in NAMES} == {True, False}
+    assert all(scene.nodes[name].rotation[1] == 0 for name in NAMES if front(scene, name) < 0)
+
+    before, line = poses(scene, NAMES), front(scene, "m4")
+    scene.update("m4", parameters={"width": 3.2, "depth": 1.8})
+    scene.arrange_room("hall", names=["m4", "m5"])
+    assert_usable(scene)
+    assert max(math.dist(old[0], new[0]) for old, new in zip(before, poses(scene, NAMES), strict=True)) < 0.25
+    assert front(scene, "m4") == pytest.approx(line, abs=0.011)
+
+
+def test_rules_choose_the_row_along_a_bent_conveyor():
+    scene = hall()
+    asked = rules("m1* next_to conveyor", "m1* facing conveyor", "m* aligned aisle")
+    assert not scene.arrange_room("hall", names=["m*"], rules=asked).unmet
+    for name in ("m1", "m10", "m11", "m12"):
+        assert scene.nodes[name].rotation[1] == 0 and 6.3 < footprint(scene, name).bounds[3] < 6.8
+
+
+def test_a_lane_is_left_between_two_gates():
+    scene = SceneGraph()
+    gates = [{"kind": "doorway", "room": "hall", "wall": side, "width": 3, "height": 4} for side in ("back", "front")]
+    scene.add_building(rooms=[{"name": "hall", "size": [16, 14]}], openings=gates, height=6)
+    for name in scene.arrange_room("hall", [{"kind": "machine", "count": 6}]).placed:
+        x = scene.nodes[name].position[0]
+        assert abs(x) > 3 and scene.nodes[name].rotation[1] == (-90 if x > 0 else 90)
