@@ -57,6 +57,8 @@ class ExportRequest:
     """A route to draw on a plan."""
     schedule: bool = False
     lay_flat: bool = False
+    identity: str = ""
+    """Of the scene, for a format whose ids must differ from those of every other scene."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.title, str | None):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -118,6 +119,8 @@ class FileMethods(GraphBase):
 
     def _export(self, path: PathLike, request: ExportRequest, route: Mapping[str, Any] | None = None) -> Export:
         target = self.workspace.writable(path)
+        if ".ifc" in (target.suffix.lower(), *request.archived):
+            request = replace(request, identity=self.ledger.identity())
         store = self._copy()
         store.set_live(dict.fromkeys(store.live))  # What devices report is no part of the scene.
         if route is not None:  # What a pattern leaves off the plan is still in the way.

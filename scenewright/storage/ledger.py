@@ -1,6 +1,7 @@
 """Lets threads read and change one scene: its lock, its transactions, and telling listeners of commits."""
 
 import logging
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -203,6 +204,16 @@ class Ledger:
             else:
                 self._unsaved_notes.pop(key, None)
                 self.log.save_note(key, value)
+
+    def identity(self) -> str:
+        """Text that no other scene has. It is drawn when first asked for, and kept in the log."""
+        with self.reading():
+            if known := self.note("identity"):
+                return str(known)
+            if self.snapshot and (self.read_only or self._writer.unwritable):
+                return str(self.snapshot.path)
+            self.save_note("identity", drawn := os.urandom(16).hex())
+            return drawn
 
     def save(self, always: bool = False, draft: Draft | None = None) -> None:
         """Bring the snapshot up to date. Unless `always`, a scene that was never edited gets no file."""

@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 
+from scenewright import SceneGraph
 from tests.ifc.models import AWKWARD, PROPERTIES, build_house, rooms_in
 
 
@@ -128,3 +129,20 @@ def test_a_room_of_tagged_boxes_is_a_space(tools):
     assert mesh_of(space).bounds.ravel() == pytest.approx([-2, 0, -1.5, 2, 2.5, 1.5])
     assert len(space.BoundedBy) == 5
     assert len(exported(tools, pattern="wall").by_type("IfcElement")) == 1
+
+
+def test_global_ids_stay_with_their_scene_and_no_other_has_them(tmp_path, monkeypatch):
+    import ifcopenshell
+
+    def ids_in(folder):
+        monkeypatch.chdir(folder)
+        with SceneGraph(folder / "scene.json") as scene:
+            scene.add_primitive("box", position=(scene.revision, 0, 0))
+            scene.export_scene("out.ifc")
+        return {one.GlobalId for one in ifcopenshell.open(folder / "out.ifc").by_type("IfcObject")}
+
+    for name in ("first", "second"):
+        (tmp_path / name).mkdir()
+    first = ids_in(tmp_path / "first")
+    assert first.isdisjoint(ids_in(tmp_path / "second"))
+    assert first < ids_in((tmp_path / "first").rename(tmp_path / "moved"))

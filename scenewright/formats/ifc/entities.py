@@ -26,6 +26,7 @@ class Entities:
             raise SceneError("IFC always has Z up. Leave out up.")
         self._file: Any = ifcopenshell.file(schema="IFC4")
         self._unit, self._stem = job.convention.unit, job.stem
+        self._identity = job.request.identity
         self._taken: set[str] = set()
         self.new = self._file.create_entity
         self.origin = self.axes(np.identity(4))
@@ -68,7 +69,7 @@ class Entities:
     def rooted(self, ifc_class: str, key: str, global_id: str = "", **attributes: Any) -> Any:
         """Its GlobalId follows from `key`, unless it brings a valid one that no copy of it has used."""
         if global_id in self._taken or not _is_global_id(global_id):
-            global_id = _global_id(key)
+            global_id = _global_id(f"{self._identity} {key}")
             while global_id in self._taken:
                 global_id = _global_id(global_id)
         self._taken.add(global_id)

@@ -15,7 +15,8 @@ from scenewright.formats.meshes import MeshMaker, PaintedMesh
 from scenewright.formats.source import SourceFile
 
 _DEVIATION = 0.002  # How far a facet may stray from a curve.
-_KERNEL: Any = "hybrid-cgal-simple-opencascade"  # OpenCASCADE alone takes many times as long over triangles.
+_UNDRAWN = ("IfcAnnotation", "IfcVirtualElement", "IfcGrid")
+_NOT_BODIES = ("Axis", "FootPrint", "Box", "Annotation", "Profile")
 
 
 class Geometry(NamedTuple):
@@ -77,24 +78,58 @@ class Shapes:
 
 
 def _meshed(source: SourceFile, model: Any) -> Iterator[tuple[int, Shape]]:
-    settings: Any = ifcopenshell.geom.settings()  # type: ignore[no-untyped-call]
-    settings.set("mesher-linear-deflection", _DEVIATION)
-    settings.set("no-normals", True)
-    walk: Any = ifcopenshell.geom.iterator(
-        settings, model, 1, exclude=["IfcAnnotation", "IfcVirtualElement", "IfcGrid"], geometry_library=_KERNEL
-    )
     counter, known = MeshMaker(source), {}
-    more = walk.initialize()
-    while more:
-        progress.report(walk.progress() / 100, "Meshing")
-        made = walk.get()
+    for made in _made(model):
         if (key := made.geometry.id) not in known:
             known[key] = _geometry(made.geometry)
             counter.count(sum(map(len, known[key].painted.values())))
         matrix = np.reshape(made.transformation.matrix, (4, 4)).T
         if known[key].painted and np.abs(matrix).max() < 1e12 and np.abs(known[key].vertices).max() < 1e12:
             yield made.id, Shape(known[key], matrix)
-        more = walk.next()
+
+
+def _made(model: Any) -> Iterator[Any]:
+    settings: Any = ifcopenshell.geom.settings()  # type: ignore[no-untyped-call]
+    settings.set("mesher-linear-deflection", _DEVIATION)
+    settings.set("no-normals", True)
+    drawn = [one for one in model.by_type("IfcProduct") if one.Representation and not any(map(one.is_a, _UNDRAWN))]
+    by_kernel: dict[Any, list[Any]] = {}
+    for product in drawn:
+        by_kernel.setdefault(_kernel_for(product), []).append(product)
+    done = 0
+    for kernel, products in by_kernel.items():
+        walk: Any = ifcopenshell.geom.iterator(settings, model, 1, include=products, geometry_library=kernel)
+        more = walk.initialize()
+        while more:
+            done += 1
+            progress.report(min(done / len(drawn), 1), "Meshing")
+            yield walk.get()
+            more = walk.next()
+
+
+def _kernel_for(product: Any) -> str:
+    """OpenCASCADE reads everything, but takes 60 times as long over triangles. The CGAL kernels use GPL code.
+
+    A hybrid tries its kernels in turn, and doubles the items that the first made before it failed on another.
+    """
+    try:
+        bodies = (
+            one for one in product.Representation.Representations if one.RepresentationIdentifier not in _NOT_BODIES
+        )
+        items = [item for body in bodies for item in _items_of(body)]
+    except (AttributeError, TypeError, RecursionError):  # A damaged product, which the kernel will pass over.
+        return "opencascade"
+    if all(item.is_a("IfcTriangulatedFaceSet") for item in items) and not getattr(product, "HasOpenings", None):
+        return "hybrid-passthrough-opencascade"
+    return "hybrid-manifold-opencascade" if len(items) == 1 else "opencascade"
+
+
+def _items_of(representation: Any) -> Iterator[Any]:
+    for item in representation.Items:
+        if item.is_a("IfcMappedItem"):
+            yield from _items_of(item.MappingSource.MappedRepresentation)
+        else:
+            yield item
 
 
 def _geometry(made: Any) -> Geometry:
