@@ -190,7 +190,8 @@ def _details(node: Node) -> Iterator[str]:
     if access := node.get(Access):
         found |= {f"access:{side}": depth for side, depth in access.sides.items()}
     for key, value in found.items():
-        typed = _typed(value) or _typed_points(value)
+        # A width of 2 has the same type as one of 2.5.
+        typed = _typed(float(value) if type(value) is int else value) or _typed_points(value)
         if typed and all(word.isidentifier() for word in key.split(":")):
             yield f"custom {typed[0]} {USER_PROPERTIES}:{DETAILS}:{key} = {typed[1]}"
 
