@@ -62,6 +62,10 @@ def _seated(move: Move, offset: Vec3, ground: Assembly) -> Vec3 | None:
     hollow = float(gaps[points[1] <= points[1].min() + 1e-6].max() - gaps.min())
     is_noted = 0.05 < hollow < math.inf and not terrain.is_rooted(node) and bodies.is_solid(node)
     move.note = f"stands on a slope: it is off the ground by up to {length_text(hollow, 2)}" if is_noted else ""
+    if is_noted:
+        (width, _, depth), (middle_x, _, middle_z) = extent(shape.bounds), centre(ground.bounds)
+        pad = f'"center": [{x - middle_x:.1f}, {z - middle_z:.1f}], "radius": {math.ceil(math.hypot(width, depth) / 2)}'
+        move.note += f". To level the ground there, add {{{pad}}} to the terrain's flats"
     return (offset[0], float(terrain.rise_to_stand(node, extent(shape.bounds)[1], gaps)), offset[2])
 
 

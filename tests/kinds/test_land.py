@@ -1,6 +1,7 @@
 """Terrain, what lies and stands on it, and scattering. Heights are measured by trimesh."""
 
 import itertools
+import json
 import math
 import re
 
@@ -239,3 +240,35 @@ def test_a_house_set_into_its_pad_keeps_its_furniture_and_its_lamp(hills):
     assert floor > level + 1
     assert [hills.get(name).position[1] for name in ("table", "light")] == pytest.approx([floor, floor + 2])
     assert problems(hills) == []
+
+
+@pytest.mark.parametrize("order", [("road", "path"), ("path", "road")])
+@pytest.mark.parametrize("is_hilly", [True, False])
+def test_at_a_junction_the_narrower_road_passes_under_the_wider(scene, order, is_hilly):
+    if is_hilly:
+        scene.add_object("terrain", parameters=LAND)
+    given = {"road": {"path": [[-10, 0], [10, 0]]}, "path": {"path": [[0, -9], [0, 9]], "width": 2}}
+    for name in order:
+        scene.add_object("road", name, given[name] | {"surface": "gravel"})
+    x, z = np.mgrid[-0.9:0.9:9j, -1.4:1.4:15j]
+    assert (relief.heights(shape(scene, "road"), x, z) - relief.heights(shape(scene, "path"), x, z)).min() > 0.003
+    if is_hilly:
+        scene.delete("road")
+        assert (relief.heights(shape(scene, "path"), x, z) - relief.heights(shape(scene, "terrain"), x, z)).min() > 0.02
+
+
+def test_a_house_on_a_slope_is_told_the_flat_that_levels_it(hills):
+    hills.add_building("hut", [{"name": "room", "size": [5, 6]}], position=(12, 9, 5))
+    notes = []
+    hills.place("hut", "ground", notes=notes)
+    flat = json.loads(re.search(r"\{.*\}", notes.pop())[0])
+    hills.update("terrain", parameters={"flats": [flat]})
+    hills.place("hut", "ground", notes=notes)
+    assert not notes
+
+
+def test_a_gate_stands_in_a_slope_and_can_be_walked_through(hills):
+    hills.add_object("gate", position=(5, 0, 5), on="terrain")
+    hills.add_object("rock", position=(5, 0, 12), on="terrain")
+    assert hills.check()["total"] == 0
+    assert hills.measure_route("gate", "rock", width=2, height=2.2)["reachable"]

@@ -12,7 +12,7 @@ from scenewright.core.node import Node
 from scenewright.core.store import Store, differ_in_space
 from scenewright.geometry import relief, transform
 from scenewright.geometry.assembly import Assembly
-from scenewright.geometry.bounds import centre
+from scenewright.geometry.bounds import Bounds, centre
 from scenewright.geometry.boxes import Floats, between_heights, grown
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.tolerances import TOUCHING
@@ -25,10 +25,11 @@ from scenewright.spatial.index import body_index
 from scenewright.spatial.terrain import is_draped, is_terrain, terrains_under
 
 from .hills import terrain
-from .lines import GroundHeights, fence, road
+from .lines import GroundHeights, fence, road, road_height
 
 __all__ = ["fence", "keep_on_the_ground", "road", "terrain"]
 
+_Rank = tuple[float, float, int]
 _DRAPED: dict[str, Callable[..., Iterable[Part]]] = {"road": road, "fence": fence}
 
 
@@ -46,9 +47,14 @@ def keep_on_the_ground(maker: Maker, change: NodeChange) -> None:
     lands = [
         one for one in carried if any(node and is_terrain(node) for node in change.get(one, [store.nodes.get(one)]))
     ]
-    redone = [one for one in lines if (lands or one in carried) and not store.nodes[one].locked]
-    for one in redone:
-        _drape(maker, one, earlier[one])
+    roads = sorted((one for one in lines if _is_road(store.nodes[one])), key=lambda one: _rank(store.nodes[one]))
+    touched = (node for one in carried for node in change.get(one, [store.nodes.get(one)]) if node and _is_road(node))
+    changed_roads = [(_rank(node), _piece(store, node).bounds) for node in touched] if roads else []
+    redone = []
+    for one in (*roads, *sorted(set(lines) - set(roads))):
+        if not store.nodes[one].locked and (lands or one in carried or _passes_under(store, one, changed_roads)):
+            _drape(maker, one, earlier[one], roads[: roads.index(one)] if one in roads else [])
+            redone.append(one)
     if lands or redone:
         _move_riders(maker, change, earlier, redone)
 
@@ -57,7 +63,29 @@ def _matters(before: Node | None, after: Node | None) -> bool:
     return before is None or after is None or differ_in_space(before, after) or bodies.changes_role(before, after)
 
 
-def _drape(maker: Maker, line: int, before: Node | None) -> None:
+def _is_road(node: Node) -> bool:
+    recipe = node.get(Recipe)
+    return bool(recipe and recipe.kind == "road" and node.mesh and "surface" in recipe.parameters)
+
+
+def _rank(node: Node) -> _Rank:
+    """At a junction the higher road lies on top, or else the wider, or else the older."""
+    recipe = node.get(Recipe)
+    assert recipe is not None
+    given = recipe.parameters
+    return (-road_height(given["height"], given["surface"]), -given["width"], node.id)
+
+
+def _passes_under(store: Store, line: int, roads: list[tuple[_Rank, Bounds]]) -> bool:
+    node = store.nodes[line]
+    return _is_road(node) and any(rank < _rank(node) and _meet(box, _piece(store, node).bounds) for rank, box in roads)
+
+
+def _meet(a: Bounds, b: Bounds) -> bool:
+    return all(a[axis] < b[axis + 3] and b[axis] < a[axis + 3] for axis in (0, 2))
+
+
+def _drape(maker: Maker, line: int, before: Node | None, higher_roads: list[int]) -> None:
     store = maker.store
     node, index = store.nodes[line], body_index(store)
     recipe, box = node.get(Recipe), store.world.bounds(line)
@@ -67,9 +95,11 @@ def _drape(maker: Maker, line: int, before: Node | None) -> None:
     ground = (
         _heights_for(store, line, Assembly(pieces)) if pieces and recipe.parameters["drape"] and not is_held else None
     )
-    if ground or is_draped(node):
+    over = [piece for one in higher_roads if _meet((piece := _piece(store, store.nodes[one])).bounds, box)]
+    junctions = {"crossed": _tops_for(store, line, Assembly(over))} if over else {}
+    if ground or is_draped(node) or over:
         with refusing():
-            maker.refit(line, _DRAPED[recipe.kind](**recipe.parameters, ground=ground))
+            maker.refit(line, _DRAPED[recipe.kind](**recipe.parameters, ground=ground, **junctions))
 
 
 def _stands_on_a_floor(store: Store, line: int) -> bool:
@@ -106,6 +136,16 @@ def _heights_for(store: Store, line: int, land: Assembly) -> GroundHeights:
     return heights
 
 
+def _tops_for(store: Store, line: int, roads: Assembly) -> GroundHeights:
+    matrix = transform.to_array(store.world.matrix(line))
+
+    def tops(x: Floats, z: Floats) -> Floats:
+        across, level, along = (row[0] * x + row[2] * z + row[3] for row in matrix[:3])
+        return np.asarray((relief.heights(roads, across, along).reshape(x.shape) - level) / (matrix[1, 1] or 1.0))
+
+    return tops
+
+
 def _move_riders(maker: Maker, change: NodeChange, earlier: dict[int, Node | None], redone: list[int]) -> None:
     """Only for ground that changed its shape. Moving it takes nothing along but its children."""
     store, index = maker.store, body_index(maker.store)
@@ -131,13 +171,16 @@ def _move_riders(maker: Maker, change: NodeChange, earlier: dict[int, Node | Non
         maker.note(f"The land no longer reaches under {listed([store.nodes[one].name for one in beyond])}.")
 
 
-def _ground(store: Store, nodes: list[Node]) -> Ground | None:
-    def piece(node: Node) -> Piece:
-        assert node.mesh is not None
-        own = transform.stretched(transform.compose(node.position, node.rotation, node.scale), node.stretch)
-        plain = Piece("mesh", node.dimensions, node.mesh, transform.IDENTITY, node.mesh.bounds)
-        return plain.transformed(transform.multiply(store.world.parent_matrix(node.parent), own))
+def _piece(store: Store, node: Node) -> Piece:
+    """Also of a node as it was before the edit."""
+    assert node.mesh is not None
+    own = transform.stretched(transform.compose(node.position, node.rotation, node.scale), node.stretch)
+    plain = Piece("mesh", node.dimensions, node.mesh, transform.IDENTITY, node.mesh.bounds)
+    parent = node.parent if node.parent in store.nodes else None
+    return plain.transformed(transform.multiply(store.world.parent_matrix(parent), own))
 
-    lands = [piece(node) for node in nodes if is_terrain(node)]
-    roads = [piece(node) for node in nodes if is_draped(node)]
+
+def _ground(store: Store, nodes: list[Node]) -> Ground | None:
+    lands = [_piece(store, node) for node in nodes if is_terrain(node)]
+    roads = [_piece(store, node) for node in nodes if is_draped(node)]
     return Ground(Assembly(lands), Assembly(roads) if roads else None) if lands else None

@@ -27,6 +27,8 @@ _ROAD_HEIGHTS = {"asphalt": 0.06, "concrete": 0.05, "stone": 0.04, "gravel": 0.0
 _ROAD_STEP = 0.5
 _MOST_ROAD_CELLS = 60_000
 _ROAD_BED = 0.05
+_SAME_LEVEL = 0.15
+_LEVEL_DIP = 0.004
 _POST_BED = 0.1
 _MOST_BARS = 20_000
 _TIMBER = finished("pine", "#9c7b55")
@@ -43,15 +45,22 @@ def road(
     surface: str,
     drape: bool,
     ground: GroundHeights | None = None,
+    crossed: GroundHeights | None = None,
 ) -> Iterator[Part]:
-    height = height or _ROAD_HEIGHTS[surface]
+    """`crossed` gives the top of the roads that it passes under at junctions, and infinity elsewhere."""
+    height = road_height(height, surface)
     with refusing():
         line = _line(path, bend_radius, width, 3 * width, ground)
         if ground:
-            mesh, line = _draped_road(line, width, height, ground)
+            mesh, line = _draped_road(line, width, height, ground, crossed)
         else:
-            mesh = swept(line, rectangle(-width / 2, width / 2, 0, height), plumb=True)
+            top = height - min(_LEVEL_DIP, height / 5) if crossed else height
+            mesh = swept(line, rectangle(-width / 2, width / 2, 0, top), plumb=True)
     yield Part("", mesh=mesh, material=finished(surface), components=[Course.of(line, width, ground is not None)])
+
+
+def road_height(height: float | None, surface: str) -> float:
+    return height or _ROAD_HEIGHTS[surface]
 
 
 def _line(path: Points, radius: float | None, width: float, usual: float, ground: GroundHeights | None) -> CentreLine:
@@ -63,7 +72,9 @@ def _line(path: Points, radius: float | None, width: float, usual: float, ground
     return paths.bent(corners, radius, width, usual)
 
 
-def _draped_road(line: CentreLine, width: float, height: float, ground: GroundHeights) -> tuple[Mesh, CentreLine]:
+def _draped_road(
+    line: CentreLine, width: float, height: float, ground: GroundHeights, crossed: GroundHeights | None
+) -> tuple[Mesh, CentreLine]:
     step = max(_ROAD_STEP, math.sqrt(line.length * width / _MOST_ROAD_CELLS), line.length / _MOST_ROAD_CELLS)
     across = np.linspace(-width / 2, width / 2, math.ceil(width / step) + 1)
     section = [(x, -_ROAD_BED) for x in across] + [(x, height) for x in across[::-1]]
@@ -71,6 +82,9 @@ def _draped_road(line: CentreLine, width: float, height: float, ground: GroundHe
     flat = swept(line, np.array(section), plumb=True, rings_at=stops)
     rings = flat.vertices[: len(stops) * len(section)].reshape(len(stops), len(section), 3)
     levels = _above_every_bump(rings[:, : len(across), ::2], ground)
+    if crossed:
+        tops = crossed(rings[:, : len(across), 0], rings[:, : len(across), 2])
+        levels = _tucked_under(levels + height, tops, height) - height
     if line.is_loop:
         levels[0] = levels[-1] = np.maximum(levels[0], levels[-1])
     lifts = np.hstack([levels, levels[:, ::-1]])
@@ -92,6 +106,14 @@ def _above_every_bump(grid: Floats, ground: GroundHeights) -> Floats:
     bumps = np.pad(found - halved(found[::2, ::2]), 1)
     nearby = np.lib.stride_tricks.sliding_window_view(bumps, (3, 3))[::2, ::2]
     return np.asarray(found[::2, ::2] + nearby.max(axis=(2, 3)))
+
+
+def _tucked_under(own: Floats, tops: Floats, height: float) -> Floats:
+    """Two surfaces at one level flicker. It dips only a little at the other's edge, so that no grass shows there."""
+    covered = np.abs(tops - own) < _SAME_LEVEL
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(covered, 1, mode="edge"), (3, 3))
+    depth = np.where(windows.all(axis=(2, 3)), _ROAD_BED, height / 2)
+    return np.where(covered, np.minimum(own, tops - depth), own)
 
 
 def _laid_on(line: CentreLine, stops: Floats, ground: GroundHeights) -> CentreLine:
