@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
