@@ -14,7 +14,7 @@ from scenewright.formats.conventions import Convention
 from scenewright.formats.limits import MAX_NODES, check_limit
 from scenewright.formats.meshes import PaintedMesh
 from scenewright.formats.source import SourceFile
-from scenewright.formats.stamp import Stamped, restored
+from scenewright.formats.stamp import Restorer, Stamped
 from scenewright.geometry import transform
 from scenewright.geometry.transform import ONE, ZERO, Matrix, Pose
 
@@ -40,6 +40,7 @@ class Forest:
         self.properties: Mapping[str, Any] = EMPTY
         """Those of the file as a whole."""
         self._depths: dict[int | None, int] = {None: 0}
+        self._restorer = Restorer()
 
     def add(
         self,
@@ -53,26 +54,27 @@ class Forest:
     ) -> Node:
         """Add what the file calls `name`. A node has one material, so several surfaces become its parts."""
         node_id = len(self.nodes) + 1
-        check_limit(node_id, MAX_NODES, "nodes in one file")
         depth = self._depths[node_id] = self._depths[parent] + 1
-        check_limit(depth, scene_limits.MAX_DEPTH, "levels of nodes within nodes", "Flatten the hierarchy first.")
+        if node_id > MAX_NODES or depth > scene_limits.MAX_DEPTH:
+            check_limit(node_id, MAX_NODES, "nodes in one file")
+            check_limit(depth, scene_limits.MAX_DEPTH, "levels of nodes within nodes", "Flatten the hierarchy first.")
         if len(surfaces) == 1:
-            stretch = stamped.stretch if stamped else ONE
-            mesh, material = surfaces[0]
-            primitive = "mesh"
-            fields.update(mesh=mesh, material=material, dimensions=transform.times(mesh.extent, stretch))
+            primitive, (mesh, material) = "mesh", surfaces[0]
+            fields["mesh"], fields["material"] = mesh, material
+            fields["dimensions"] = transform.times(mesh.extent, stamped.stretch) if stamped else mesh.extent
         elif surfaces:
             primitive = "model"
         name = names.usable_name(name, primitive)
         position, rotation, scale = pose
-        if scale != ONE and min(map(abs, scale)) < scene_limits.MIN_SCALE:
+        if scale != ONE and min(abs(scale[0]), abs(scale[1]), abs(scale[2])) < scene_limits.MIN_SCALE:
             self._warn_flat(name)
             x, y, z = (factor if abs(factor) >= scene_limits.MIN_SCALE else _FLATTEST for factor in scale)
             scale = (x, y, z)
-        fields.update(primitive=primitive, parent=parent, position=position, rotation=rotation, scale=scale)
+        fields["primitive"], fields["parent"] = primitive, parent
+        fields["position"], fields["rotation"], fields["scale"] = position, rotation, scale
         if stamped:
             try:
-                fields |= restored(fields, stamped)
+                self._restorer.restore(fields, stamped)
             except SceneError as error:
                 self.source.warn(f"The Scenewright data of {shown(name)} is damaged and was ignored: {error}")
         node = self.nodes[node_id] = Node(node_id, name, **fields)

@@ -1,7 +1,7 @@
 """What glTF and USD have no words for (primitives, parts, tags, locks), carried beside a node so that it comes back."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache
 from math import dist
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import orjson
 from scenewright.components import Camera, Copyright, Light, read_components
 from scenewright.core import limits, values
 from scenewright.core.change import Definition
+from scenewright.core.component import Component
 from scenewright.core.errors import SceneError
 from scenewright.core.node import MESH_PRIMITIVES, Node
 from scenewright.formats import scene_json
@@ -23,6 +24,7 @@ from scenewright.geometry.transform import ONE, Vec3
 
 KEY = "scenewright"
 GENERATOR = "Scenewright"
+_SHAPE_KEYS = {"primitive", "dimensions", "stretch"}
 
 
 def stamp_of(node: Node, stretched: bool = True) -> dict[str, Any]:
@@ -46,7 +48,7 @@ def stamp_of(node: Node, stretched: bool = True) -> dict[str, Any]:
     if node.locked:
         stamp["locked"] = True
     if node.components:  # The formats have their own words for cameras and lights.
-        stamp["details"] = {one.key: one.to_json() for one in node.components if type(one) not in (Camera, Light)}
+        stamp["details"] = {one.key: one.encoded for one in node.components if type(one) not in (Camera, Light)}
     return stamp
 
 
@@ -69,80 +71,99 @@ class Stamped(NamedTuple):
     """A scaling that the node's mesh alone has in the file."""
 
 
-def restored(read: Mapping[str, Any], found: Stamped) -> dict[str, Any]:
-    """The fields by which a node differs from those `read` from a file. Raises SceneError for a damaged stamp.
+class Restorer:
+    """Reads the stamps of one file. What repeats in it, such as the parts of equal chairs, is worked out once."""
 
-    Other programs carry a stamp along while they edit the node, so the file's geometry and pose overrule it.
-    """
-    if not isinstance(found.stamp, dict):
-        raise SceneError("it must be an object.")
-    marks = _marks(read, found.stamp)
-    if "finish" in found.stamp and "mesh" in read:
-        marks |= restored_finish(found.stamp["finish"], read["mesh"], read["material"])
-    return marks | _shape({**read, **marks} if marks else read, found.stamp, found.stretch, found.has_children)
+    def __init__(self) -> None:
+        self._components: dict[bytes, tuple[Component, ...]] = {}
+        self._stretch_between = cache(_stretch_between)
 
+    def restore(self, fields: dict[str, Any], found: Stamped) -> None:
+        """Amend the `fields` that were read from the file. A damaged stamp raises SceneError and changes nothing.
 
-def _marks(read: Mapping[str, Any], stamp: Mapping[str, Any]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    if "rotation" in stamp:
-        typed = values.angles(stamp["rotation"])
-        if np.allclose(
-            transform.rotation_matrix(typed), transform.rotation_matrix(read["rotation"]), rtol=0, atol=1e-6
-        ):
-            fields["rotation"] = typed
-    if stamp.get("part") is True and read["parent"] is not None:
-        fields["part"] = True
-    if isinstance(stamp.get("tags"), list):
-        fields["tags"] = values.tags(stamp["tags"])
-    if stamp.get("visible") is False:
-        fields["visible"] = False
-    if stamp.get("locked") is True:
-        fields["locked"] = True
-    carried = [Copyright(stamp["copyright"])] if isinstance(stamp.get("copyright"), str) else []  # As 1.0 wrote it.
-    if "details" in stamp or carried:
-        stamped = read_components(values.properties(stamp.get("details", {}), "details", limits.MAX_COMPONENT_BYTES))
-        by_key = {one.key: one for one in (*carried, *stamped, *read.get("components", ()))}
-        fields["components"] = tuple(by_key[key] for key in sorted(by_key))
-    if "properties" in stamp:
-        fields["properties"] = values.properties(
-            {**values.properties(stamp["properties"]), **read.get("properties", {})}
-        )
-    return fields
+        Other programs carry a stamp along while they edit the node, so the file's geometry and pose overrule it.
+        """
+        stamp, has_children, stretch = found
+        if not isinstance(stamp, dict):
+            raise SceneError("it must be an object.")
+        if stamp.keys() <= _SHAPE_KEYS:
+            fields |= self._shape(fields, stamp, stretch, has_children)
+            return
+        marks = self._marks(fields, stamp)
+        fields |= marks | self._shape(fields | marks, stamp, stretch, has_children)
 
-
-def _shape(read: Mapping[str, Any], stamp: Mapping[str, Any], stretch: Vec3, has_children: bool) -> dict[str, Any]:
-    kind = str(stamp.get("primitive"))
-    if "mesh" not in read:
-        return {"primitive": "model"} if kind == "model" and read["primitive"] == "group" else {}
-    if kind in PROPORTIONS:
-        dimensions = values.lengths(stamp.get("dimensions"))
-        if not all(dimensions[::2] if kind == "plane" else dimensions):
-            raise SceneError("dimensions must not be zero.")
-        if components := read.get("components"):
-            unit = Node(0, "", kind, dimensions=dimensions, components=components).shape()
-        else:
-            unit = primitive_mesh(kind, dimensions)
-        baked = _stretch_between(unit, read["mesh"])
-        if baked is None:
-            return {}
-        found, wanted = transform.times(baked, stretch), (dimensions[0], dimensions[1] or 1.0, dimensions[2])
-        fields = {"primitive": kind, "dimensions": dimensions, "mesh": None}
-    elif kind in MESH_PRIMITIVES:
-        found, wanted = stretch, values.factors(stamp.get("stretch", ONE), "stretch")
-        fields = {"primitive": kind, "dimensions": transform.times(read["mesh"].extent, wanted)}
-    else:
-        return {}
-    if not has_children and dist(transform.times(read["scale"], found), wanted) < 1e-12 * min(wanted):
-        return fields | {"scale": ONE}
-    if all(abs(a / b - 1) < 1e-6 for a, b in zip(found, wanted, strict=True)):
+    def _marks(self, read: Mapping[str, Any], stamp: Mapping[str, Any]) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        if "rotation" in stamp:
+            typed = values.angles(stamp["rotation"])
+            pairs = zip(transform.rotation_matrix(typed), transform.rotation_matrix(read["rotation"]), strict=True)
+            if all(abs(a - b) <= 1e-6 for a, b in pairs):
+                fields["rotation"] = typed
+        if stamp.get("part") is True and read["parent"] is not None:
+            fields["part"] = True
+        if isinstance(stamp.get("tags"), list):
+            fields["tags"] = values.tags(stamp["tags"])
+        if stamp.get("visible") is False:
+            fields["visible"] = False
+        if stamp.get("locked") is True:
+            fields["locked"] = True
+        carried = [Copyright(owner)] if isinstance(owner := stamp.get("copyright"), str) else []  # As 1.0 wrote it.
+        if "details" in stamp or carried:
+            stamped = self._components_in(stamp.get("details", {}))
+            by_key = {one.key: one for one in (*carried, *stamped, *read.get("components", ()))}
+            fields["components"] = tuple(by_key[key] for key in sorted(by_key))
+        if "properties" in stamp:
+            fields["properties"] = values.properties(
+                {**values.properties(stamp["properties"]), **read.get("properties", {})}
+            )
+        if "finish" in stamp and "mesh" in read:
+            fields |= restored_finish(stamp["finish"], read["mesh"], read["material"])
         return fields
-    if has_children:  # They inherit the scale, which therefore has to stay.
-        return {}
-    x, y, z = (float(f"{s * a / b:.10g}") for s, a, b in zip(read["scale"], found, wanted, strict=True))
-    return fields | {"scale": (x, y, z)}
+
+    def _components_in(self, details: object) -> tuple[Component, ...]:
+        try:
+            text = memoryview(orjson.dumps(details)).tobytes()  # The copy is free of orjson's 4 KB buffer.
+        except orjson.JSONEncodeError:
+            raise SceneError("details nest too deeply.") from None
+        if text not in self._components:
+            self._components[text] = read_components(values.properties(details, "details", limits.MAX_COMPONENT_BYTES))
+        return self._components[text]
+
+    def _shape(
+        self, read: Mapping[str, Any], stamp: Mapping[str, Any], stretch: Vec3, has_children: bool
+    ) -> dict[str, Any]:
+        kind = str(stamp.get("primitive"))
+        if "mesh" not in read:
+            return {"primitive": "model"} if kind == "model" and read["primitive"] == "group" else {}
+        if kind in PROPORTIONS:
+            dimensions = values.lengths(stamp.get("dimensions"))
+            if not all(dimensions[::2] if kind == "plane" else dimensions):
+                raise SceneError("dimensions must not be zero.")
+            if components := read.get("components"):
+                unit = Node(0, "", kind, dimensions=dimensions, components=components).shape()
+            else:
+                unit = primitive_mesh(kind, dimensions)
+            baked = self._stretch_between(unit, read["mesh"])
+            if baked is None:
+                return {}
+            found, wanted = transform.times(baked, stretch), (dimensions[0], dimensions[1] or 1.0, dimensions[2])
+            fields = {"primitive": kind, "dimensions": dimensions, "mesh": None}
+        elif kind in MESH_PRIMITIVES:
+            found, wanted = stretch, values.factors(stamp.get("stretch", ONE), "stretch")
+            fields = {"primitive": kind, "dimensions": transform.times(read["mesh"].extent, wanted)}
+        else:
+            return {}
+        if not has_children and dist(transform.times(read["scale"], found), wanted) < 1e-12 * min(wanted):
+            fields["scale"] = ONE
+            return fields
+        if all(abs(a / b - 1) < 1e-6 for a, b in zip(found, wanted, strict=True)):
+            return fields
+        if has_children:  # They inherit the scale, which therefore has to stay.
+            return {}
+        x, y, z = (float(f"{s * a / b:.10g}") for s, a, b in zip(read["scale"], found, wanted, strict=True))
+        return fields | {"scale": (x, y, z)}
 
 
-@lru_cache(maxsize=64)
 def _stretch_between(unit: Mesh, found: Mesh) -> Vec3 | None:
     """The scaling that makes a primitive's mesh the one found in a file, or None if they are different shapes."""
     if unit.faces.shape != found.faces.shape or found.uvs or found.colors is not None:

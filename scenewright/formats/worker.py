@@ -32,7 +32,7 @@ class _Reading:
             self._allow_more()
             with progress.watched(self._progress):
                 forest = read(source)
-            fields = {key: value for key, value in vars(forest).items() if key != "source"}
+            fields = {key: value for key, value in vars(forest).items() if key != "source" and key[0] != "_"}
             outcome: tuple[Any, ...] = ("read", fields, source.warnings.to_list())
         except SceneError as error:
             outcome = ("failed", error)
