@@ -55,9 +55,9 @@ def _from_origin(a: Piece, b: Piece) -> tuple[Piece, Piece]:
     return rounded(a), rounded(b)
 
 
-_faceted_distance = lru_cache(maxsize=256)(faceted.distance)
+_faceted_distance = lru_cache(maxsize=1024)(faceted.distance)
 _faceted_travel = lru_cache(maxsize=256)(faceted.travel)
-_faceted_overlap = lru_cache(maxsize=256)(faceted.penetrates)
+_faceted_overlap = lru_cache(maxsize=1024)(faceted.penetrates)
 
 
 def depth(a: Piece, b: Piece, threshold: float | None = None) -> float | None:

@@ -13,7 +13,7 @@ import shapely
 from scenewright.core.store import Store
 from scenewright.geometry import transform
 from scenewright.geometry.bounds import Bounds, extent
-from scenewright.geometry.boxes import Floats, Indices
+from scenewright.geometry.boxes import Floats, Indices, Mask
 from scenewright.geometry.piece import Piece
 from scenewright.geometry.transform import Matrix
 from scenewright.spatial import bodies
@@ -31,6 +31,7 @@ _LEVEL = 0.001
 _LEAST_SLOPE_AREA = 0.04
 _SLAT_GAP = 0.05
 _NARROWEST_TREAD = 0.04
+_DENSE, _SPRAWLING, _NEAR = 200, 5.0, 0.5  # Triangles, metres and metres.
 
 _identity_of = attrgetter("primitive", "mesh", "dimensions", "position", "rotation", "scale")
 
@@ -206,11 +207,20 @@ class Solid(NamedTuple):
 
     def triangles_near(self, window: Sequence[float]) -> Indices:
         """At least those that meet a window of the world: its least x and z, then its greatest."""
+        return np.flatnonzero((self.form.shells >= 0) | self._may_meet(window))
+
+    def passes_by(self, box: Bounds) -> bool:
+        """Whether it is a sprawling thing, such as a fence around a village, with nothing near the box in plan."""
+        if len(self.form.triangles) < _DENSE or max(extent(self.bounds)[::2]) < _SPRAWLING:
+            return False
+        return not self._may_meet((box[0] - _NEAR, box[2] - _NEAR, box[3] + _NEAR, box[5] + _NEAR)).any()
+
+    def _may_meet(self, window: Sequence[float]) -> Mask:
         a, b, c, d, e, f = self.plan
         world = np.array([(x - c, z - f) for x in window[::2] for z in window[1::2]])
         corners = np.linalg.solve([[a, b], [d, e]], world.T)
         (x0, z0), (x1, z1), (left, back, right, front) = corners.min(axis=1), corners.max(axis=1), self.form.plan_boxes
-        return np.flatnonzero((self.form.shells >= 0) | ((left <= x1) & (right >= x0) & (back <= z1) & (front >= z0)))
+        return np.asarray((left <= x1) & (right >= x0) & (back <= z1) & (front >= z0))
 
     def triangles(self, which: Indices | slice = slice(None)) -> Floats:
         a, b, c, d, e, f = self.plan

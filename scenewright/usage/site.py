@@ -156,8 +156,9 @@ class Site:
                 yield item.id
 
     def near(self, box: Bounds) -> list[Item]:
-        """The items whose bounds meet a box, in order of id."""
-        return list(filter(None, map(self.item, sorted(self.ids_near(box)))))
+        """The items that may meet a box, in order of id."""
+        items = filter(None, map(self.item, sorted(self.ids_near(box))))
+        return [item for item in items if not item.solid.passes_by(box)]
 
     def room_of(self, item: Item) -> Room | None:
         x, y, z = centre(item.bounds)
