@@ -3,17 +3,13 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from scenewright.core.errors import SceneError
-from scenewright.core.history import Commit
-from scenewright.core.store import Store
-from scenewright.graph import SceneGraph
-from scenewright.graph.results import SceneObject, Selection
-from scenewright.kinds.kind import Part
-from scenewright.kinds.registry import KindRegistry
-from scenewright.render.request import PictureRequest
-from scenewright.spatial.sides import walls_called
-
 if TYPE_CHECKING:
+    from scenewright.core.errors import SceneError
+    from scenewright.core.history import Commit
+    from scenewright.graph import SceneGraph
+    from scenewright.graph.results import SceneObject, Selection
+    from scenewright.kinds.kind import Part
+    from scenewright.render.request import PictureRequest
     from scenewright.serve.skill_server import create_skill_server
     from scenewright.tools.handlers import ToolDispatcher
     from scenewright.tools.registry import ToolRegistry
@@ -40,8 +36,15 @@ __all__ = [
     "success_result",
 ]
 
-# Imported at first use, so that a program that only wants SceneGraph does not wait for them.
+# Imported at first use, so that a command or a child process waits only for what it needs.
 _MODULE_OF = {
+    "Commit": "core.history",
+    "Part": "kinds.kind",
+    "PictureRequest": "render.request",
+    "SceneError": "core.errors",
+    "SceneGraph": "graph",
+    "SceneObject": "graph.results",
+    "Selection": "graph.results",
     "ToolDispatcher": "tools.handlers",
     "ToolRegistry": "tools.registry",
     "ToolValidator": "tools.validator",
@@ -52,18 +55,11 @@ _MODULE_OF = {
 }
 
 
-def _late(module: str, name: str) -> Any:
-    return getattr(importlib.import_module(f"{__name__}.{module}"), name)
-
-
-Store.also_called = walls_called
-
-# Kinds lie below the skills that offer them and the tools that run their steps, so the three are joined here.
-KindRegistry.bundled = lambda fresh: _late("skills.library", "bundled_kinds")()
-KindRegistry.run_steps = lambda *arguments: _late("tools.steps", "run_steps")(*arguments)
-
-
 def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return _late(_MODULE_OF[name], name)
+    return getattr(importlib.import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_MODULE_OF]

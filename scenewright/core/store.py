@@ -37,7 +37,7 @@ class Store(Tree):
     """Not thread-safe: SceneGraph holds the lock, and hands out copies for long work."""
 
     also_called: ClassVar[Callable[["Store", str], list[int]]]
-    """The nodes that a name or pattern means besides those that bear it. `scenewright/__init__.py` supplies it."""
+    """The nodes that a name or pattern means besides those that bear it. `graph/__init__.py` supplies it."""
 
     def __init__(self, nodes: Iterable[Node] = (), definitions: Iterable[Definition] = ()) -> None:
         super().__init__()

@@ -1,5 +1,8 @@
 """SceneGraph, the typed face of the library. Each method is a few lines over the layers below."""
 
+from importlib import import_module
+
+from scenewright.core.store import Store
 from scenewright.graph.buildings import BuildingMethods
 from scenewright.graph.files import FileMethods
 from scenewright.graph.history import HistoryMethods
@@ -11,6 +14,14 @@ from scenewright.graph.pictures import PictureMethods
 from scenewright.graph.space import SpaceMethods
 from scenewright.graph.tables import TableMethods
 from scenewright.graph.usage import UsageMethods
+from scenewright.kinds.registry import KindRegistry
+from scenewright.spatial.sides import walls_called
+
+Store.also_called = walls_called
+
+# Kinds lie below the skills that offer them and the tools that run their steps, so the three are joined here.
+KindRegistry.bundled = lambda fresh: import_module("scenewright.skills.library").bundled_kinds()
+KindRegistry.run_steps = lambda *arguments: import_module("scenewright.tools.steps").run_steps(*arguments)
 
 
 class SceneGraph(

@@ -36,7 +36,7 @@ _defined_kind = lru_cache(maxsize=256)(kind_of)
 class KindRegistry:
     """A name means the scene's own kind, or else a package's, or else a built-in shape.
 
-    Packages and tools lie in higher layers, so `scenewright/__init__.py` supplies the two class attributes.
+    Packages and tools lie in higher layers, so `graph/__init__.py` supplies the two class attributes.
     """
 
     bundled: ClassVar[Offered]

@@ -38,11 +38,9 @@ _CATEGORIES = ("#2f7ed8", "#f28e2b", "#3aa655", "#e03b3b", "#9a5fd0", "#17b8c4",
 _OTHER = "#5d6470"
 _STOPS = np.array([to_srgb(color) for color in ("#2c55b8", "#2fa7c9", "#7ccb6b", "#f5d33f", "#f08a2c", "#d12f2f")])
 _LONGEST_VALUE = 60
+_CHANNELS = [np.interp(np.linspace(0, len(_STOPS) - 1, 101), range(len(_STOPS)), one).tolist() for one in _STOPS.T]
 
-RAMP = [
-    from_srgb([np.interp(place, range(len(_STOPS)), channel) for channel in _STOPS.T])
-    for place in np.linspace(0, len(_STOPS) - 1, 101)
-]
+RAMP = [from_srgb(color) for color in zip(*_CHANNELS, strict=True)]
 """From the least value to the greatest."""
 
 

@@ -2,9 +2,10 @@
 
 import inspect
 from collections.abc import Callable
+from types import CodeType
 from typing import Any
 
-from pydantic import ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.tools import schema
@@ -14,6 +15,8 @@ from scenewright.tools.tool import Arguments, Effect, Tool
 DRY_RUN = {"type": "boolean", "description": "Preview."}
 
 _CONFIG = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+# A nested function is defined anew for each service, and its model is slow to build.
+_signatures: dict[tuple[CodeType, Effect], tuple[type[BaseModel], schema.Schema]] = {}
 
 
 def tool(effect: Effect, **traits: Any) -> Callable[[Callable[..., Reply]], Tool]:
@@ -23,17 +26,9 @@ def tool(effect: Effect, **traits: Any) -> Callable[[Callable[..., Reply]], Tool
     """
 
     def define(function: Callable[..., Reply]) -> Tool:
-        parameters = list(inspect.signature(function, eval_str=True).parameters.values())[1:]
-        fields: dict[str, Any] = {
-            parameter.name: (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
-            for parameter in parameters
-        }
-        if effect in (Effect.EDIT, Effect.HISTORY):
-            fields["dry_run"] = (bool, False)
-        model = create_model(function.__name__, __config__=_CONFIG, **fields)
-        enforced = schema.flatten(model.model_json_schema())
-        if "dry_run" in fields:
-            enforced["properties"]["dry_run"] = DRY_RUN
+        if (key := (function.__code__, effect)) not in _signatures:
+            _signatures[key] = _signature(function, effect)
+        model, enforced = _signatures[key]
 
         def validate(arguments: Arguments) -> Arguments:
             mended = schema.mend(arguments, enforced)
@@ -53,6 +48,21 @@ def tool(effect: Effect, **traits: Any) -> Callable[[Callable[..., Reply]], Tool
         )
 
     return define
+
+
+def _signature(function: Callable[..., Reply], effect: Effect) -> tuple[type[BaseModel], schema.Schema]:
+    parameters = list(inspect.signature(function, eval_str=True).parameters.values())[1:]
+    fields: dict[str, Any] = {
+        parameter.name: (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
+        for parameter in parameters
+    }
+    if effect in (Effect.EDIT, Effect.HISTORY):
+        fields["dry_run"] = (bool, False)
+    model = create_model(function.__name__, __config__=_CONFIG, **fields)
+    enforced = schema.flatten(model.model_json_schema())
+    if "dry_run" in fields:
+        enforced["properties"]["dry_run"] = DRY_RUN
+    return model, enforced
 
 
 def _explain(error: ValidationError, arguments: Arguments, root: schema.Schema) -> str:
