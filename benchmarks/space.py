@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import statistics
 import time
 from collections.abc import Callable
 from tempfile import TemporaryDirectory
@@ -125,7 +126,8 @@ def run(quick: bool) -> list[Row]:
     rows.append(Row("check_scene, 10,000 objects in one spot", many, "s"))
     rows.append(at_most("the same, over a fifth as many (quadratic is 25)", many / few, "×", 8))
     for relation in RELATIONS:
-        few, many = place_many(relation, 100), place_many(relation, 1_000)
+        turns = [(place_many(relation, 100), place_many(relation, 1_000)) for _ in range(1 if quick else 5)]
+        few, many = map(statistics.median, zip(*turns, strict=True))
         rows.append(at_most(f"place 1,000 objects {relation}", many, "s", 2))
         rows.append(at_most("the same, over a tenth as many", many / few, "×", 12))
     rows.append(at_most("add a plant beside one that was unioned", add_beside_a_union(), "s", 0.5))

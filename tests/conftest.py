@@ -1,5 +1,6 @@
 import gc
 import os
+import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -43,6 +44,14 @@ def disk(monkeypatch):
 
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     monkeypatch.setattr(Log, "_prepare", prepare_without_sync)
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """Unlike pytest's own, it has no neighbours, which both pytest and an import would go through each time."""
+    folder = Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()), "test")
+    folder.mkdir()
+    return folder
 
 
 @pytest.fixture

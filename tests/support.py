@@ -2,9 +2,13 @@
 
 import os
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+
+from scenewright.service import Service
+from scenewright.settings import Settings
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
@@ -26,6 +30,21 @@ def eventually(condition):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.01)
     return result
+
+
+@contextmanager
+def launch_here(scene_file, env=None, **options):
+    """As `launch`, with the SDK's client and the whole protocol, without the second that a process takes to start."""
+    from mcp import Client  # Most test files can do without the SDK, which is slow to import.
+
+    from scenewright.serve.client import connect
+    from scenewright.serve.server import SceneServer
+
+    with (
+        Service(Settings.from_env({"SCENE_FILE": str(scene_file), **(env or {})})) as service,
+        connect(Client(SceneServer(service), **{"mode": "legacy", **options})) as connection,
+    ):
+        yield connection
 
 
 class Tools:

@@ -17,15 +17,20 @@ import trimesh
 from PIL import Image
 from pxr import Usd, UsdGeom
 
+from scenewright.serve.client import launch
 from tests.formats.checks import khronos_errors
 from tests.prints.checks import strictly
-from tests.support import ROOT
+from tests.support import ROOT, launch_here
 
 
-def run(example, *arguments):
-    """What it prints. It starts a server of its own, but shares this process, which has imported the client already."""
+def run(example, *arguments, launch=launch_here):
+    """What it prints. It shares this process, and by default so does its server."""
     script = str(ROOT / "examples" / example)
-    with patch("sys.argv", [script, *map(str, arguments)]), redirect_stdout(io.StringIO()) as printed:
+    with (
+        patch("sys.argv", [script, *map(str, arguments)]),
+        patch("scenewright.serve.client.launch", launch),
+        redirect_stdout(io.StringIO()) as printed,
+    ):
         runpy.run_path(script, run_name="__main__")
     return printed.getvalue()
 
@@ -59,7 +64,7 @@ def test_warehouse(tmp_path):
 
 
 def test_bracket(tmp_path):
-    run("bracket.py", tmp_path)
+    run("bracket.py", tmp_path, launch=launch)
     mesh = trimesh.load_mesh(tmp_path / "bracket.stl")
     assert (mesh.is_watertight, mesh.body_count) == (True, 1)
     assert mesh.extents == pytest.approx([60, 40, 30])
