@@ -112,7 +112,9 @@ def _add_trip(drawing: Drawing, plan: Plan, trip: Trip) -> None:
 
 def _name_area(drawing: Drawing, lettering: Lettering, node_id: int, area: BaseGeometry, blocks: list[Block]) -> None:
     smallest = min(blocks, key=lambda block: (block.angle, block.half.prod()))
-    marks = lettering.within(area, blocks) or lettering.beside(area, [smallest])
+    marks = lettering.within(area, blocks, is_filled=blocks[0].layer is not ROOM_NAMES) or lettering.beside(
+        area, [smallest]
+    )
     drawing.marks += marks
     drawing.unlabelled += not marks
     if marks:
@@ -174,7 +176,7 @@ def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: No
         if area.area > sum(map(ems, rows)) * smallest**2:
             may_clear = is_wanted and figure.lines
             # In a row of machines every ID is in the same place, and matters more than the symbol.
-            texts = [] if may_clear and rows[1:] else lettering.within(area, blocks, is_tight=True)
+            texts = [] if may_clear and rows[1:] else lettering.within(area, blocks, is_tight=True, is_filled=True)
             if may_clear and not texts:
                 over = [one for one in things.geometries[things.query(area)[:50]] if one.area < area.area * 0.999]
                 if texts := lettering.over_lines(area.difference(shapely.union_all(over)), blocks):
@@ -197,13 +199,18 @@ def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: No
 
 
 def _cleared_for(texts: list[Text], figure: Figure, mm: float) -> BaseGeometry:
-    """A symbol's lines, with a gap for its label. A detail that stands alone goes whole, so no stumps are left."""
+    """A symbol's lines, with a gap for its label. An inner detail that it touches goes whole, so no stumps are left."""
     assert figure.lines is not None
     gap = shapely.union_all([text.outline() for text in texts]).envelope.buffer(0.3 * mm, join_style="mitre")
-    lines, rim = shapely.get_parts(figure.lines), figure.area.boundary
-    details = shapely.get_parts(figure.lines.buffer(0.1 * mm, quad_segs=1))
-    gone = shapely.union_all([one for one in details if one.intersects(gap) and not one.intersects(rim)])
-    kept = lines[~shapely.intersects(gone, lines)]
+    lines = shapely.get_parts(figure.lines)
+    gone, is_inner = np.zeros(len(lines), bool), ~shapely.dwithin(figure.area.boundary, lines, 0.1 * mm)
+    found = is_inner & shapely.intersects(gap, lines)
+    tree = shapely.STRtree(lines)
+    while found.any():
+        gone |= found
+        near = tree.query(lines[found], "dwithin", 0.3 * mm)[1]
+        found = np.isin(np.arange(len(lines)), near) & is_inner & ~gone
+    kept = lines[~gone]
     crossing = shapely.intersects(gap, kept)
     return strokes(np.array([*kept[~crossing], *shapely.get_parts(shapely.difference(kept[crossing], gap))]))
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-import shapely
 
 from scenewright import progress
 from scenewright.drawing.dimensions import reading_angle
@@ -33,7 +32,8 @@ def door_dimensions(plan: Plan, mm: float, lettering: Lettering) -> Iterator[Dim
     for gap in progress.each(inner, "Measuring doors"):
         chains = [one for each in gap.opening.rooms if each in rooms for one in _chains(rooms[each], gap, mm)]
         chains = [chain for chain in chains if not any(_span(one) in measured for one in chain)]
-        for chain in sorted(chains, key=lambda chain: _cost(chain, mm, lettering)):
+        for index in np.argsort(_costs(chains, mm, lettering), kind="stable") if chains else ():
+            chain = chains[index]
             if all(lettering.has_room_for(one.figure.outline()) for one in chain):
                 for one in chain:
                     lettering.reserve(one.figure.outline())
@@ -44,15 +44,19 @@ def door_dimensions(plan: Plan, mm: float, lettering: Lettering) -> Iterator[Dim
 
 
 def _span(dimension: Dimension) -> tuple[float, ...]:
-    return tuple(np.add(dimension.start, dimension.end).round(3).tolist())
+    return tuple(round(a + b, 3) for a, b in zip(dimension.start, dimension.end, strict=True))
 
 
-def _cost(chain: list[Dimension], mm: float, lettering: Lettering) -> float:
-    figures = sum(lettering.clutter_under(one.figure.outline()) for one in chain)
-    line = shapely.MultiPoint([one.through for one in chain])
-    reach = sum(float(np.hypot(*np.subtract(one.end, one.start))) for one in chain[1:])
-    crossed = lettering.clutter_under(line.buffer(0.5 * mm, quad_segs=1))
-    return figures + 0.5 * crossed + 0.2 * reach + 6 * (len(chain) < 2)
+def _costs(chains: list[list[Dimension]], mm: float, lettering: Lettering) -> Array:
+    """For what lies under each one's figures and line, for its length, and above all for lacking the door's place."""
+    owners, parts = zip(*((number, one) for number, chain in enumerate(chains) for one in chain), strict=True)
+    spans = np.abs([np.subtract(one.end, one.start) for one in parts])
+    lengths, sizes = np.hypot(*spans.T), np.array([(one.figure.width, one.figure.size) for one in parts])
+    along = spans / lengths[:, None]
+    halves = (along * sizes[:, :1] + along[:, ::-1] * sizes[:, 1:]) / 2
+    costs = lettering.clutter(np.array([one.figure.middle for one in parts]), halves) + 0.2 * lengths
+    costs += 0.3 * lettering.clutter(np.array([one.through for one in parts]), spans / 2 + 0.5 * mm)
+    return np.bincount(owners, costs) + 6 * (np.bincount(owners) < 2)
 
 
 def _chains(room: Room, gap: Gap, mm: float) -> Iterator[list[Dimension]]:
@@ -83,8 +87,12 @@ def _chains(room: Room, gap: Gap, mm: float) -> Iterator[list[Dimension]]:
     for shift in (0, 1, -1):
         figure = width.figure._replace(middle=as_point(width.figure.middle + shift * aside))
         for offset in offsets:
-            if not any(one.figure.outline().dwithin(figure.outline(), mm) for one in offset):
+            if all(_are_apart(one.figure, figure, along, mm) for one in offset):
                 yield [width._replace(figure=figure), *offset]
+
+
+def _are_apart(a: Text, b: Text, along: Array, mm: float) -> bool:
+    return bool(abs(np.subtract(a.middle, b.middle) @ along) > (a.width + b.width) / 2 + mm)
 
 
 def _dimension(start: Array, end: Array, inward: Array, mm: float) -> Dimension:

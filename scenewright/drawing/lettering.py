@@ -75,7 +75,7 @@ class Lettering:
             draw.line(((path - corner) / self._cell).ravel().tolist(), 12)
         self._sums = np.pad(np.asarray(image).cumsum(0, np.int32).cumsum(1), ((1, 0), (1, 0)))
 
-    def _clutter(self, middles: Array, half: Array) -> Array:
+    def clutter(self, middles: Array, half: Array) -> Array:
         """Under boxes: 0 on bare floor, 1 on a bare table top, and more across lines."""
         last = np.array(self._sums.shape[::-1]) - 1
         (x0, y0), (x1, y1) = (
@@ -85,10 +85,6 @@ class Lettering:
         total = self._sums[y1, x1] - self._sums[y0, x1] - self._sums[y1, x0] + self._sums[y0, x0]
         clutter: Array = total / np.maximum((x1 - x0) * (y1 - y0), 1)
         return clutter
-
-    def clutter_under(self, shape: BaseGeometry) -> float:
-        low, high = np.reshape(shape.bounds, (2, 2))
-        return float(self._clutter(((low + high) / 2)[None], (high - low) / 2)[0])
 
     def _buckets(self, shape: BaseGeometry) -> Iterator[tuple[int, int]]:
         x0, y0, x1, y1 = (math.floor(side / (_BUCKET_MM * self._mm)) for side in shape.bounds)
@@ -111,10 +107,13 @@ class Lettering:
             self.reserve(outline)
         return is_free
 
-    def within(self, area: BaseGeometry, blocks: Sequence[Block], is_tight: bool = False) -> list[Text]:
+    def within(
+        self, area: BaseGeometry, blocks: Sequence[Block], is_tight: bool = False, is_filled: bool = False
+    ) -> list[Text]:
         """One of `blocks` inside an area, near its middle. A later one is used only for a clearly better place.
 
         A tight area is an object's own top, where the text is better left out than written across lines.
+        A filled one was among the areas to `avoid`, and its fill does not count against its own text.
         """
         box, options = np.reshape(area.bounds, (2, 2)), []
         if not area.area:
@@ -127,16 +126,20 @@ class Lettering:
             if (low > high).any():
                 continue
             spacious = half + (0 if is_tight else _AIR_MM * self._mm)
-            is_bare = not rank and self._clutter(centre, spacious)[0] <= (1 if is_tight else 0)
+            is_bare = not rank and self.clutter(centre, spacious)[0] <= is_filled
             if is_bare and (texts := self._put(block, centre[0], half, area)):
                 return texts
             counts = np.minimum((high - low) / self._mm // 2 * 2 + 3, 25).astype(int)
             xs, ys = np.meshgrid(*map(np.linspace, low, high, counts))
             middles = np.c_[xs.ravel(), ys.ravel()]
             middles = middles[shapely.contains_xy(area, *middles.T)]
-            clutter = self._clutter(middles, half)
+            clutter = self.clutter(middles, half)
             # Lines under a large text are worse than under a small one.
-            costs = clutter * (1 + block.half.prod() / least) + 0.4 * self._clutter(middles, spacious) + 0.22 * rank
+            costs = (
+                np.maximum(clutter - is_filled, 0) * (1 + block.half.prod() / least)
+                + 0.4 * self.clutter(middles, spacious)
+                + 0.22 * rank
+            )
             costs += 0.4 * np.linalg.norm(middles - centre, axis=1) / reach
             best = [
                 index
@@ -157,7 +160,7 @@ class Lettering:
         return next(filter(None, (self._put(one, middle, one.half + 0.4 * self._mm, area) for one in blocks)), [])
 
     def at_one_of(self, middles: Array, block: Block) -> list[Text]:
-        order = np.argsort(self._clutter(middles, block.half), kind="stable")
+        order = np.argsort(self.clutter(middles, block.half), kind="stable")
         return next(filter(None, (self._put(block, middle, block.half) for middle in middles[order])), [])
 
     def _put(self, block: Block, middle: Array, half: Array, area: BaseGeometry | None = None) -> list[Text]:
@@ -175,7 +178,7 @@ class Lettering:
         for rank, block in enumerate(blocks):
             half = block.half + 0.35 * self._mm
             middles = box.mean(axis=0) + ways * ((box[1] - box[0]) / 2 + half + gaps[:, None] * self._mm)
-            costs = 2 * self._clutter(middles, half) + farness + 0.1 * rank
+            costs = 2 * self.clutter(middles, half) + farness + 0.1 * rank
             leaders = shapely.linestrings(np.stack(np.broadcast_arrays(middles, box.mean(axis=0)), axis=1))
             costs += 1.5 * shapely.intersects(self._walls, leaders)  # It would seem to name something in that room.
             inside = ((middles - half >= self._frame[:2]) & (middles + half <= self._frame[2:])).all(axis=1)

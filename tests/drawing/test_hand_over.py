@@ -46,6 +46,8 @@ def test_the_legend_lists_only_what_is_drawn(flat, dxf):
     flat.call("add_object", kind="cabinet", position=[3, 0, 0])
     flat.call("update_object", name="cabinet", access={"front": 0.5})
     assert legend <= set(words(dxf()))
+    drawing = drawn(flat.scene, scale=50)
+    assert next(text.size for text in texts(drawing) if text.text == "zone") == pytest.approx(3 * drawing.mm)
 
 
 def test_a_machine_shows_its_id_as_typed_and_its_designation_clear_of_lines(tools, dxf):

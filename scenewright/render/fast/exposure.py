@@ -192,7 +192,7 @@ def _outline(image: Image.Image, owners: Array, are_joined: Callable[[Array, Arr
 def _line_steps(image: Image.Image, camera: Camera, keys: Array, owners: Array) -> None:
     """Darken where one object's surface steps back, since light hardly shows lettering that is cut into a part."""
     steps = np.zeros(owners.shape[::2], np.uint8)
-    for sample in range(count := keys.shape[1]):
+    for sample in range(count := 2):  # More would cost time and hardly smooth the lines.
         owner = owners[:, sample]
         depth = camera.depth(np.where(owner >= 0, raster.closeness_of(keys[:, sample]), 1))
         least, found = camera.pixel_size(depth), np.zeros(owner.shape, bool)
