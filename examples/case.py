@@ -76,7 +76,7 @@ def hand_over(server):
         assert check["data"]["printable"], check["message"]
         print(f"{part}: {check['message']}")
     print(server.call("render_scene", view="sheet", path="case_65x30.png")["path"])
-    print(server.call("export_scene", path="case.3mf")["path"])
+    print(server.call("export_scene", path="case.3mf", lay_flat=True)["path"])
 
 
 if __name__ == "__main__":

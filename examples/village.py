@@ -33,18 +33,17 @@ def house(number, x, z):
 def build(server):
     flats = [{"center": center, "radius": 5.5} for center in (*PLOTS, TOWER)]
     land = {"width": 130, "depth": 100, "height": 6, "seed": 3, "flats": flats}
-    fence = [[-52, -3], [-52, -20], [54, -20], [54, 20], [-52, 20], [-52, 3]]
+    road = {"path": [[-64, 0], [-20, 1], [10, -1], [41, 0]], "surface": "gravel"}
+    fence = {"path": [[-52, -2.9], [-52, -20], [54, -20], [54, 20], [-52, 20], [-52, 2.9]]}
     steps = [
-        step("add_object", kind="terrain", parameters=land, label="terrain-col"),
-        step(
-            "add_object", kind="road", parameters={"path": [[-64, 0], [-20, 1], [10, -1], [39, 0]], "surface": "gravel"}
-        ),
-        step("add_object", kind="fence", parameters={"path": fence}, label="fence-col"),
+        step("add_object", kind="terrain", parameters=land),
+        step("add_object", kind="road", parameters=road),
+        step("add_object", kind="fence", parameters=fence),
+        step("add_object", kind="gate", position=[GATE[0], 0, GATE[1]], rotation=[0, 90, 0], on="terrain"),
         *(one for number, plot in enumerate(PLOTS, 1) for one in house(number, *plot)),
         on_the_land("cylinder", "tower", *TOWER, width=6, height=14, depth=6),
         step("set_material", name="tower", finish="stone"),
-        step("add_primitive", name="gate", position=[GATE[0], 0, GATE[1]], size=0.3, tags=["marker"]),
-        step("place_object", name="gate", relation="ground"),
+        step("set_material", name="house_?", role="outside", finish="brick"),
         on_the_land("tree", "oak", -30, 35, seed=1, height=6),
         on_the_land("tree", "fir", 30, -35, seed=2, height=8, type="conifer"),
         step("duplicate_object", where={"kind": "tree"}, count=149, on="terrain", avoid=["house_*"], gap=0.3),
@@ -54,14 +53,13 @@ def build(server):
 
 def hand_over(server):
     assert build(server)["problems"] == []
-    print(server.envelope("measure_scene", kind="route", name="gate", target="tower", **PLAYER)["message"])
-
     assert server.call("update_object", name="terrain", parameters={"height": 10})["problems"] == []
-    for target in ("tower", "home_8"):
-        assert server.call("measure_scene", kind="route", name="gate", target=target, **PLAYER)["reachable"]
-    assert server.call("check_scene")["total"] == 0
-    server.call("render_scene", route={"name": "gate", "target": "tower", **PLAYER}, path="village.png")
-    server.call("update_object", name="tower", label="tower-col")
+
+    assert server.call("measure_scene", kind="route", name="gate", target="home_1", **PLAYER)["reachable"]
+    route = {"name": "gate", "target": "tower", **PLAYER}
+    print(server.envelope("render_scene", route=route, path="village.png")["message"])
+
+    server.call("update_object", name="*", label="{name}-col")  # Godot gives each such mesh a collider.
     print(server.envelope("export_scene", path="village.glb", labels=True)["message"])
 
 

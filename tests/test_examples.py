@@ -113,9 +113,10 @@ def test_flat(tmp_path):
 
 
 def test_village(tmp_path):
-    assert "Reachable" in run("village.py", tmp_path)
+    assert "The red route is" in run("village.py", tmp_path)
     nodes = gltf_of(tmp_path / "village.glb")["nodes"]
-    assert any(node["name"] == "terrain-col" and "mesh" in node for node in nodes)
+    meshes = [node["name"] for node in nodes if "mesh" in node]
+    assert "terrain-col" in meshes and all(name.endswith(("-col", "_crown")) for name in meshes)
     kinds = Counter(node["extras"]["scenewright"].get("details", {}).get("recipe", {}).get("kind") for node in nodes)
     assert (kinds["tree"], kinds["building"], kinds["fence"], kinds["road"]) == (300, 8, 1, 1)
     assert not khronos_errors([tmp_path / "village.glb"])
