@@ -10,13 +10,14 @@ from scenewright import SceneGraph
 from scenewright.service import Service
 from scenewright.settings import Settings, tune_collector
 from scenewright.storage.log import Log
-from tests.support import SHARED, Tools, require
+from tests.support import ROOT, SHARED, Tools, require
 
 
 def pytest_configure():
     """The environment is for the workers, and for the many Python processes that tests start."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin on the cores of the other workers.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each would compile all that it imports.
+    os.environ.setdefault("NODE_COMPILE_CACHE", str(ROOT / ".pytest_cache" / "node"))  # Halves the start of Node.
     tune_collector()
 
 

@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 from scenewright import SceneGraph
 from scenewright.serve.client import connect, launch
 from tests.serve.wire import Wire
-from tests.support import ROOT
+from tests.support import ROOT, launch_here
 
 SIX = ["add_primitive", "transform_object", "set_material", "query_scene", "delete_object", "export_scene"]
 
@@ -37,7 +37,7 @@ def test_a_newcomers_first_chat(tmp_path, mode):
         )
         assert (summary["total"], one["color"]) == (1, "#ff0000")
     assert "桌子" in scene_file.read_text(encoding="utf-8")
-    with launch(scene_file, {"SCENE_TOOLS": "core"}, mode=mode) as server:
+    with launch_here(scene_file, {"SCENE_TOOLS": "core"}, mode=mode) as server:
         assert server.tool_names() == SIX
         assert server.call("delete_object", name="桌子")["names"] == ["桌子"]
 

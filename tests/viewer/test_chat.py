@@ -11,11 +11,10 @@ from mcp.client.extension import advertise
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 from playwright.sync_api import expect
 
-from scenewright.serve.client import launch
 from scenewright.serve.http import HttpServer
 from scenewright.serve.server import SceneServer
 from scenewright.serve.viewer.chat_app import DATA_KEY
-from tests.support import NODE_TOOLS, ROOT, require
+from tests.support import NODE_TOOLS, ROOT, launch_here, require
 from tests.viewer.browser import View
 from tests.viewer.scenes import add_pair, add_poster, shows_poster
 
@@ -28,7 +27,7 @@ def listed(connection):
 
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
 def test_a_client_with_apps_gets_the_page_and_its_tool(tmp_path, built, mode):
-    with launch(tmp_path / "scene.json", extensions=APPS, mode=mode) as chat:
+    with launch_here(tmp_path / "scene.json", extensions=APPS, mode=mode) as chat:
         tools = listed(chat)
         assert tools["viewer_data"].meta == {"ui": {"visibility": ["app"]}}
         (page,) = chat.portal.call(chat.client.read_resource, tools["open_viewer"].meta["ui"]["resourceUri"]).contents
@@ -44,7 +43,7 @@ def test_a_client_with_apps_gets_the_page_and_its_tool(tmp_path, built, mode):
 
 
 def test_other_clients_see_only_open_viewer_and_it_is_brief(tmp_path):
-    with launch(tmp_path / "scene.json") as chat:
+    with launch_here(tmp_path / "scene.json") as chat:
         tools = listed(chat)
     assert "viewer_data" not in tools
     assert len(tools["open_viewer"].model_dump_json(by_alias=True, exclude_none=True)) <= 600
