@@ -22,6 +22,7 @@ from scenewright.spatial.heading import Heading
 from scenewright.spatial.index import body_index
 from scenewright.spatial.room import Room
 from scenewright.usage.advice import advice_in, lack_of_access
+from scenewright.usage.needs import KITCHEN
 from scenewright.usage.request import Advice
 from scenewright.usage.site import Site
 
@@ -119,10 +120,10 @@ def _stacked(
 
 
 def _recognise_machines(movers: Sequence[Piece]) -> None:
-    """Among several machines or other large things, whatever has no sort of its own is a machine too."""
+    """Among several machines or other large things, what only its name or shape tells of is one too, even a washer."""
     if sum(piece.sort in (MACHINE, "large_thing") for piece in movers) >= _FEWEST_IN_A_PLANT:
         for piece in movers:
-            if piece.sort in ("large_thing", "tall_thing", "thing"):
+            if piece.is_foreign and piece.sort in ("large_thing", "tall_thing", "thing", *KITCHEN):
                 piece.sort = MACHINE
 
 

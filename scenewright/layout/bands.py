@@ -1,6 +1,5 @@
 """A hall as bands of floor between its aisles, conveyors and walls, and where rows can run in those."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -10,8 +9,9 @@ import shapely
 from scenewright.geometry.boxes import Floats
 from scenewright.layout import rects
 from scenewright.layout.board import Board, Layout
-from scenewright.layout.plot import PANE
+from scenewright.layout.plot import PANE, Plot
 from scenewright.layout.rects import COS, HALF_DEPTH, HALF_WIDTH, HIGH, LOW, SIN
+from scenewright.spatial.room import Opening, Room
 from scenewright.usage.projection import areas_of, merged
 
 A_WALL, A_CONVEYOR, AN_AISLE, ASKED_FOR = range(4)
@@ -53,10 +53,11 @@ class Band(NamedTuple):
 class Hall:
     """All lengths are in the axes of `frame`, whose X runs along the rows."""
 
-    def __init__(self, board: Board, layout: Layout, shape: Any, targets: Floats) -> None:
+    def __init__(self, board: Board, layout: Layout, shape: Any, targets: Floats, with_lanes: bool) -> None:
         """`targets` are what the caller's rules name."""
         plot = board.plot
-        lanes = list(_lanes(board))
+        doors = _doors_off_aisles(plot)
+        lanes = list(_lanes(plot, doors)) if with_lanes else []
         guides = [(edge, AN_AISLE) for edge in (*plot.aisles, *(one for lane in lanes for one in _flanks(lane)))]
         guides += [(edge, A_CONVEYOR) for edges in plot.conveyors.values() for edge in edges]
         guides = [(edge, ASKED_FOR if _is_among(edge, targets) else appeal) for edge, appeal in guides]
@@ -66,13 +67,9 @@ class Hall:
         way = 1 if longest[COS] - longest[SIN] * 1.001 > 0 else -1  # So that rows read as the plan does.
         self.frame = np.array([*plot.middle[:2], 0, 0, way * longest[SIN], way * longest[COS], 0, 0])
 
-        doors = [
-            plot.rect_at(opening, room, max(_BEFORE_A_DOOR, opening.width), 0.3)
-            for opening, room in plot.openings
-            if opening.kind != "window"
-        ]
+        steps = [plot.rect_at(door, room, max(_BEFORE_A_DOOR, door.width), 0.3) for door, room in doors]
         boxes = layout.boxes[(layout.owners != PANE) & (layout.boxes[:, HIGH] > plot.floor + 0.06)]
-        boxes = np.vstack([boxes, layout.strips.rects[layout.strips.needed > 0], rects.table([*doors, *lanes])])
+        boxes = np.vstack([boxes, layout.strips.rects[layout.strips.needed > 0], rects.table([*steps, *lanes])])
         taken = merged([rects.polygon_of(box) for box in boxes[boxes[:, LOW] < plot.floor + 2.5]])
         self._left, back, self._right, front = self._local(shape).bounds
         free = self._local(board.inside.intersection(shape).difference(taken))
@@ -115,20 +112,23 @@ def _is_among(edge: Floats, targets: Floats) -> bool:
     return bool((rects.gaps(middle, targets) < 0.05).any())
 
 
-def _lanes(board: Board) -> Iterator[Floats]:
-    """The way in from each gate at which no aisle begins: straight on to an aisle, or else across the hall."""
-    plot = board.plot
-    aisles = [rects.polygon_of(edge).boundary for edge in plot.aisles]
-    for opening, room in plot.openings:
-        gate = shapely.Point(opening.centre)
-        is_served = any(gate.dwithin(aisle, opening.width / 2 + _BEFORE_A_DOOR) for aisle in aisles)
-        if opening.kind != "window" and opening.width >= _NARROWEST_GATE and not is_served:
-            ray = rects.polygon_of(
-                np.array(plot.rect_at(opening, room, math.dist(*np.reshape(plot.shape.bounds, (2, 2)))))
-            )
-            ends = [gate.distance(ray.intersection(aisle)) for aisle in aisles if ray.intersects(aisle)]
+def _doors_off_aisles(plot: Plot) -> list[tuple[Opening, Room]]:
+    return [
+        (door, room)
+        for door, room in plot.openings
+        if door.kind != "window"
+        and not shapely.dwithin(shapely.Point(door.centre), plot.kept_clear, _BEFORE_A_DOOR).any()
+    ]
+
+
+def _lanes(plot: Plot, doors: Sequence[tuple[Opening, Room]]) -> Iterator[Floats]:
+    """The way in from each gate: straight on to an aisle, or else across the hall."""
+    for door, room in doors:
+        if door.width >= _NARROWEST_GATE:
+            gate, ray = shapely.Point(door.centre), rects.polygon_of(np.array(plot.rect_at(door, room, _FAR)))
+            ends = [gate.distance(ray.intersection(aisle)) for aisle in plot.kept_clear if ray.intersects(aisle)]
             across = gate.hausdorff_distance(ray.intersection(plot.shape))
-            yield np.array(plot.rect_at(opening, room, min(ends, default=across)))
+            yield np.array(plot.rect_at(door, room, min(ends, default=across)))
 
 
 def _flanks(lane: Floats) -> Floats:

@@ -224,7 +224,7 @@ HABITS: Mapping[str, Habit] = {
         likings=(
             Liking("lining", (AISLE,), weight=3),
             Liking("aligned", ("machine",), weight=0.7),
-            Liking("far_from", (DOOR,), 1.5),
+            Liking("far_from", (DOOR,), 1.5, 3),
         ),
         elbow_room={"front": 1.2, "left": 0.8, "right": 0.8, "back": 0.8},
         wall_weight=1,

@@ -66,8 +66,10 @@ def plan_machines(
     if not shape.area:
         return dict.fromkeys(machines)
     rules = {one: numbers.setdefault(key, len(numbers)) for one in machines if (key := asked(one, False))}
-    hall = Hall(board, layout, shape, np.vstack(targets))
-    poses = _Planner(hall, _types_of(machines), rules, price, brief.plot.walkway).best(random, luck)
+    for with_lanes in (True, False):
+        hall = Hall(board, layout, shape, np.vstack(targets), with_lanes)
+        if poses := _Planner(hall, _types_of(machines), rules, price, brief.plot.walkway).best(random, luck):
+            break
     return {one: poses.get(one) for one in machines}
 
 

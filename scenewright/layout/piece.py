@@ -56,6 +56,8 @@ class Piece:
     load: list["Piece"] = field(default_factory=list)
     """What rests on it, or is tucked under it."""
     carrier: "Piece | None" = None
+    is_foreign: bool = False
+    """Whether no kind with a habit made it, so that its sort is a guess."""
     type_names: tuple[str, ...] = ()
     """What may tell its type, best first: a property, and its label, kind and name without their numbers."""
 
@@ -187,7 +189,7 @@ class PieceReader:
             hangs_at = next((one.elevation for one in (kind, usual) if one and one.elevation), 0.0)
             was_hung = bodies.HUNG in node.tags and hangs_at / 2 < low - floor < 2.4
             low = floor if habit.stance != "hung" else low if was_hung else floor + hangs_at
-        return Piece(item, node.name, sort, moves, rect, low, type_names=type_names(node, kind))
+        return Piece(item, node.name, sort, moves, rect, low, is_foreign=is_foreign, type_names=type_names(node, kind))
 
     def _kept_clear_round(self, item: Item) -> dict[str, float]:
         """How far the volumes that it keeps clear reach beyond each of its sides."""

@@ -27,6 +27,8 @@ def on(search: Search, draft: Draft, site: Site) -> Iterator[str]:
                 f"{plot.area.name!r} has no {turning.DIAMETER:g} m turning circle, only {widest:g} m: "
                 f"{'drop or shrink a piece' if search.lacks_turning(draft) else 'it is too narrow'}."
             )
+    if search.out_of_rows:
+        yield f"{plot.area.name!r} is too small for these machines in straight rows, so they stand wherever they fit."
     for wish in search.misses(draft):
         if wish.rule == "elsewhere":
             yield f"No other good place was found for {wish.piece.name!r}."

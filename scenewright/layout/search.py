@@ -53,6 +53,8 @@ class Search:
         self.brief, self.seed = brief, seed
         self.effort = 0.0
         """Counted and not timed, so that a seed gives the same layout on any machine."""
+        self.out_of_rows: set[Piece] = set()
+        """The machines that rows could not hold."""
         self._kits: dict[bool, tuple[Board, Walker, Candidates]] = {}
         self._walls = brief.poses[brief.walls]
 
@@ -92,8 +94,12 @@ class Search:
         if piece in self.brief.in_machine_rows:
             price = partial(self._pricer.by_rules, draft.layout)
             luck = 2.0 if self.seed or self._attempt.number else 0.0
-            self._planned |= plan_machines(self.brief, self._board, draft.layout, piece, price, self._random, luck)
+            if piece in self.out_of_rows:
+                return False
+            poses = plan_machines(self.brief, self._board, draft.layout, piece, price, self._random, luck)
             self.effort += 200
+            self._planned |= poses
+            self.out_of_rows.update(one for one, pose in poses.items() if pose is None)
             return True
         if not piece.habit.rows:
             return False

@@ -142,5 +142,5 @@ def test_a_wheelchair_gets_a_turning_circle_or_the_reply_says_so(room):
     for name in ("shower", "toilet", "basin"):
         floor -= footprint(scene, name)
     assert not floor.buffer(-0.75).is_empty
-    scene.add_room("closet", width=1.4, depth=2, position=(9, 0, 0))
-    assert "only 1.4 m" in scene.arrange_room("closet", pieces("picture"), walkway=0.9).notes[0]
+    scene.add_building("shed", rooms=[{"name": "closet", "size": [1.4, 2]}], position=(9, 0, 0))
+    assert "no 1.5 m turning circle, only 1.3" in scene.arrange_room("closet", pieces("picture"), walkway=0.9).notes[0]
