@@ -96,10 +96,10 @@ class Search:
             luck = 2.0 if self.seed or self._attempt.number else 0.0
             if piece in self.out_of_rows:
                 return False
-            poses = plan_machines(self.brief, self._board, draft.layout, piece, price, self._random, luck)
+            planned = plan_machines(self.brief, self._board, draft.layout, piece, price, self._random, luck)
             self.effort += 200
-            self._planned |= poses
-            self.out_of_rows.update(one for one, pose in poses.items() if pose is None)
+            self._planned |= planned
+            self.out_of_rows.update(one for one, pose in planned.items() if pose is None)
             return True
         if not piece.habit.rows:
             return False
