@@ -44,7 +44,11 @@ def down_to_terrain(move: Move, offset: Vec3) -> Vec3 | None:
     way = found and union([box, move.whole.moved(found).bounds])
     if not found or not way:
         return None
-    others = (index.shape(one) for one in move.rest.solids(way) if one not in below)
+    nodes = move.store.nodes
+    met = (
+        one for one in move.rest.solids(way) if one not in below and not terrain.may_join(nodes[move.id], nodes[one])
+    )
+    others = map(index.shape, met)
     fall, there = subtract(ZERO, found)[1], move.whole.moved(offset)
     is_caught = fall > 0 and any(there.travel(other, (0.0, -1.0, 0.0), fall) < fall for other in others)
     return found if not is_caught and move.fits(found, solid_only=True) else None

@@ -52,7 +52,8 @@ class Surroundings:
         index = self.index
         if separation(shape.bounds, index.boxes[other]) >= -NOISE:  # Spares making the shape of each that it touches.
             return False
-        if terrain.stance_between(index, self.body, shape, other):
+        nodes = index.store.nodes
+        if terrain.may_join(nodes[self.body], nodes[other]) or terrain.stance_between(index, self.body, shape, other):
             return False
         return shape.overlaps(index.shape(other)) and not roles.share_the_floor(
             index, self.body, shape.bounds, other, index.boxes[other]

@@ -61,10 +61,12 @@ def is_draped(node: Node) -> bool:
 
 
 def may_join(first: Node, second: Node) -> bool:
-    """Roads cross and fences meet without being in each other's way."""
-    if not (is_rooted(first) and is_rooted(second) and first.get(Course) and second.get(Course)):
+    """Roads cross, fences meet, and a gate stands in both, without being in each other's way."""
+    if not (is_rooted(first) and is_rooted(second)):
         return False
-    return (bodies.ROAD in first.tags) == (bodies.ROAD in second.tags)
+    if first.get(Course) and second.get(Course):
+        return (bodies.ROAD in first.tags) == (bodies.ROAD in second.tags)
+    return any("gate" in gate.tags and line.get(Course) for gate, line in ((first, second), (second, first)))
 
 
 def whole_of(store: Store, body: int) -> int:

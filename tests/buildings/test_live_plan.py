@@ -150,9 +150,9 @@ def test_a_turned_building_takes_its_furniture_and_stays_live(flat):
 def test_a_copy_is_a_plan_of_its_own(flat, how, dx):
     assert flat.call("duplicate_object", name="flat", **how)["problems"] == []
     side = "left" if dx > 0 else "right"
-    assert flat.call("transform_object", name=f"bath_2_wall_{side}", dx=dx)["problems"] == []
-    assert (areas(flat.scene)["bath"], areas(flat.scene, "flat_2")["bath_2"]) == (6.48, 5.04)
-    assert flat.scene.get("kitchen_2")["parameters"]["open_to"] == ["living_2"]
+    assert flat.call("transform_object", name=f"flat_2_bath_wall_{side}", dx=dx)["problems"] == []
+    assert (areas(flat.scene)["bath"], areas(flat.scene, "flat_2")["flat_2_bath"]) == (6.48, 5.04)
+    assert flat.scene.get("flat_2_kitchen")["parameters"]["open_to"] == ["flat_2_living"]
     assert flat.scene.get("bath_door_2")["parameters"]["hinge"] == ("left" if dx > 0 else "right")
 
 

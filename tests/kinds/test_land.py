@@ -267,8 +267,12 @@ def test_a_house_on_a_slope_is_told_the_flat_that_levels_it(hills):
     assert not notes
 
 
-def test_a_gate_stands_in_a_slope_and_can_be_walked_through(hills):
-    hills.add_object("gate", position=(5, 0, 5), on="terrain")
+def test_a_gate_stays_astride_a_road_in_the_gap_of_a_fence(hills):
+    hills.add_object("road", parameters={"path": [[5, -5], [5, 8]], "width": 5})
+    hills.add_object("fence", parameters={"path": [[7.6, 5], [15, 5]]})
+    gate = hills.add_object("gate", position=(5, 0, 5), on="terrain")
+    hills.transform("gate", dy=9)
+    assert gate.position[::2] == (5, 5) and hills.place("gate", "ground").position == pytest.approx(gate.position)
     hills.add_object("rock", position=(5, 0, 12), on="terrain")
     assert hills.check()["total"] == 0
     assert hills.measure_route("gate", "rock", width=2, height=2.2)["reachable"]
