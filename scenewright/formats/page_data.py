@@ -106,6 +106,7 @@ def _room_record(room: Room) -> dict[str, Any]:
         "outline": room.outline,
         "faces": [(face.wall, face.start, face.end) for face in room.faces],
         "openings": [(opening.id, opening.wall, opening.along) for opening in room.openings],
+        "swings": [(door.hinge, door.centre, door.swing) for door in room.openings if door.hinge and door.swing],
     }
 
 

@@ -15,10 +15,9 @@ CHANNELS = {"lime": (0, 1, 0), "magenta": (1, 0, 1), "yellow": (1, 1, 0), "cyan"
 
 
 _NEEDLESS_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,BackForwardCache"
-_PICTURE = """async () => {
+_PICTURE = """async (hasOne) => {
   await new Promise(requestAnimationFrame);
-  window.paint?.();
-  return document.getElementById("canvas").toDataURL();
+  return window.paint?.() === false && hasOne ? null : document.getElementById("canvas").toDataURL();
 }"""
 
 
@@ -43,6 +42,7 @@ class View:
         self.page = page
         self.frame = frame or page
         self.locator = self.frame.locator
+        self._picture = None
 
     def shows(self, revision):
         self.frame.wait_for_selector(f"body[data-revision='{revision}'] #canvas[aria-busy=false]")
@@ -72,8 +72,10 @@ class View:
 
     def picture(self):
         """The next frame, as RGBA."""
-        url = self.frame.evaluate(_PICTURE)
-        return np.asarray(PIL.Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGBA"), "int16")
+        if url := self.frame.evaluate(_PICTURE, self._picture is not None):
+            image = PIL.Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2])))
+            self._picture = np.asarray(image.convert("RGBA"), "int16")
+        return self._picture
 
     def pixels(self, color):
         return _pixels(self.picture(), color)

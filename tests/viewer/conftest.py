@@ -96,10 +96,10 @@ def touch(page):
 
 @pytest.fixture
 def show(tools, viewer, page):
-    """Opens the viewer, once the test has built its scene."""
+    """Opens the viewer, once the test has built its scene. frames.js says what is left out unless `in_full`."""
 
-    def open_viewer():
-        page.goto(tools.call("open_viewer")["url"])
+    def open_viewer(in_full=False):
+        page.goto(tools.call("open_viewer")["url"] + "#in-full" * in_full)
         return View(page).shows(tools.scene.revision)
 
     return open_viewer

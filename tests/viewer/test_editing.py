@@ -52,7 +52,9 @@ def test_a_kinds_form_comes_from_its_schema_and_a_refused_value_goes_back(tools,
 def test_the_keyboard_alone_adds_moves_turns_labels_and_deletes(tools, show, page):
     view = show()
     page.keyboard.press("n")
-    page.keyboard.type("stool\n")
+    page.keyboard.type("stoo")
+    expect(view.locator("#kinds .title")).to_have_text(["Stool"])
+    page.keyboard.press("Enter")
     expect(view.locator("#hint")).to_contain_text("where the stool goes")
     page.keyboard.press("Enter")
     expect(view.locator("#selected-name")).to_have_text("stool")
@@ -85,19 +87,22 @@ def test_a_refused_drag_says_why_and_springs_back(tools, show):
 def test_in_a_plan_walls_and_openings_are_dragged_and_furniture_snaps_and_turns(tools, show, page):
     add_flat(tools)
     tools.call("add_primitive", name="chest", dimensions=[0.83, 0.5, 0.47], x=-1, y=0.25, z=0.8)
+    tools.call("add_primitive", name="vase", size=0.1, x=-1.3, y=0.55, z=0.8)
     view = show()
     plan = Plan(view)
+    assert plan.at(6.2, 0)[0] < 1100 - 290  # The inspector will not cover it.
     metre = plan.pixels_a_metre
     view.drag(plan.at(-1, 0.8), (-0.52 * metre, 0))
-    view.shows(3)
+    view.shows(4)
     assert tools.scene.get("chest").position == pytest.approx((-2 + 0.83 / 2, 0.25, 0.8))
+    assert tools.scene.get("vase").position[0] == pytest.approx(-2 + 0.83 / 2 - 0.3)
     knob, middle = view.middle_of("[data-handle=turn]"), plan.at(-1.585, 0.8)
     view.drag(knob, middle + np.array([60, 4]) - knob)
-    view.shows(4)
+    view.shows(5)
     assert tools.scene.get("chest").rotation == (0, 90, 0)
 
     view.drag(plan.at(0, -1.56), (metre, 20))
-    view.shows(5)
+    view.shows(6)
     assert tools.scene.get("pane").position[::2] == pytest.approx((1, -1.56))
     view.drag(plan.at(2.06, 1.1), (0.5 * metre, 15))
     expect(view.locator(".tag.room:has-text('living')")).to_contain_text("13.5 m²")
@@ -105,7 +110,7 @@ def test_in_a_plan_walls_and_openings_are_dragged_and_furniture_snaps_and_turns(
 
     view.drag(plan.at(2.56, 1.1), (-6 * metre, 0))
     expect(view.locator("#toast.bad")).to_be_visible()
-    assert tools.scene.revision == 6
+    assert tools.scene.revision == 7
 
 
 def test_the_catalogue_sets_a_window_in_a_wall_and_a_piece_against_it_and_the_tape_measures(tools, show, page):
@@ -122,7 +127,10 @@ def test_the_catalogue_sets_a_window_in_a_wall_and_a_piece_against_it_and_the_ta
     assert (window["rooms"], window.position[0]) == (["living"], pytest.approx(-1, abs=0.06))
     assert (dresser["bounds"]["min"][0], dresser.rotation) == (pytest.approx(-2), (0, 90, 0))
 
-    page.keyboard.press("Escape")
+    page.keyboard.press("n")
+    page.keyboard.type("bed\n")
+    page.get_by_role("button", name="Adding bed").click()
+    expect(view.locator("#put-away")).to_be_hidden()
     page.keyboard.press("t")
     for corner in ((-1.97, -1.47), (1.97, 1.47)):
         page.mouse.click(*plan.at(*corner))

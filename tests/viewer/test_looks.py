@@ -1,5 +1,7 @@
 """The page shows what pictures show."""
 
+import json
+
 import numpy as np
 import PIL.Image
 import pytest
@@ -68,5 +70,50 @@ def test_the_level_switch_takes_away_what_is_above(tools, show, page):
     assert view.colors() & {"lime", "magenta"} == {"lime"}
     page.select_option("#level", "1")
     assert view.colors() & {"lime", "magenta"} == {"magenta"}
-    expect(view.locator(".tag.room")).to_have_text("attic · 12 m²")
+    expect(view.locator(".tag.room")).to_have_text("attic 12 m²")
     assert np.ptp(view.pixels("magenta"), axis=0)[0] == pytest.approx(np.ptp(view.pixels("magenta"), axis=0)[1], abs=2)
+
+
+def test_a_plan_keeps_shadows_in_their_rooms_and_draws_a_door_with_its_arc(tools, show):
+    add_flat(tools)
+    tools.call("set_material", name="*_floor", color="white", finish="plaster")
+    view = show(in_full=True)
+    view.press("Plan")
+    before = view.picture()
+    ink = np.argwhere((np.abs(before[..., :3] - (57, 65, 79)).max(axis=-1) < 12) & (before[..., 3] == 255))
+    assert 30 < np.ptp(ink, axis=0).min() <= np.ptp(ink, axis=0).max() < 60
+    tools.call("add_primitive", dimensions=[0.6, 2.2, 0.6], x=1.7, y=1.1, z=-1.2, color="lime")
+    changed = np.argwhere(np.abs(view.shows(3).picture() - before).max(axis=-1) > 8)
+    side = np.ptp(view.pixels("lime"), axis=0).max()
+    assert side < np.ptp(changed, axis=0).max() < 1.5 * side
+
+
+def test_an_orthographic_camera_shows_near_and_far_alike_and_nothing_behind_it(tools, show, page, tmp_path):
+    camera = {"type": "orthographic", "orthographic": {"xmag": 3, "ymag": 3, "znear": 0.01, "zfar": 99}}
+    file = {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "cameras": [camera]}
+    file["nodes"] = [{"name": "side", "camera": 0, "translation": [0, 0.5, 3]}]
+    (tmp_path / "side.gltf").write_text(json.dumps(file), encoding="utf-8")
+    tools.call("import_file", path="side.gltf")
+    for color, x, z in (("lime", -1, 1), ("magenta", 1, -8), ("cyan", 0, 5)):
+        tools.call("add_primitive", color=color, x=x, y=0.5, z=z)
+    view = show()
+    page.select_option("#camera", index=1)
+    assert view.colors() == {"lime", "magenta"}
+    for color in ("lime", "magenta"):
+        assert np.ptp(view.pixels(color), axis=0) == pytest.approx([480 / 6] * 2, abs=3)
+    page.keyboard.press("Escape")
+    page.keyboard.press("Escape")
+    expect(view.locator("#view-iso")).to_have_attribute("aria-pressed", "true")
+
+
+def test_houses_in_a_landscape_keep_their_roofs_from_afar_and_a_walk_starts_on_the_road(tools, show):
+    add_flat(tools, roof="flat")
+    tools.call("add_primitive", name="chest", size=2, y=1, color="lime")
+    tools.call("add_primitive", dimensions=[90, 0.1, 4], y=-0.05, z=20, color="yellow", tags=["road"])
+    view = show()
+    assert "lime" not in view.colors()
+    view.find("flat")
+    assert "lime" in view.colors()
+    view.page.keyboard.press("Escape")
+    view.press("Walk")
+    assert view.pixels("yellow")[:, 1].max() == 479

@@ -51,7 +51,7 @@ def test_hidden_and_keep_clear_are_not_drawn_and_the_ground_hides_nothing(tools,
     tools.call("add_primitive", name="swing", x=2, y=0.5, color="yellow", tags=["keep_clear"])
     tools.call("add_primitive", name="shelf", primitive="group")
     tools.call("add_primitive", name="book", x=-2, y=0.5, color="lime", parent="shelf")
-    view = show()
+    view = show(in_full=True)
     assert view.colors() == {"cyan", "lime"}
     tools.call("update_object", name="shelf", visible=False)
     assert view.shows(5).colors() == {"cyan"}
@@ -89,13 +89,16 @@ def test_textures_are_upright_and_a_mirror_image_is_not_inside_out(tools, show, 
     assert len(view.shows(2).pixels("yellow")) == pytest.approx(plain, rel=0.05)
 
 
-@pytest.mark.parametrize(("size", "x"), [(0.002, 0), (0.05, 6_000_000.02), (900, 0)])
-def test_it_frames_any_size_anywhere(tools, show, size, x):
-    tools.call("add_primitive", primitive="sphere", size=size, x=x, y=size / 2, color="lime")
-    pixels = show().pixels("lime")
-    width, height = np.ptp(pixels, axis=0)
-    assert 150 < height < 440
-    assert len(pixels) == pytest.approx(np.pi * width * height / 4, rel=0.08)
+def test_it_frames_any_size_anywhere(tools, show):
+    view = show()
+    for size, x in ((0.002, 0), (0.05, 6_000_000.02), (900, 0)):
+        tools.call("add_primitive", primitive="sphere", size=size, x=x, y=size / 2, color="lime")
+        pixels = view.shows(tools.scene.revision).pixels("lime")
+        width, height = np.ptp(pixels, axis=0)
+        assert 150 < height < 440, size
+        assert len(pixels) == pytest.approx(np.pi * width * height / 4, rel=0.08), size
+        tools.call("delete_object", name="sphere")
+        view.shows(tools.scene.revision)
 
 
 def test_thousands_of_objects_take_a_few_draw_calls_and_removals_leave_the_right_ones(tools, show, page):

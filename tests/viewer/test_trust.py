@@ -23,6 +23,13 @@ def telling_selection(page):
     return page.expect_response(lambda response: '"select"' in (response.request.post_data or ""))
 
 
+def is_clear_of_the_inspector(view, color):
+    expect(view.locator("#inspector")).to_be_visible()
+    card, canvas = (view.locator(each).bounding_box() for each in ("#inspector", "#canvas"))
+    right, bottom = view.pixels(color).max(axis=0)
+    return canvas["x"] + right < card["x"] or canvas["y"] + bottom < card["y"]
+
+
 def test_a_stopped_and_a_restarted_server_are_explained(tools, viewer, show, page):
     add_pair(tools)
     view, port = show(), viewer._listener.port
@@ -173,6 +180,7 @@ def test_framing_shows_an_object_behind_neighbours_and_under_a_storey(tools, sho
     view.find("safe")
     expect(view.locator("#level")).to_have_value("0")
     assert len(view.shows(3).pixels("lime")) > 30_000
+    assert is_clear_of_the_inspector(view, "lime")
     assert "magenta" not in view.colors()
     page.keyboard.press("Escape")
     assert "magenta" in view.colors()
@@ -192,6 +200,15 @@ def test_on_a_phone_the_list_makes_way_a_tap_is_no_drag_and_the_status_shows(too
     touch((x, y), (x - 50, y))
     view.shows(3)
     assert tools.scene.get("crate").position[0] < -1.2
+
+    view.press("Gap to…")
+    touch(view.point_at("magenta"))
+    expect(view.locator("#toast")).to_contain_text("crate and ball are")
+    view.press("Route to…")
+    touch(view.point_at("magenta"))
+    expect(view.locator(".tag.route").first).to_contain_text("Route")
+    view.press("Frame")
+    assert is_clear_of_the_inspector(view, "lime")
 
 
 def test_sizes_and_properties_are_readable_and_an_export_keeps_hidden_ones_back(tools, page, tmp_path):

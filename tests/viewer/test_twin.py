@@ -24,13 +24,13 @@ def plant(tmp_path, open_tools, page, monkeypatch):
         tools = open_tools(SCENE_TWIN=write_twin(tmp_path, port))
         for x, name in enumerate(("pump_1", "meter_1")):
             tools.call("add_primitive", name=name, x=2 * x, y=0.5)
-        Viewer(tools.service)
+        viewer = Viewer(tools.service)
         page.goto(tools.call("open_viewer")["url"])
-        yield tools, View(page).shows(2), field, running.close
+        yield tools, View(page).shows(2), field, running.close, viewer
 
 
 def test_a_silent_device_and_a_lost_broker_are_never_called_live(plant):
-    _, view, field, stop_broker = plant
+    _, view, field, stop_broker, _ = plant
     field.report("plant/pump_1/state", {"heat": 61})
     view.row("pump_1").click()
     expect(view.field("heat")).to_contain_text(" s ago")
@@ -47,7 +47,7 @@ def test_a_silent_device_and_a_lost_broker_are_never_called_live(plant):
 
 
 def test_each_new_command_is_announced_and_all_that_wait_are_listed(plant):
-    tools, view, *_ = plant
+    tools, view, field, _, viewer = plant
     first = tools.call("set_device_state", name="pump_1", state={"mode": "running"})["request"]
     expect(view.locator("#toast")).to_contain_text("pump_1: mode running")
     tools.call("set_device_state", name="pump_1", state={"speed": 900})
@@ -55,3 +55,12 @@ def test_each_new_command_is_announced_and_all_that_wait_are_listed(plant):
     view.press("2 waiting")
     expect(view.locator(".request .kind")).to_have_text(["pump_1: mode running", "pump_1: speed 900"])
     expect(view.locator(".request code").first).to_contain_text(f"scenewright approve {first}")
+
+    field.report("plant/pump_1/state", {"heat": 61})
+    view.find("pump_1")
+    expect(view.field("speed")).to_contain_text(" to ")
+    expect(view.locator(".age")).to_be_visible()
+    view.tab("Devices")
+    viewer.close()
+    expect(view.locator("#devices")).to_contain_text("nothing is known")
+    expect(view.locator(".age")).to_be_hidden()

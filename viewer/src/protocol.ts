@@ -78,6 +78,7 @@ export interface RoomRecord {
   outline: Point[];
   faces: [wall: number, start: Point, end: Point][];
   openings: [id: number, wall: number | null, along: Point][];
+  swings: [hinge: Point, centre: Point, opensToward: Point][];
 }
 
 /** What only some nodes have. */

@@ -3,7 +3,7 @@ import type { News, Page } from "../page";
 import { toast } from "../panels/toast";
 import { DRIVEN, type ToolCall } from "../protocol";
 import { axesOf, boundsIn, centreOf, positionOf, type SceneNode, sizeOf } from "../scene/node";
-import { isOpening, isWall } from "../scene/structure";
+import { isOpening, isStructure, isWall } from "../scene/structure";
 import { MOTION_MS } from "../stage/rig";
 import { callOn } from "./editor";
 
@@ -84,8 +84,10 @@ export class Moving {
     this.sent = held;
     const driven = held.nodes.find((node) => (node.flags | this.page.model.owner(node).flags) & DRIVEN);
     if (driven) toast(`${driven.name} stands where its device says, so it cannot be moved here.`, true);
+    // Of several, one may rest on another, and would be moved twice.
+    const carries = held.nodes.length === 1 && !held.nodes.some((node) => isStructure(this.page.model, node));
     const isMoved = !driven && held.nodes.length && (held.turn % 360 || held.offset.lengthSq());
-    if (!isMoved || (await this.page.editor.run(...callsFor(held))).refusal) this.springBack(held);
+    if (!isMoved || (await this.page.editor.run(...callsFor(held, carries))).refusal) this.springBack(held);
     else setTimeout(() => this.sent === held && this.settle(), PATIENCE_MS);
   }
 
@@ -129,11 +131,11 @@ function matrixOf({ offset, turn, pivot }: Held): Matrix4 {
   return turned.setPosition(pivot.clone().add(offset).sub(pivot.clone().applyMatrix4(turned)));
 }
 
-function callsFor(held: Held): ToolCall[] {
+function callsFor(held: Held, carry: boolean): ToolCall[] {
   return held.nodes.map((node) => {
     const shift = positionOf(node).applyMatrix4(matrixOf(held)).sub(positionOf(node));
     const [dx, dy, dz] = shift.toArray().map((metres) => Number(metres.toFixed(7)));
-    const moves = dx || dy || dz ? { dx, dy, dz } : {};
+    const moves = dx || dy || dz ? { dx, dy, dz, carry } : { carry };
     return callOn(node, "transform_object", held.turn ? { ...moves, rotate: [0, held.turn, 0] } : moves);
   });
 }

@@ -14,6 +14,7 @@ const PACE = 0.12;
 const TURN = MathUtils.degToRad(5);
 const MOST_PACES = 2_000;
 const PACES_A_FRAME = 2;
+const TRIES_ACROSS_A_ROAD = 60;
 const WAYS: Record<string, [right: number, ahead: number]> = {
   w: [0, 1],
   arrowup: [0, 1],
@@ -38,19 +39,18 @@ export class Walking implements Tool {
     private readonly views: Views,
   ) {}
 
-  /** In the selection's room, or else the largest on the level. A scene without rooms is seen from its front. */
+  /** In the selection's room, on a landscape's road, or in the level's largest room. Failing those, at the front. */
   start(level = this.page.stage.sight.level): void {
     const { model, selection, stage } = this.page;
     const chosen = selection.nodes.length ? model.rooms.at(centreOf(model.boundsOf(selection.nodes))) : undefined;
     const [largest] = model.rooms.on(level ?? model.rooms.levels[0] ?? null).sort((a, b) => b.area - a.area);
-    const room = chosen && (level === null || chosen.level === level) ? chosen : largest;
+    const isOutdoors = !chosen && level === null && (!largest || model.rooms.areScatteredOver(stage.bounds));
+    const onRoad = isOutdoors ? this.spotOnRoad() : undefined;
+    const room = chosen && (level === null || chosen.level === level) ? chosen : onRoad ? undefined : largest;
     const middle = centreOf(room?.box ?? stage.bounds);
     const feet = room
       ? this.freeSpotIn(room)
-      : middle
-          .clone()
-          .setY(0)
-          .setZ(middle.z + sizeOf(stage.bounds).z / 2 + 3);
+      : (onRoad ?? new Vector3(middle.x, 0, middle.z + sizeOf(stage.bounds).z / 2 + 3));
     const ahead = middle.sub(feet).setY(0);
     const direction = (ahead.length() > BODY_RADIUS ? ahead : new Vector3(0, 0, -1)).normalize();
     this.goal = null;
@@ -146,6 +146,24 @@ export class Walking implements Tool {
     const { model, stage } = this.page;
     const isSolid = (node: ShapedNode) => !model.isTagged(node, "door");
     return pick(new Raycaster(from, way, 0, far), stage.shapes.drawn.values(), ({ node }) => isSolid(node));
+  }
+
+  /** A quarter of the way along, and half way across. */
+  private spotOnRoad(): Vector3 | undefined {
+    const { model, stage } = this.page;
+    const road = [...stage.shapes.drawn.values()].find((node) => model.isTagged(node, "road"));
+    if (!road) return undefined;
+    const size = sizeOf(road.box);
+    const spots = Array.from({ length: TRIES_ACROSS_A_ROAD }, (_, at) => {
+      const across = (at + 0.5) / TRIES_ACROSS_A_ROAD;
+      const shares = size.x > size.z ? new Vector3(0.25, 1, across) : new Vector3(across, 1, 0.25);
+      return pick(
+        new Raycaster(shares.multiply(size).add(road.box.min).add(UP), UP.clone().negate()),
+        [road],
+        () => true,
+      )?.point;
+    }).filter((spot) => spot !== undefined);
+    return spots[Math.floor(spots.length / 2)];
   }
 
   /** Toward a corner if it can be, where most of the room is in view. */

@@ -10,7 +10,7 @@ const WIDEST = 110;
 const READABLE_ON_FOOT = 25;
 
 export function tagPin(at: Vector3, text: string, className: string, isShown?: () => boolean): Pin {
-  const halfWidth = Math.min(WIDEST, 10 + PIXELS_A_LETTER * text.length);
+  const halfWidth = Math.min(WIDEST, 10 + PIXELS_A_LETTER * Math.max(...text.split("\n").map((line) => line.length)));
   return { at, halfWidth, isShown, make: () => element("div", `tag ${className}`, text) };
 }
 
@@ -45,7 +45,7 @@ export function showLabels(page: Page): void {
 
   function roomPin(room: Room): Pin {
     const isShown = () => stage.sight.isPlan && stage.sight.level === room.level;
-    const text = `${room.name.replaceAll("_", " ")} · ${decimal(room.area, 1)} m²`;
+    const text = `${room.name.replaceAll("_", " ")}\n${decimal(room.area, 1)} m²`;
     return tagPin(middleOf(room, model.rooms), text, "room", isShown);
   }
 

@@ -72,6 +72,6 @@ export class Adjuster {
 }
 
 function placeOf({ position, rotation, label }: ObjectRecord): Record<string, unknown> {
-  const [x, y, z] = position as Triple;
+  const [x, y, z] = (position as Triple).map((metres) => Number(metres.toFixed(Math.abs(metres) < 0.2 ? 5 : 3)));
   return { x, y, z, turn: (rotation as Triple)[1], label };
 }

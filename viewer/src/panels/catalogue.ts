@@ -10,9 +10,25 @@ const REST_MS = 200;
 export function catalogue(link: Link, choose: (kind: string) => void): () => void {
   const [panel, list, search] = [byId("catalogue"), byId("kinds"), byId<HTMLInputElement>("kind-search")];
 
+  let all: Kind[] = [];
+
+  async function listed(query?: string, cursor?: string): Promise<Kind[]> {
+    const call = { tool: "list_kinds", arguments: { query, cursor } };
+    const { kinds, next_cursor } = dataOf(await link.call<{ kinds: Kind[]; next_cursor: string | null }>(call));
+    return next_cursor ? [...kinds, ...(await listed(query, next_cursor))] : kinds;
+  }
+
+  /** The server knows whole words in several languages, but not one that is half typed. */
   async function find(): Promise<Kind[]> {
-    const call = { tool: "list_kinds", arguments: search.value.trim() ? { query: search.value } : {} };
-    return dataOf(await link.call<{ kinds: Kind[] }>(call)).kinds;
+    const typed = search.value.trim().toLowerCase();
+    if (!typed || !all.length) all = (await listed()).sort((a, b) => a.name.localeCompare(b.name));
+    if (!typed) return all;
+    const start = typed.replaceAll(" ", "_");
+    const known = await listed(typed);
+    const begun = all.filter(
+      ({ name }) => `_${name}`.includes(`_${start}`) && !known.some((kind) => kind.name === name),
+    );
+    return [...known, ...begun.sort((a, b) => a.name.indexOf(start) - b.name.indexOf(start))];
   }
 
   function entry({ name, description }: Kind): HTMLElement {
@@ -27,7 +43,6 @@ export function catalogue(link: Link, choose: (kind: string) => void): () => voi
   const load = refresher(
     async () => {
       const kinds = await find();
-      if (!search.value.trim()) kinds.sort((a, b) => a.name.localeCompare(b.name));
       list.replaceChildren(...kinds.map(entry), element("p", "remark", kinds.length ? "" : "No kind matches."));
     },
     () => REST_MS,

@@ -30,6 +30,7 @@ export class DevicesPanel {
     for (;;) {
       const devices = await this.page.link.ask<Devices>({ ask: "devices" }).catch(() => null);
       if (devices?.requests) this.show(devices);
+      else this.showUnknown();
       await new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), POLL_MS));
     }
   }
@@ -47,6 +48,15 @@ export class DevicesPanel {
         .get(id)
         ?.replaceChildren(`Asked by ${client === "local" ? "the model" : client} · ${duration(seconds_left)} left`);
     }
+  }
+
+  private showUnknown(): void {
+    this.listed = "";
+    byId("devices").replaceChildren(
+      element("p", "remark warning", "Without the server, nothing is known of the devices."),
+    );
+    byId("request-count").textContent = "";
+    byId("waiting").hidden = true;
   }
 
   private list(devices: Devices): void {

@@ -38,10 +38,7 @@ export class Inspector {
       this.setAdjuster(undefined);
       byId("actions").replaceChildren(...this.actions());
       this.refresh();
-      const [from, to] = page.selection.nodes;
-      if (this.awaiting) dismiss();
-      if (from && to) this.awaiting?.(from, to);
-      this.awaiting = undefined;
+      this.measureIfAwaited();
     });
     page.updated.on(() => this.refresh());
   }
@@ -81,7 +78,7 @@ export class Inspector {
 
   private showRecord(record: ObjectRecord): void {
     const inForms = this.adjuster?.fields ?? [];
-    const summary = [...sizeSection(record, inForms), ...liveSections(record)];
+    const summary = [...liveSections(record), ...sizeSection(record, inForms)];
     this.show(String(record.name), summary, factSections(record, inForms));
   }
 
@@ -105,11 +102,22 @@ export class Inspector {
     return measures.map(([ofTwo, ofOne, measure]) =>
       second
         ? button("action", () => measure(first, second), ofTwo)
-        : button("action", () => this.await(measure), ofOne),
+        : button("action", () => this.chooseSecond(measure), ofOne),
     );
   }
 
-  private await(measure: Measure): void {
+  /** The second object was only pointed at, so it does not stay selected. */
+  private measureIfAwaited(): void {
+    const { awaiting, page } = this;
+    const [from, to] = page.selection.nodes;
+    this.awaiting = undefined;
+    if (awaiting) dismiss();
+    if (!awaiting || !from || !to) return;
+    awaiting(from, to);
+    page.selection.set([from.id]);
+  }
+
+  private chooseSecond(measure: Measure): void {
     this.awaiting = measure;
     this.page.selection.addsNext = true;
     toast("Choose the other object, in the picture or in the list.");

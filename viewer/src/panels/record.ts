@@ -4,6 +4,8 @@ import { decimal, element, length, swatch } from "./dom";
 import { duration, heading, moment, plainText } from "./words";
 
 type Content = (Node | string)[];
+/** What a command may ask for: one of some choices, or a number in a range. */
+type Rule = { min?: number; max?: number; unit?: string };
 type Row = [key: string, value: Content];
 
 const SIDES = ["Width", "Height", "Depth"];
@@ -18,15 +20,21 @@ const NOT_FACTS = [
 export function liveSections(record: ObjectRecord): HTMLElement[] {
   const ages = (record.state_ages ?? {}) as Record<string, number>;
   const stale = (record.stale_fields ?? []) as string[];
+  const rules = (record.commands ?? {}) as Record<string, Rule>;
   const values = Object.entries((record.state ?? {}) as object).map(([key, value]): Row => {
     const age = ages[key] ?? (record.state_age as number | undefined);
     const isStale = Boolean(record.state_stale) || stale.includes(key);
     const note = [isStale ? "stale" : "", age === undefined ? "" : `${duration(age)} ago`].filter(Boolean).join(", ");
-    return [key, [...nested(value), ...(note ? [element("span", isStale ? "age stale" : "age", note)] : [])]];
+    const unit = rules[key]?.unit;
+    return [
+      key,
+      [
+        ...nested(unit ? `${value} ${unit}` : value),
+        ...(note ? [element("span", isStale ? "age stale" : "age", note)] : []),
+      ],
+    ];
   });
-  const commands = Object.entries((record.commands ?? {}) as object).map(
-    ([key, rule]): Row => [key, [plainText(rule)]],
-  );
+  const commands = Object.entries(rules).map(([key, rule]): Row => [key, [allowed(rule)]]);
   const request = record.last_request as { status?: string; state?: object; time?: string; error?: string } | null;
   const last = request?.time
     ? `${plainText(request.state)}: ${request.status}, ${moment(request.time)}`
@@ -42,7 +50,10 @@ export function sizeSection(record: ObjectRecord, inForms: string[]): HTMLElemen
   const dimensions = record.dimensions as number[];
   const parameters = (inForms.includes("parameters") ? record.parameters : {}) as ObjectRecord;
   const isSaid = SIDES.every((side, at) => parameters[side.toLowerCase()] === dimensions[at]);
-  return record.bounds && !isSaid ? [table(SIDES.map((side, at) => [side, [length(dimensions[at] ?? 0)]]))] : [];
+  return section(
+    "Size",
+    record.bounds && !isSaid ? SIDES.map((side, at) => [side, [length(dimensions[at] ?? 0)]]) : [],
+  );
 }
 
 /** `inForms` are the fields that the person can change, which are shown there. */
@@ -59,6 +70,10 @@ export function factSections(record: ObjectRecord, inForms: string[]): HTMLEleme
 
 export function chips(texts: string[]): HTMLElement[] {
   return texts.map((text) => element("span", "chip", text));
+}
+
+function allowed(rule: Rule): string {
+  return rule.min === undefined ? plainText(rule) : `${rule.min} to ${rule.max} ${rule.unit ?? ""}`.trim();
 }
 
 function factValue(key: string, value: unknown): Content {

@@ -3,7 +3,7 @@ import type { Devices } from "../protocol";
 import { byId, element } from "./dom";
 
 const UNREACHABLE =
-  "The server cannot be reached, so this is the scene as it last was. Trying again… If the server was restarted, " +
+  "The server cannot be reached, so this is the scene as it last was. Trying again… If it does not come back, " +
   "ask the model to open the viewer again, or run `scenewright view`.";
 
 /** Says how far what is shown can be trusted. */
@@ -20,6 +20,7 @@ export class Status {
     Object.assign(byId("status"), { className: `card ${className}` }).textContent =
       this.readOnly && this.isLive ? `${text}, read-only` : text;
     const { trouble, isLive } = this;
+    document.body.classList.toggle("cut-off", trouble !== null);
     const empty = isLive ? "The scene is empty. What is added will appear here." : "The scene is empty.";
     if (trouble)
       notice(

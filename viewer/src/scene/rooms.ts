@@ -1,15 +1,23 @@
 import { Box3, Vector3 } from "three";
 import type { Point, RoomRecord } from "../protocol";
-import type { SceneNode } from "./node";
+import { type SceneNode, sizeOf } from "./node";
 
 const SLAB = 0.05;
 const SUNK = 0.1;
+const SCATTERED_SHARE = 0.1;
 
 export interface Face {
   room: Room;
   middle: Vector3;
   inward: Vector3;
   length: number;
+}
+
+/** A hinged door, on the floor. */
+export interface Swing {
+  hinge: Vector3;
+  centre: Vector3;
+  opensToward: Vector3;
 }
 
 export interface Room {
@@ -21,6 +29,7 @@ export interface Room {
   outline: Vector3[];
   /** From its floor to its ceiling. */
   box: Box3;
+  swings: Swing[];
 }
 
 /** The server's model of the rooms, in the page's coordinates. */
@@ -33,10 +42,15 @@ export class Rooms {
 
   constructor(nodes: Iterable<SceneNode>, origin: Vector3) {
     for (const { id, details } of nodes) {
-      const { name, level, area, floor, ceiling, outline, faces, openings } = details.room as RoomRecord;
+      const { name, level, area, floor, ceiling, outline, faces, openings, swings } = details.room as RoomRecord;
       const placed = ([x, z]: Point) => new Vector3(x, floor, z).sub(origin);
       const corners = outline.map(placed);
-      const room = { id, name: details.label ?? name, level, area, outline: corners, box: new Box3() };
+      const doors = swings.map(([hinge, centre, [x, z]]) => ({
+        hinge: placed(hinge),
+        centre: placed(centre),
+        opensToward: new Vector3(x, 0, z),
+      }));
+      const room = { id, name: details.label ?? name, level, area, outline: corners, box: new Box3(), swings: doors };
       room.box.setFromPoints(corners).max.y = ceiling;
       this.all.push(room);
       for (const [wall, start, end] of faces) {
@@ -54,16 +68,18 @@ export class Rooms {
     return this.faces.get(wall) ?? [];
   }
 
-  get openingIds(): Iterable<number> {
-    return this.openings.keys();
-  }
-
   openingsIn(wall: number): number[] {
     return [...this.openings].flatMap(([id, opening]) => (opening.wall === wall ? id : []));
   }
 
   directionOf(opening: number): Vector3 | undefined {
     return this.openings.get(opening)?.along;
+  }
+
+  /** Whether they are a few houses on wide land. */
+  areScatteredOver(scene: Box3): boolean {
+    const { x, z } = sizeOf(scene);
+    return this.all.length > 0 && this.all.reduce((sum, room) => sum + room.area, 0) < SCATTERED_SHARE * x * z;
   }
 
   /** Of rooms within rooms, the smallest. */

@@ -73,6 +73,7 @@ export class Ground {
   );
 
   constructor() {
+    this.group.name = "ground";
     this.shadows.receiveShadow = true;
     this.shadows.renderOrder = this.grid.renderOrder = -1;
     this.group.add(this.shadows, this.grid);

@@ -17,7 +17,7 @@ const HOURS = {
 
 const SUN_BEARING = Math.atan2(-0.42, 0.58);
 /** Steep, so that a shadow outlines its piece and stays in its room. */
-const PLAN_SUN_HEIGHT = 85;
+const PLAN_SUN_HEIGHT = 86;
 const INTO_WALLS = 0.02;
 const SHADE_RADIUS = 0.36;
 const EVERYWHERE = new Box3().setFromCenterAndSize(new Vector3(), new Vector3().setScalar(1e12));

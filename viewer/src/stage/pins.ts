@@ -33,6 +33,9 @@ export class Pins {
 
   draw(camera: Camera): void {
     const { clientWidth, clientHeight } = this.overlay;
+    const middle = new Vector3(0, 0, -1).applyMatrix4(camera.projectionMatrix);
+    this.overlay.style.setProperty("--middle-x", `${50 + 50 * middle.x}%`);
+    this.overlay.style.setProperty("--middle-y", `${50 - 50 * middle.y}%`);
     const before = this.shown;
     const taken: [x: number, y: number, halfWidth: number][] = [];
     this.shown = new Map();

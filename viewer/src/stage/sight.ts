@@ -1,7 +1,7 @@
 import { type Box3, Raycaster, type Vector3 } from "three";
 import { Cutaway, mayGo } from "../scene/cutaway";
 import type { Model } from "../scene/model";
-import { centreOf, cornersOf, positionOf, type SceneNode, type ShapedNode } from "../scene/node";
+import { centreOf, cornersOf, positionOf, type SceneNode, type ShapedNode, sizeOf } from "../scene/node";
 import { isOpening, isWall } from "../scene/structure";
 import { hits } from "./pick";
 
@@ -10,6 +10,8 @@ export type Manner = "solid" | "ghost" | "section" | "absent";
 
 const PLAN_CUT = 1.2;
 const SIGHT_LINE_INSET = 0.25;
+/** In sizes of a room. From further off, the houses in a landscape keep their roofs. */
+const FAR_OFF = 6;
 const MOST_GHOSTS = 400;
 
 /** Decides what must give way so that the person sees what they are looking at. */
@@ -22,6 +24,7 @@ export class Sight {
   focus: number[] = [];
   private top = Infinity;
   private floor = 0;
+  private isLandscape = false;
   private readonly roomPieces = new Map<number, SceneNode>();
   private cutaway: Cutaway | null = null;
   private cutAway = new Set<number>();
@@ -45,6 +48,7 @@ export class Sight {
       if (this.roomPieces.delete(id) || isPiece) this.cutaway = null;
       if (isPiece) this.roomPieces.set(id, node);
     }
+    this.isLandscape = this.model.rooms.areScatteredOver(scene);
     this.cutaway ??= new Cutaway(this.model, [...this.roomPieces.values()].filter(mayGo), scene);
   }
 
@@ -78,7 +82,12 @@ export class Sight {
   /** Returns the shapes whose manner has changed. Finding ghosts is slow, so it is done only when `shapes` are given. */
   lookFrom(eye: Vector3, isInside: boolean, shapes?: Iterable<ShapedNode>): number[] {
     const [cutAway, ghosts] = [this.cutAway, this.ghosts];
-    this.cutAway = (this.cutsAway && !isInside && !this.isPlan && this.cutaway?.inTheWay(eye)) || new Set();
+    const isFarOff =
+      this.isLandscape &&
+      !this.focus.length &&
+      this.model.rooms.all.every(({ box }) => box.distanceToPoint(eye) > FAR_OFF * sizeOf(box).length());
+    this.cutAway =
+      (this.cutsAway && !isInside && !isFarOff && !this.isPlan && this.cutaway?.inTheWay(eye)) || new Set();
     if (!this.focus.length || isInside) this.ghosts = new Set();
     else if (shapes) this.ghosts = this.hidingFocus(eye, shapes);
     for (const node of this.model.existing(this.focus).filter(mayGo)) {

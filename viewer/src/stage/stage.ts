@@ -160,7 +160,7 @@ export class Stage {
     if (hasLamps() !== hadLamps) shapes.recompile();
     this.cell = this.ground.follow(rig.target, rig.range, this.model.origin);
     sun.light.castShadow = shapes.triangles <= MOST_TRIANGLES_WITH_SHADOWS;
-    sun.light.shadow.intensity = sight.isPlan ? 0.6 : 1;
+    sun.light.shadow.radius = sight.isPlan ? 7 : 3;
     const casters = bounds.clone().translate(new Vector3().setFromMatrixPosition(this.shift)).union(bounds);
     // Walls cast no shadows, so those of the furniture would lie on the ground outside the house.
     this.ground.catchShadowsOf(casters, sun.toward, !this.model.rooms.all.length);

@@ -11,7 +11,6 @@ export class Sun {
   constructor(scene: Scene) {
     scene.add(this.light, this.light.target);
     this.light.shadow.mapSize.setScalar(SHADOW_PIXELS);
-    this.light.shadow.radius = 3;
     this.light.shadow.autoUpdate = false;
   }
 
