@@ -56,7 +56,7 @@
     style: {default: rails, choices: [rails, pickets, guard], description: A guard is of steel bars.}
     drape: *drape
 - name: gate
-  description: An open gateway of two piers and a beam, for the gap in a fence. A route can start in it.
+  description: An open gateway of two piers and a beam, for the gap in a fence. It may stand astride a road.
   synonyms: [gateway, archway, entrance, portal, 大门, 牌坊]
   tags: [gate, rooted]
   source_file: scripts/lines.py
