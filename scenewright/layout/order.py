@@ -9,7 +9,7 @@ from scenewright.layout.habit import MACHINE
 from scenewright.layout.piece import Piece
 from scenewright.layout.wishes import Brief
 
-_TIGHT_WAYS = frozenset({"flank", "seat", "bar", "around", "before"})
+_TIGHT_WAYS = frozenset({"flank", "seat", "bar", "around", "before", "across"})
 
 
 def placing_order(brief: Brief, first: Sequence[Piece], random: np.random.Generator | None) -> list[Piece]:
@@ -24,6 +24,8 @@ def placing_order(brief: Brief, first: Sequence[Piece], random: np.random.Genera
             awaited[wish.piece] += [] if wish.is_stated and wish.piece in brief.lead_of and len(leads) > 1 else leads
             if leads and wish.slots and wish.rule in _TIGHT_WAYS:
                 followers[leads[0]].append(wish.piece)
+    for group in followers.values():
+        group.sort(key=lambda piece: piece.habit.rank)
     steered = {wish.piece for wish in brief.wishes if wish.is_stated and wish.rule in ("corner", "middle", "under")}
     keys = {}
     for piece in movers:

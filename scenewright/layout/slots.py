@@ -89,7 +89,7 @@ def _around(pair: Pair) -> Iterator[Spot]:
     spots += [(x, -short - out, 0, 0) for x in _spread(long, max(at_sides // 2, 1))]
     for side in (1, -1):
         ends = _spread(short, max((at_ends + 1) // 2, 1))
-        spots += [(side * (long + out), z, -90 * side, 0 if at_ends else SECOND_BEST - 0.1) for z in ends]
+        spots += [(side * (long + out), z, -90 * side, 0 if at_ends else SECOND_BEST - 0.01) for z in ends]
     for seats in range(1, a_side + 1):
         spots += [(x, side * (short + out), 90 + 90 * side, 0.9) for side in (1, -1) for x in _spread(long, seats)]
     yield from ((z, -x, turn + 90, cost) if is_turned else (x, z, turn, cost) for x, z, turn, cost in spots)

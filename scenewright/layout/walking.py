@@ -46,7 +46,7 @@ def _within(centres: Floats, reached: Any) -> Floats:
 
 class Walker:
     def __init__(self, plot: Plot, generous: bool) -> None:
-        """If `generous`, one walks round pulled-up chairs and gets to every piece."""
+        """If `generous`, one walks round pulled-up chairs and gets to every other piece."""
         self._plot, self._generous, self._radius = plot, generous, plot.walkway / 2 - PLAY / 2
         self._grown: dict[int, Floats] = {}
         self._used_from: dict[int, tuple[Any, float]] = {}
@@ -94,7 +94,7 @@ class Walker:
             box = rects.polygon_of(np.array(piece.at(0, 0)))
             self._grown[piece.index] = shapely.get_coordinates(box.buffer(self._radius + PLAY / 4, quad_segs=4))
         goals, reaches = ways.goals, ways.reaches
-        if piece.low <= self._plot.floor + STEP and (self._generous or (is_used(piece.item) and not is_pushed_in)):
+        if piece.low <= self._plot.floor + STEP and not is_pushed_in and (self._generous or is_used(piece.item)):
             goal, reach = self._goal(piece, pose)
             goals, reaches = (*goals, goal), (*reaches, reach)
         left = ways.reached.difference(shapely.polygons(rects.to_world(pose, self._grown[piece.index])))
