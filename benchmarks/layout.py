@@ -70,6 +70,17 @@ def seconds_to_furnish(size, counts, seed):
     return time.process_time() - started
 
 
+def seconds_to_fill_a_hall(machines):
+    scene, length = SceneGraph(), 8 * machines**0.5
+    scene.add_building(rooms=[{"name": "hall", "size": [length, 0.7 * length]}], height=6)
+    scene.add_object("zone", "aisle", {"width": length, "depth": 3, "keep_clear": True})
+    sizes = [{"width": 1.5 + 0.4 * number, "depth": 1.2 + 0.2 * number} for number in range(5)]
+    started = time.process_time()
+    done = scene.arrange_room("hall", [{"kind": "machine", "count": machines // 5, "parameters": one} for one in sizes])
+    assert not done.notes, done.notes
+    return time.process_time() - started
+
+
 def run(quick):
     tune_collector()
     seeds = range(1 if quick else 5)
@@ -78,6 +89,10 @@ def run(quick):
         at_most("12 pieces, CPU time", max(seconds_to_furnish([5, 4.5], BEDROOM, seed) for seed in seeds), "s", 2),
         at_most(
             "an office of 60, CPU time", max(seconds_to_furnish([16, 11], OFFICE, seed) for seed in seeds), "s", 15
+        ),
+        *(
+            Row(f"{count} machines in rows, CPU time", seconds_to_fill_a_hall(count), "s")
+            for count in (30, 300)[: 2 - quick]
         ),
     ]
 

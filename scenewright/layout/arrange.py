@@ -27,7 +27,7 @@ from scenewright.usage.request import Advice
 from scenewright.usage.site import Site
 
 _MOST_ATTEMPTS = 16
-_ATTEMPTS_FOR_TASTE = 4
+_ATTEMPTS_FOR_TASTE = 3
 _MOST_EFFORT = 3_500
 _EFFORT_FOR_TASTE = 800
 _MOST_CONFIRMED = 3
