@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from pathlib import PurePath
 
+from scenewright.core import values
 from scenewright.core.errors import SceneError, shown
 from scenewright.formats.catalog import FORMATS
 from scenewright.formats.conventions import Units, Up
@@ -20,7 +21,21 @@ def is_table(path: PathLike) -> bool:
     return PurePath(path).suffix.lower() in _ENDINGS
 
 
+def _require_table(path: PathLike) -> None:
+    if not is_table(path):
+        raise SceneError(f"A table ends in {', '.join(_ENDINGS)}, unlike {shown(str(path))}.", "unsupported_format")
+
+
 class TableMethods(GraphBase):
+    def peek_table(self, path: PathLike, rows: int = 3) -> list[list[str]]:
+        """A table's header and first rows as text, to choose `key` and `columns` by. `rows` counts the header."""
+        from scenewright.formats.tables.read import first_rows
+
+        _require_table(path)
+        return first_rows(
+            sources.open_source(self.workspace, path, ImportRequest()), values.whole(rows, "rows", 1, 1000)
+        )
+
     def import_table(
         self,
         path: PathLike,
@@ -44,8 +59,7 @@ class TableMethods(GraphBase):
         from scenewright.formats.tables.read import read_table
         from scenewright.formats.tables.upsert import upsert
 
-        if not is_table(path):
-            raise SceneError(f"A table ends in {', '.join(_ENDINGS)}, unlike {shown(str(path))}.", "unsupported_format")
+        _require_table(path)
         pairs = columns.items() if isinstance(columns, Mapping) else [] if columns is None else [(columns, None)]
         if not all(isinstance(title, str) and isinstance(target, str) for title, target in pairs):
             raise SceneError(f'columns must map titles to names, as in {{"Machine": "name"}}, not {shown(columns)}.')

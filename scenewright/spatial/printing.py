@@ -160,6 +160,14 @@ def _faults(found: dict[str, Any], in_the_air: int, has_bad_edge: bool) -> list[
     return faults
 
 
+def short_verdict(found: dict[str, Any]) -> str:
+    """What `check_print` found, as the rest of a sentence about the part."""
+    if not found["printable"]:
+        return " ".join(["fails the print check.", *found["faults"]])
+    support = "with" if found["support_area"] > _NEGLIGIBLE_AREA else "without"
+    return f"passes the print check, {support} support; its thinnest wall is {_millimetres(found['min_wall'])} mm."
+
+
 def verdict(found: dict[str, Any]) -> str:
     """What `check_print` found, in millimetres."""
     size = " × ".join(map(_millimetres, found["size"]))

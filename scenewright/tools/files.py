@@ -16,7 +16,7 @@ from scenewright.tools.arguments import Triple, doc
 from scenewright.tools.define import tool
 from scenewright.tools.objects import name_note
 from scenewright.tools.reply import Reply
-from scenewright.tools.tables import Columns, Create, Key, RowKind, refuse_model_arguments, table_reply
+from scenewright.tools.tables import Columns, Create, Key, RowKind, peeks, refuse_model_arguments, table_reply
 from scenewright.tools.tool import Call, Effect, Tool
 
 _FILES_LISTED = 200
@@ -56,10 +56,11 @@ def _imported(imported: Import, wanted_name: str) -> Reply:
     return _warned(reply, imported.warnings)
 
 
-def _listing(files: list[str]) -> Reply:
+def _listing(files: list[str], tables: dict[str, list[list[str]]]) -> Reply:
     advice = " Send a subfolder to see the rest." if len(files) > _FILES_LISTED else ""
     message = f"Nothing was imported: that is a folder, with {counted(len(files), 'importable file')}.{advice}"
-    return _warned(Reply(message, {"files": files[:_FILES_LISTED], "total": len(files)}), [])
+    data = {"files": files[:_FILES_LISTED], "total": len(files)}
+    return _warned(Reply(message, data | ({"tables": tables} if tables else {})), [])
 
 
 @tool(Effect.OUTSIDE, destructive=True, idempotent=True, heavy=True)
@@ -79,7 +80,7 @@ def export_scene(
     schedule: Annotated[
         bool, doc("With .csv: pieces by room, with totals of their property price (one run_batch, where.kind).")
     ] = False,
-    lay_flat: Annotated[bool, doc("To print: parts on their best side, apart on the bed.")] = False,
+    lay_flat: Annotated[bool, doc("To print: parts on their best side, apart, and checked.")] = False,
 ) -> Reply:
     """Write a file for the user: .glb (Blender, engines, web), .gltf, .obj, .3mf or .stl (printing), .ply,
     .usd(a/c/z), .ifc, .html (a 3D page), .csv, .json, or a floor plan as .pdf, .svg or .dxf. Edits are saved without
@@ -105,8 +106,8 @@ def export_scene(
 @tool(Effect.EDIT)
 def import_file(
     call: Call,
-    path: Annotated[str, doc("In the workspace or an asset folder. '.' lists the files.")],
-    name: Annotated[str | None, doc("Default: the file's. With mode scene, makes a group of this name.")] = None,
+    path: Annotated[str, doc("In the workspace or an asset folder. '.' lists files and tables' columns.")],
+    name: Annotated[str | None, doc("Default: the file's. With mode scene, of a group.")] = None,
     position: Annotated[Triple | None, doc("[x, y, z] of the file's origin, often the model's base.")] = None,
     width: Annotated[float | None, doc("Scale it evenly to this size along X, in metres.", **_SIZE)] = None,
     height: Annotated[float | None, doc("The same along Y.", **_SIZE)] = None,
@@ -127,7 +128,8 @@ def import_file(
     those, `template` copies an object, and others become properties. For plan X and Y send up='z'."""
     scene = call.scene
     if is_folder(scene.workspace, path):
-        return _listing(scene.importable_files(path))
+        files = scene.importable_files(path)
+        return _listing(files, peeks(scene, files))
     if is_table(path):
         refuse_model_arguments(name=name, position=position, width=width, height=height, depth=depth)
         rows = scene.import_table(

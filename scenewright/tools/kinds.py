@@ -103,7 +103,7 @@ def define_kind(
         dict[str, Any] | None, doc('{"width": 60} or {"width": {"default": 60, "min": 10, "max": 200}}.')
     ] = None,
     steps: Annotated[list[RecipeStep] | None, doc("Calls that add, move, copy, paint, combine and delete.")] = None,
-    units: Annotated[Units | None, doc("Of all lengths in steps and parameters. Default m.")] = None,
+    units: Annotated[Units | None, doc("Of all lengths, nested kinds' too. Default m.")] = None,
     source: Annotated[str | None, doc("Instead of steps: an object to make linked copies of.")] = None,
 ) -> Reply:
     """Define a kind for add_object, for anything that will be revised or repeated. Steps run in an empty scene of

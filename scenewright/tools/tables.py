@@ -1,12 +1,19 @@
 """import_file's arguments and reply for a table."""
 
+from contextlib import suppress
+from itertools import islice
 from typing import Annotated
 
 from scenewright.core.errors import SceneError, counted, listed, shown
 from scenewright.formats.tables.table import TableImport
+from scenewright.graph import SceneGraph
 from scenewright.graph.results import NAMES_SHOWN
+from scenewright.graph.tables import is_table
 from scenewright.tools.arguments import doc
 from scenewright.tools.reply import Reply
+
+_TABLES_PEEKED, _COLUMNS_PEEKED, _CELL_LENGTH = 4, 25, 40
+_MOST_BYTES_PEEKED = 2**20
 
 Key = Annotated[str | None, doc("Table: the column that matches rows to objects, e.g. 'asset_id'. Default: name.")]
 Columns = Annotated[
@@ -23,6 +30,18 @@ def refuse_model_arguments(**arguments: object) -> None:
             f"{stray[0]} does not go with a table, whose columns name, place and size each object. "
             "A table takes key, create, columns, kind, units and up."
         )
+
+
+def peeks(scene: SceneGraph, files: list[str]) -> dict[str, list[list[str]]]:
+    """How the first few tables begin. A client's model cannot open them, and has to name their columns."""
+    found = {}
+    for path in islice(filter(is_table, files), _TABLES_PEEKED):
+        with suppress(SceneError, OSError):  # An import of it says what is wrong.
+            if scene.workspace.readable(path).stat().st_size <= _MOST_BYTES_PEEKED:
+                found[path] = [
+                    [cell[:_CELL_LENGTH] for cell in row[:_COLUMNS_PEEKED]] for row in scene.peek_table(path)
+                ]
+    return found
 
 
 def table_reply(imported: TableImport) -> Reply:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import shapely
 
+from scenewright.components import Recipe
 from scenewright.geometry.bounds import Bounds, centre, extent
 from scenewright.geometry.boxes import Floats
 from scenewright.spatial import bodies, slopes
@@ -22,6 +23,7 @@ from scenewright.usage.site import Site
 _PLATFORMS = frozenset(
     {"platform", "stage", "deck", "landing", "mezzanine", "dock", "floor", "terrace", "bridge", "road"}
 )
+_GATE = "gate"
 _SMALLEST_PLATFORM = 1.2
 _REACH, _ARM = (0.02, 0.15, 0.3), (0.45, 0.6, 0.8)
 """How far beyond a walker's side a thing may be: one that stands on the floor, and one that is on a table too."""
@@ -155,12 +157,14 @@ def end_of(site: Site, node_id: int, walker: Walker) -> End:
     def placed(*corners: tuple[float, float]) -> list[tuple[float, ...]]:
         return [heading.to_world((x, 0.0, z))[::2] for x, z in corners]
 
-    if bodies.DOOR in node.tags:
+    if bodies.DOOR in node.tags or (_GATE in node.tags and node.get(Recipe)):
         x, z = (x0 + x1) / 2, (z0 + z1) / 2
         line = placed((x0, z), (x1, z)) if x1 - x0 >= z1 - z0 else placed((x, z0), (x, z1))
         if door := rooms.openings.get(node_id):
             line = [tuple(np.add(door.centre, np.multiply(door.along, side * door.width / 2))) for side in (-1, 1)]
-        return End(node_id, "through", shapely.LineString(line), box[1], own)
+        # A gate's piers go into the ground.
+        level = box[1] if bodies.DOOR in node.tags else _floor_under(site, box, own)
+        return End(node_id, "through", shapely.LineString(line), level, own)
     hull = shapely.MultiPoint(placed((x0, z0), (x1, z0), (x1, z1), (x0, z1))).convex_hull
     item = site.item(node_id)
     hull = item.hull if item else hull

@@ -28,6 +28,7 @@ def test_an_assembled_case_is_exported_as_parts_on_the_bed(tools, tmp_path):
     before = tools.call("query_scene")
     reply = tools.envelope("export_scene", path="a.3mf", lay_flat=True)
     assert "lid turned" in reply["message"] and reply["data"]["warnings"] == []
+    assert "'lid' passes the print check, without support" in reply["message"]
     assert list(strictly(tmp_path / "a.3mf")[1]) == ["base", "lid"]
     assert tools.call("query_scene") == before
 
@@ -37,3 +38,11 @@ def test_an_assembled_case_is_exported_as_parts_on_the_bed(tools, tmp_path):
     assert all(part.center_mass[2] < 15 for part in parts)  # Their floors are down.
     for a, b in itertools.combinations(parts, 2):
         assert max(*(a.bounds[0] - b.bounds[1]), *(b.bounds[0] - a.bounds[1])) == pytest.approx(5, abs=1e-3)
+
+
+def test_a_part_that_will_not_print_is_named_in_the_exports_reply(tools):
+    tools.call("add_object", kind="rounded_box", name="foil", parameters=TRAY | {"wall": 0.0003})
+    assert (
+        "'foil' fails the print check. A wall is too thin"
+        in tools.envelope("export_scene", path="a.3mf", lay_flat=True)["message"]
+    )

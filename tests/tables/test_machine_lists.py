@@ -40,3 +40,11 @@ def test_usd_has_label_size_and_clearance_as_typed_attributes(tools, tmp_path):
     found = {one.GetName().split(":", 2)[2]: (str(one.GetTypeName()), one.Get()) for one in attributes}
     assert found["label"] == ("string", "Mill 2") and found["kind"] == ("string", "machine")
     assert found["parameters:width"] == ("double", 2) and found["access:left"] == ("double", 0.9)
+
+
+def test_listing_a_folder_shows_how_its_tables_begin(tools, tmp_path):
+    (tmp_path / "list.csv").write_text("Hall B\n\nTag;Width (m)\nA-1;2,5\nA-2;3\nA-3;4\n", encoding="utf-8")
+    (tmp_path / "broken.xlsx").write_bytes(b"PK\3\4")
+    listing = tools.call("import_file", path=".")
+    assert {"broken.xlsx", "list.csv"} <= set(listing["files"])
+    assert listing["tables"] == {"list.csv": [["Tag", "Width (m)"], ["A-1", "2,5"], ["A-2", "3"]]}

@@ -320,3 +320,11 @@ def test_routes_to_many_houses_are_those_found_one_by_one(tools):
     assert [one["reachable"] for one in together] == [False, True, True]
     alone = route(tools, "home_0", "home_2", step=0.35)
     assert together[1]["length"] == pytest.approx(alone["length"], rel=0.03)
+
+
+def test_a_route_from_a_gate_starts_in_its_opening(tools):
+    tools.call("add_object", kind="terrain", parameters={"width": 24, "depth": 24, "height": 1.5})
+    tools.call("add_object", kind="gate", parameters={"width": 2.2, "depth": 0.6}, position=[0, 0, 3], on="terrain")
+    tools.call("add_object", kind="rock", position=[0, 0, -6], on="terrain")
+    assert route(tools, "gate", "rock")["points"][0][::2] == pytest.approx([0, 3], abs=0.25)
+    assert route(tools, "gate", "rock", width=1.2)["blocked_by"] == ["gate"]

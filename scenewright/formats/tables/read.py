@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -95,18 +95,28 @@ def _keep_typed_names(rows: list[Row], by_column: Mapping[Column, Sequence[Cell]
                     row.fields["label"] = Label(typed[:MAX_LABEL_LENGTH])
 
 
+def first_rows(source: SourceFile, count: int) -> list[list[str]]:
+    """The header and what follows it, `count` filled rows in all, of the sheet that is most like a table."""
+    found = ((find_header(grid.rows, Hints()), grid) for grid in _grids(source, Hints()))
+    header, grid = max(found, key=lambda pair: pair[0].score, default=(None, None))
+    filled = (row for row in grid.rows[header.row :] if any(row)) if header and grid else ()
+    return [[cells.spell_value(cell) for cell in row] for row in itertools.islice(filled, count)]
+
+
+def _grids(source: SourceFile, hints: Hints) -> Iterable[Grid]:
+    check_bytes(len(source.data))
+    if not source.data.strip():
+        raise SceneError(f"{source.name} is empty. A table needs a header row with a {hints.key!r} column.", "bad_file")
+    if source.name.lower().endswith(".xlsx") or source.data.startswith(b"PK\3\4"):
+        return read_sheets(source)
+    return [read_delimited(source, lambda rows: find_header(rows, hints).score)]
+
+
 def _find_table(source: SourceFile, hints: Hints) -> tuple[Grid, Header]:
     """The first sheet that has the key column."""
     key = hints.key
-    check_bytes(len(source.data))
-    if not source.data.strip():
-        raise SceneError(f"{source.name} is empty. A table needs a header row with a {key!r} column.", "bad_file")
-    if source.name.lower().endswith(".xlsx") or source.data.startswith(b"PK\3\4"):
-        grids = read_sheets(source)
-    else:
-        grids = iter([read_delimited(source, lambda rows: find_header(rows, hints).score)])
     nearest = Header((False, 0, 0), 0, [])
-    for grid in grids:
+    for grid in _grids(source, hints):
         header = find_header(grid.rows, hints)
         if header.has_key:
             if grid.label != source.name:
