@@ -7,7 +7,9 @@ import shutil
 import numpy as np
 import PIL.Image
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+# The first has no window of its own to draw, which the others do even when headless.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+CHROMIUM = next(filter(None, map(shutil.which, _PROGRAMS)), None)
 PATIENCE_MS = 60_000
 
 # Pure colours that the page itself never uses, by which channels are on.
