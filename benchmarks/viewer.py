@@ -79,13 +79,14 @@ def _measure(page: Page, folder: Path, grid: tuple[int, int, int], edits: int) -
         Row(f"{label}: page opened and drawn", first["drawn"] / 1000, "s"),
         at_most(f"{label}: an edit drawn", median(own, "drawn"), "ms", 100),
         at_most(f"{label}: a second writer's edit drawn", median(other, "drawn"), "ms", 100),
+        Row(f"{label}: the slowest of those", max(frame["drawn"] for frame in other), "ms"),
         Row(f"{label}: an edit finished", median(own, "finished"), "ms"),
         Row(f"{label}: instanced draw calls in a frame", median(own, "draws"), "calls"),
     ]
 
 
 def run(quick: bool) -> list[Row]:
-    sizes = {(10, 1, 10): 3, (100, 1, 100): 3} if quick else {(10, 1, 10): 15, (100, 1, 100): 7, (100, 10, 100): 3}
+    sizes = {(10, 1, 10): 3, (100, 1, 100): 3} if quick else {(10, 1, 10): 15, (100, 1, 100): 15, (100, 10, 100): 9}
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright, launch(playwright) as browser:
         page = browser.new_page(viewport={"width": 800, "height": 600})
         page.add_init_script(_WATCH)

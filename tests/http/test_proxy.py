@@ -25,7 +25,7 @@ from tests.http.support import (
     request,
 )
 from tests.support import require
-from tests.viewer.browser import CHROMIUM, PATIENCE_MS, View, launch
+from tests.viewer.browser import CHROMIUM, FRAMES, PATIENCE_MS, View, launch
 from tests.viewer.conftest import built  # noqa: F401
 from tests.viewer.scenes import add_pair
 
@@ -87,6 +87,7 @@ def test_a_browser_follows_and_edits(proxied):
             ignore_https_errors=True, viewport={"width": 900, "height": 400}, reduced_motion="reduce"
         )
         page.set_default_timeout(PATIENCE_MS)
+        page.add_init_script(path=FRAMES)
         page.goto(url)
         view = View(page).shows(2)
         proxied.tools.call("delete_object", name="ball")

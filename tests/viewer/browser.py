@@ -3,6 +3,7 @@
 import base64
 import io
 import shutil
+from pathlib import Path
 
 import numpy as np
 import PIL.Image
@@ -11,6 +12,7 @@ import PIL.Image
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 CHROMIUM = next(filter(None, map(shutil.which, _PROGRAMS)), None)
 PATIENCE_MS = 60_000
+FRAMES = Path(__file__).with_name("frames.js")
 
 # Pure colours that the page itself never uses, by which channels are on.
 CHANNELS = {"lime": (0, 1, 0), "magenta": (1, 0, 1), "yellow": (1, 1, 0), "cyan": (0, 1, 1), "red": (1, 0, 0)}
@@ -19,7 +21,7 @@ CHANNELS = {"lime": (0, 1, 0), "magenta": (1, 0, 1), "yellow": (1, 1, 0), "cyan"
 _NEEDLESS_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,BackForwardCache"
 _PICTURE = """async (hasOne) => {
   await new Promise(requestAnimationFrame);
-  return window.paint?.() === false && hasOne ? null : document.getElementById("canvas").toDataURL();
+  return !window.paint() && hasOne ? null : document.getElementById("canvas").toDataURL();
 }"""
 
 

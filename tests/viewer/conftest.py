@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -7,7 +5,7 @@ from scenewright.core.errors import SceneError
 from scenewright.formats import html
 from scenewright.serve.viewer import Viewer
 from tests.support import require
-from tests.viewer.browser import CHROMIUM, PATIENCE_MS, View, launch
+from tests.viewer.browser import CHROMIUM, FRAMES, PATIENCE_MS, View, launch
 
 WINDOW = {"width": 1100, "height": 480}
 
@@ -35,7 +33,7 @@ def tab():
     with sync_playwright() as playwright, launch(playwright) as browser:
         tab = browser.new_page(viewport=WINDOW, reduced_motion="reduce")
         tab.set_default_timeout(PATIENCE_MS)
-        tab.add_init_script(path=Path(__file__).with_name("frames.js"))
+        tab.add_init_script(path=FRAMES)
         yield tab
 
 
@@ -56,7 +54,7 @@ def page(tab, built):
     yield tab
     tab.remove_listener("pageerror", on_error)
     tab.remove_listener("console", on_message)
-    tab.goto("about:blank")
+    tab.evaluate("void (window.fetch = () => new Promise(() => {}))")  # Quicker than leaving the page.
     tab.unroute_all()
     for key in ("Shift", "Alt"):
         tab.keyboard.up(key)
