@@ -68,11 +68,20 @@ def tune_collector() -> None:
 
 
 @contextmanager
-def starting_up() -> Iterator[None]:
-    """For a process of our own. What is loaded inside stays for good, so the collector never needs to look at it."""
+def collector_paused() -> Iterator[None]:
+    """For work that makes very many objects and no cycles."""
+    was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
+        if was_enabled:
+            gc.enable()
+
+
+@contextmanager
+def starting_up() -> Iterator[None]:
+    """For a process of our own. What is loaded inside stays for good, so the collector never needs to look at it."""
+    with collector_paused():
+        yield
         gc.freeze()
-        gc.enable()

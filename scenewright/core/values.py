@@ -29,7 +29,7 @@ def whole(value: object, label: str, low: int, high: int) -> int:
 
 
 def three(value: object, label: str, low: float, high: float) -> Vec3:
-    if not isinstance(value, list | tuple | np.ndarray) or len(value) != 3:
+    if not isinstance(value, (list, tuple, np.ndarray)) or len(value) != 3:
         raise SceneError(f"{label} must be three numbers, such as [1, 2, 3], not {shown(value)}.")
     return (number(value[0], label, low, high), number(value[1], label, low, high), number(value[2], label, low, high))
 
@@ -99,10 +99,10 @@ def properties(value: object, label: str = "properties", most: int = limits.MAX_
 
 
 def _check_nested(value: object, label: str, levels: int) -> None:
-    if isinstance(value, float | np.floating):
+    if isinstance(value, (float, np.floating)):
         if not np.isfinite(value):  # It would be stored as null.
             raise SceneError(f"{label} must not hold NaN or infinity.")
-    elif isinstance(value, dict | list | tuple):
+    elif isinstance(value, (dict, list, tuple)):
         if not levels:
             raise SceneError(f"{label} may nest at most {limits.MAX_PROPERTY_DEPTH} levels.", "limit_exceeded")
         for item in value.values() if isinstance(value, dict) else value:

@@ -1,6 +1,7 @@
 """Where nodes are in the world: matrices and exact bounds, worked out on demand and kept until something moves."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from scenewright.core.node import Live, Node
 from scenewright.core.tree import Tree
@@ -16,11 +17,8 @@ def shape_bounds(node: Node, matrix: Matrix) -> Bounds:
     if node.primitive == "cube":  # By far the commonest, and worth three calls less.
         u, v, w = (abs(a) + abs(b) + abs(c)) / 2, (abs(d) + abs(e) + abs(f)) / 2, (abs(g) + abs(h) + abs(i)) / 2
         return (x - u, y - v, z - w, x + u, y + v, z + w)
-    rows = ((a, b, c), (d, e, f), (g, h, i))
-    if node.mesh is not None:
-        (x0, x1), (y0, y1), (z0, z1) = [node.mesh.span(*row) for row in rows]
-    else:
-        (x0, x1), (y0, y1), (z0, z1) = [primitive_span(node.primitive, node.dimensions, *row) for row in rows]
+    span = node.mesh.span if node.mesh else partial(primitive_span, node.primitive, node.dimensions)
+    (x0, x1), (y0, y1), (z0, z1) = span(a, b, c), span(d, e, f), span(g, h, i)
     return (x + x0, y + y0, z + z0, x + x1, y + y1, z + z1)
 
 

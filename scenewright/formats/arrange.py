@@ -86,7 +86,7 @@ def as_scene(forest: Forest, nodes: list[Node], name: str | None, position: Vec3
         nodes = [
             n if n.parent else replace(n, position=transform.tidy(transform.add(n.position, position))) for n in nodes
         ]
-    return [node if node.parent else _credited(forest, node, False) for node in nodes]
+    return [node if node.parent else _credited(forest, node, False) for node in nodes] if forest.copyright else nodes
 
 
 def size_warning(size: Vec3, convention: Convention, mode: str) -> str | None:

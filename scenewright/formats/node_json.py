@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import fields
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any
 
 import orjson
@@ -25,6 +26,7 @@ _PLAIN_MATERIAL = ("color", "roughness", "metallic", "opacity", "emissive")
 _FURTHER_MATERIAL = tuple(spec.name for spec in fields(Material) if spec.name not in (*_PLAIN_MATERIAL, "textures"))
 KEYS = frozenset({*(spec.name for spec in fields(Node)), *_PLAIN_MATERIAL, "size", "details"} - {"components"})
 _MAX_ID = 2**53
+_values_of = attrgetter(*(spec.name for spec in fields(Material)))
 
 
 def encode(node: Node, assets: Assets) -> bytes:
@@ -44,7 +46,7 @@ def encode(node: Node, assets: Assets) -> bytes:
     if node.mesh is not None:
         entry["mesh"] = assets.save(node.mesh)
     material = node.material
-    entry.update(_material_entry.__wrapped__(material, assets) if material.textures else _material_entry(material))
+    entry |= _material_entry(material, assets) if material.textures else _untextured_entry(_values_of(material))
     if node.tags:
         entry["tags"] = node.tags
     if node.properties:
@@ -60,6 +62,11 @@ def encode(node: Node, assets: Assets) -> bytes:
 
 
 @lru_cache(maxsize=1024)
+def _untextured_entry(given: tuple[Any, ...]) -> Entry:
+    """Takes a material's values, which are hashed and compared twice as fast as the material."""
+    return _material_entry(Material(*given))
+
+
 def _material_entry(material: Material, assets: Assets | None = None) -> Entry:
     def unusual(keys: tuple[str, ...]) -> Entry:
         return {key: value for key in keys if (value := getattr(material, key)) != getattr(DEFAULT_MATERIAL, key)}

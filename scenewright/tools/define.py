@@ -6,6 +6,8 @@ from types import CodeType
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import to_jsonable_python
 
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.tools import schema
@@ -17,6 +19,22 @@ DRY_RUN = {"type": "boolean", "description": "Preview."}
 _CONFIG = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 # A nested function is defined anew for each service, and its model is slow to build.
 _signatures: dict[tuple[CodeType, Effect], tuple[type[BaseModel], schema.Schema]] = {}
+
+
+class _PlainSchema(GenerateJsonSchema):
+    """Skips the work whose results `schema.flatten` would drop, since every start pays for it."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def nullable_schema(self, schema: Any) -> dict[str, Any]:
+        return self.generate_inner(schema["schema"])
+
+    def encode_default(self, dft: Any) -> Any:
+        return to_jsonable_python(dft)
+
+    def sort(self, value: dict[str, Any], parent_key: str | None = None) -> dict[str, Any]:
+        return value
 
 
 def tool(effect: Effect, **traits: Any) -> Callable[[Callable[..., Reply]], Tool]:
@@ -59,7 +77,7 @@ def _signature(function: Callable[..., Reply], effect: Effect) -> tuple[type[Bas
     if effect in (Effect.EDIT, Effect.HISTORY):
         fields["dry_run"] = (bool, False)
     model = create_model(function.__name__, __config__=_CONFIG, **fields)
-    enforced = schema.flatten(model.model_json_schema())
+    enforced = schema.flatten(model.model_json_schema(schema_generator=_PlainSchema))
     if "dry_run" in fields:
         enforced["properties"]["dry_run"] = DRY_RUN
     return model, enforced

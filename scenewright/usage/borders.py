@@ -98,7 +98,10 @@ def border_of(footing: Footing, patch: Patch) -> Border:
 def _probe(patch: Patch, points: Floats) -> tuple[Mask, Floats]:
     """Which points are free on a patch, and its heights at those."""
     x0, z0, x1, z1 = patch.outline.bounds
-    on: Any = ((points >= (x0, z0)) & (points <= (x1, z1))).all(axis=1)
+    x, z = points.T
+    on: Any = (x >= x0) & (x <= x1) & (z >= z0) & (z <= z1)
+    if not on.any():
+        return on, np.empty(0)
     on[on] = shapely.intersects_xy(patch.outline, points[on])
     if on.any():
         on[on] = shapely.intersects_xy(patch.free, points[on])

@@ -61,4 +61,4 @@ def _poses(translations: Array, turns: Array, scales: Array) -> list[Pose]:
     angles = np.where(np.abs(angles - angles.round()) < _SINGLE_NOISE_DEGREES, angles.round(), angles.round(9))
     angles[angles == -180] = 180
     triples = (zip(*(part + 0.0).T.tolist(), strict=True) for part in (translations, angles, scales))
-    return list(map(Pose._make, zip(*triples, strict=True)))
+    return list(map(Pose, *triples))

@@ -1,7 +1,8 @@
 """A glTF file's default scene as a forest."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,24 +13,28 @@ from scenewright.core import limits as scene_limits
 from scenewright.core.errors import SceneError, counted, shown
 from scenewright.core.node import EMPTY
 from scenewright.formats import stamp
+from scenewright.formats.arrays import Array
 from scenewright.formats.forest import AT_ORIGIN, Forest
 from scenewright.formats.gear import spot_cone
 from scenewright.formats.gltf import poses, schema
 from scenewright.formats.gltf.document import File
 from scenewright.formats.gltf.read_meshes import Meshes
 from scenewright.formats.limits import MAX_NODES, check_limit
-from scenewright.formats.memo import remembered
 from scenewright.formats.meshes import PaintedMesh
 from scenewright.formats.source import SourceFile
 from scenewright.geometry import transform
 from scenewright.geometry.transform import ONE, ZERO, Matrix, Pose
+from scenewright.settings import collector_paused
 
 _INSTANCE_PARTS = {"TRANSLATION": ("VEC3", ZERO), "ROTATION": ("VEC4", (0, 0, 0, 1)), "SCALE": ("VEC3", ONE)}
 _NODES_A_REPORT = 1024
+_Given = tuple[Sequence[PaintedMesh], str | None, Mapping[str, Any]]
+"""The surfaces, name and properties that a mesh gives to each node that uses it."""
 
 
 def read(source: SourceFile) -> Forest:
-    return _Reader(File(source)).read()
+    with collector_paused():
+        return _Reader(File(source)).read()
 
 
 class _Reader:
@@ -37,6 +42,7 @@ class _Reader:
         self._file, self._source, self._document = file, file.source, file.document
         self._forest = Forest(file.source)
         self._meshes = Meshes(file)
+        self._given_by_mesh: dict[int, _Given] = {}
         self._parents = self._find_parents()
         self._poses = _node_poses(file.document.nodes)
 
@@ -61,13 +67,14 @@ class _Reader:
             for index, mesh in enumerate(document.meshes):
                 forest.add(mesh.name or "", surfaces=self._meshes.surfaces(index))
         pending: list[tuple[int, int | None]] = [(index, None) for index in reversed(roots)]
-        done = 0
+        done, step = 0, _NODES_A_REPORT if len(document.nodes) >= _NODES_A_REPORT else 1
         while pending:
-            if done % _NODES_A_REPORT == 0 or len(document.nodes) < _NODES_A_REPORT:
+            if done % step == 0:
                 progress.report(done / len(document.nodes), "Reading objects")
             index, parent = pending.pop()
             node_id = self._add(index, parent)
-            pending += [(child, node_id) for child in reversed(document.nodes[index].children)]
+            if children := document.nodes[index].children:
+                pending += [(child, node_id) for child in reversed(children)]
             done += 1
         return forest
 
@@ -105,7 +112,9 @@ class _Reader:
             mesh_index = abs(marks["mesh"])
         surfaces: Sequence[PaintedMesh] = ()
         if mesh_index is not None:
-            surfaces, mesh_name, properties = self._mesh(mesh_index)
+            if mesh_index not in self._given_by_mesh:
+                self._given_by_mesh[mesh_index] = self._read_mesh(mesh_index)
+            surfaces, mesh_name, properties = self._given_by_mesh[mesh_index]
             name = name or mesh_name
             if given.skin is not None:
                 surfaces = self._skinned(index, given.skin, surfaces)
@@ -130,9 +139,7 @@ class _Reader:
                 forest.add(f"{node.name}_{number}", node.id, place, surfaces)
         return node.id
 
-    @remembered
-    def _mesh(self, index: int) -> tuple[Sequence[PaintedMesh], str | None, Mapping[str, Any]]:
-        """The surfaces, name and properties that a mesh gives to each node that uses it."""
+    def _read_mesh(self, index: int) -> _Given:
         surfaces, mesh = self._meshes.surfaces(index), self._document.meshes[index]
         has_targets = any(primitive.targets for primitive in mesh.primitives)  # Its extras then only name those.
         extras = {} if has_targets else _as_object(mesh.extras)
@@ -218,12 +225,14 @@ class _Reader:
 
 
 def _node_poses(nodes: Sequence[schema.Node]) -> list[Pose | None]:
-    parts = np.array([node.translation + node.rotation + node.scale for node in nodes if not node.matrix]).reshape(
-        -1, 10
-    )
+    parts = _rows((node.translation + node.rotation + node.scale for node in nodes if not node.matrix), 10)
     by_parts = iter(poses.from_parts(parts[:, :3], parts[:, 3:7], parts[:, 7:]))
-    by_matrix = iter(poses.from_matrices(np.array([node.matrix for node in nodes if node.matrix])))
+    by_matrix = iter(poses.from_matrices(_rows((node.matrix for node in nodes if node.matrix), 16)))
     return [next(by_matrix) if node.matrix else next(by_parts) for node in nodes]
+
+
+def _rows(rows: Iterable[Sequence[float]], width: int) -> Array:
+    return np.fromiter(chain.from_iterable(rows), float).reshape(-1, width)
 
 
 def _as_object(extras: object) -> dict[str, Any]:
