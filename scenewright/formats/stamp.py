@@ -35,7 +35,7 @@ def stamp_of(node: Node, stretched: bool = True) -> dict[str, Any]:
     elif stretched and node.mesh is not None and node.stretch != ONE:
         stamp["stretch"] = node.stretch
     pitch, yaw, roll = node.rotation
-    if not (-90 < pitch < 90 and -180 < yaw <= 180 and -180 < roll <= 180):  # Other angles give the same turn.
+    if not (-90.0 < pitch < 90.0 and -180.0 < yaw <= 180.0 and -180.0 < roll <= 180.0):  # Others give the same turn.
         stamp["rotation"] = node.rotation
     if node.material.tile_size and node.has_shape:
         stamp["finish"] = stamp_of_finish(node.material)

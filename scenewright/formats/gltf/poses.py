@@ -15,9 +15,11 @@ _SQUARE_ENOUGH = 1e-6
 
 
 def quaternion(rotation: Vec3) -> tuple[float, float, float, float]:
-    x, y, z = rotation[0] * _HALF_RADIANS, rotation[1] * _HALF_RADIANS, rotation[2] * _HALF_RADIANS
+    x, y, z = rotation
+    y *= _HALF_RADIANS
     if not x and not z:  # Most things stand upright.
         return (0.0, math.sin(y), 0.0, math.cos(y))
+    x, z = x * _HALF_RADIANS, z * _HALF_RADIANS
     sx, cx, sy, cy, sz, cz = math.sin(x), math.cos(x), math.sin(y), math.cos(y), math.sin(z), math.cos(z)
     return (
         cy * sx * cz + sy * cx * sz,

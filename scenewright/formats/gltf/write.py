@@ -91,7 +91,7 @@ class _Writer:
         job = self._job
         position, rotation, scale = job.pose(node)
         children = job.store.children.get(node.id)
-        marks = stamp.stamp_of(node, stretched=not children)
+        marks = stamp.stamp_of(node, not children)
         entry: Json = {"name": job.name_of(node)}
         if node.has_shape:
             material, stretch = node.material, node.stretch
