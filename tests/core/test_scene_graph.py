@@ -121,6 +121,11 @@ def test_the_library_does_not_import_the_protocol():
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "False"
 
 
+def test_the_command_line_loads_the_library_only_when_a_command_needs_it():
+    program = "import sys, scenewright.cli; print(*sys.modules)"
+    assert "numpy" not in subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
+
+
 def test_a_start_imports_no_library_that_only_some_jobs_need(tmp_path):
     program = (
         "import sys; from scenewright.service import Service; from scenewright.settings import Settings;"

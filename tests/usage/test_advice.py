@@ -37,6 +37,15 @@ def test_a_wardrobe_too_near_the_bed(tools):
     assert tools.scene.get("bed").position == (0, 0, -0.95)
 
 
+@pytest.mark.parametrize(("z", "blocks"), [(-1.2, True), (-9, False)])
+def test_a_long_fence_is_in_the_way_only_where_it_runs(tools, z, blocks):
+    bedroom(tools)
+    put(tools, "wardrobe", 0, -1.7)
+    path = [[-9, 9], [-9, z], [9, z], [9, 9]]
+    tools.call("add_object", kind="fence", parameters={"path": path, "style": "pickets"})
+    assert (("no_access", "wardrobe", "fence") in advice(tools)) == blocks
+
+
 def test_a_wardrobe_before_the_window(tools):
     bedroom(tools)
     assert told(put(tools, "wardrobe", -1.7, 0.1, 90)) == [("covers_window", "wardrobe", "room_window_1")]
