@@ -9,7 +9,14 @@ from pathlib import Path
 from scenewright.serve.client import launch
 from scenewright.serve.flat import WALKWAY, build
 
-PRICES = {"sofa": 1290, "armchair": 490, "bed": 850, "wardrobe": 640, "table": 520, "chair": 95, "fridge": 780}
+PRICES = {
+    **{"sofa": 1290, "armchair": 490, "coffee_table": 210, "rug": 260, "cabinet": 380, "tv": 650, "shelf": 170},
+    **{"plant": 45, "picture": 80, "curtain": 120, "lamp": 55, "bed": 850, "nightstand": 110, "wardrobe": 640},
+    **{"desk": 290, "office_chair": 230, "table": 520, "chair": 95, "fridge": 780, "counter": 310, "sink": 420},
+    **{"dishwasher": 540, "stove": 690, "wall_cabinet": 160, "toilet": 390, "basin": 240, "shower": 880, "mirror": 70},
+    **{"door": 340, "sliding_door": 520, "doorway": 120, "window": 610},
+}
+WHEELCHAIR = {"name": "entrance", "target": "*", "width": 0.9, "height": 1.4, "step": 0.02}
 
 
 def hand_over(server):
@@ -24,15 +31,16 @@ def hand_over(server):
 
     checked = server.call("check_scene", walkway=WALKWAY)
     assert (checked["problems"], checked["advice"]) == ([], []), checked
-    ways = server.envelope("measure_scene", kind="route", name="entrance", target="*", width=0.9, height=1.4, step=0.02)
+    ways = server.envelope("measure_scene", kind="route", **WHEELCHAIR)
     assert ways["data"]["reachable"], ways
     print(ways["message"])
 
     priced = ({"where": {"kind": kind}, "properties": {"price": price}} for kind, price in PRICES.items())
     server.call("run_batch", steps=[{"tool": "update_object", "arguments": one} for one in priced], brief=True)
     print(server.envelope("export_scene", path="schedule.csv", schedule=True)["message"])
+    sheet = {"title": "Two-bedroom flat, second option", "route": WHEELCHAIR}
     for path in ("plan.pdf", "plan.dxf"):
-        print(server.envelope("export_scene", path=path)["message"])
+        print(server.envelope("export_scene", path=path, **sheet)["message"])
     for room, lighting in (("living_room", "day"), ("bedroom", "night")):
         server.call("render_scene", room=room, lighting=lighting, overlays=False, path=f"{room}.png")
 

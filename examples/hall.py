@@ -61,8 +61,9 @@ def hand_over(server, folder):
     way = server.envelope("measure_scene", kind="route", **FORKLIFT)
     assert way["data"]["reachable"]
     print(way["message"])
-    server.call("render_scene", view="plan", labels=True, route=FORKLIFT, width=1600, height=900, path="hall.png")
-    print(server.envelope("export_scene", path="hall.pdf", labels=True)["message"])
+    sheet = {"labels": True, "route": FORKLIFT}
+    server.call("render_scene", view="plan", width=1600, height=900, path="hall.png", **sheet)
+    print(server.envelope("export_scene", path="hall.pdf", title="Hall B, revised list", **sheet)["message"])
     print(server.envelope("export_scene", path="hall.usda")["message"])
 
 

@@ -26,8 +26,8 @@ def house(number, x, z):
     door = {"kind": "doorway", "room": room, "wall": "front" if z < 0 else "back", "width": 1.1}
     windows = [{"kind": "window", "room": room, "wall": wall} for wall in ("left", "right")]
     rooms = [{"name": room, "size": [6, 4.5]}]
-    yield step("add_building", name=name, rooms=rooms, openings=[door, *windows], roof="gable", position=[x, 0, z])
-    yield step("place_object", name=name, relation="on", target="terrain", align="keep")
+    plan = {"rooms": rooms, "openings": [door, *windows], "roof": "gable"}
+    return step("add_building", name=name, position=[x, 0, z], on="terrain", **plan)
 
 
 def build(server):
@@ -40,7 +40,7 @@ def build(server):
         step("add_object", kind="road", parameters=road),
         step("add_object", kind="fence", parameters=fence),
         step("add_object", kind="gate", position=[GATE[0], 0, GATE[1]], rotation=[0, 90, 0], on="terrain"),
-        *(one for number, plot in enumerate(PLOTS, 1) for one in house(number, *plot)),
+        *(house(number, *plot) for number, plot in enumerate(PLOTS, 1)),
         on_the_land("cylinder", "tower", *TOWER, width=6, height=14, depth=6),
         step("set_material", name="tower", finish="stone"),
         step("set_material", name="house_?", role="outside", finish="brick"),

@@ -9,6 +9,7 @@ from scenewright.core.values import Triple
 from scenewright.geometry.transform import ZERO
 from scenewright.graph.base import GraphBase
 from scenewright.graph.results import SceneObject
+from scenewright.spatial.placement import place
 
 
 class BuildingMethods(GraphBase):
@@ -21,11 +22,20 @@ class BuildingMethods(GraphBase):
         wall_thickness: float = 0.12,
         position: Triple = ZERO,
         roof: Literal["none", "flat", "gable"] = "none",
+        *,
+        on: str | None = None,
     ) -> SceneObject:
-        """A floor plan of rooms that share walls. Its record has `rooms`, each with its `name` and `area`."""
+        """A floor plan of rooms that share walls. Its record has `rooms`, each with its `name` and `area`.
+
+        `on` sets it down on that object, such as a terrain, where it stands in plan.
+        """
         plan = {"rooms": rooms, "openings": openings, "height": height, "wall_thickness": wall_thickness, "roof": roof}
         with self._making("add_building") as edit:
+            support = None if on is None else edit.store.require(on, "on").id
             draft = Node(0, names.new_name(name), "group", position=values.point(position))
             building = edit.maker.add(self.kinds.require(edit.store, "building"), draft, plan)
+            if support is not None:
+                for note in place(edit.store, [building], "on", support, align="keep").notes:
+                    edit.maker.note(note)
             edit.transaction.summary = f"add_building: {edit.store.nodes[building].name}"
             return edit.object(building)

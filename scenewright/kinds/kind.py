@@ -80,6 +80,8 @@ class Kind:
     units: str = "m"
     origin: str = "scene"
     """The package that offers it, or `scene`."""
+    topics: tuple[str, ...] = ()
+    """That package's tags, by which it is found too."""
     contains: tuple[str, ...] = ()
     """The kinds that its steps add."""
     synonyms: tuple[str, ...] = ()

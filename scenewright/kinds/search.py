@@ -45,7 +45,7 @@ def _score(kind: Kind, whole: str, words: list[str]) -> int:
 
 
 def _words(kind: Kind) -> list[str]:
-    return names.normalise(f"{kind.description} {kind.origin} {' '.join(kind.tags)}").split("_")
+    return names.normalise(" ".join((kind.description, kind.origin, *kind.tags, *kind.topics))).split("_")
 
 
 def _same(word: str, known: str) -> bool:

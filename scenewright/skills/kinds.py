@@ -71,6 +71,7 @@ def _kind(title: str, entry: Value, code: "_Code") -> Kind:
         recipe or code.builder(str(given.get("function", name))),
         definitions.checked_units(given.get("units", "m")),
         origin=code.skill.name,
+        topics=tuple(code.skill.tags),
         contains=recipe.contains if recipe else (),
         synonyms=fields["synonyms"].texts("synonyms") if "synonyms" in fields else (),
         tags=values.tags(fields["tags"].texts("tags")) if "tags" in fields else (),

@@ -42,8 +42,8 @@ def _list_skills(library: SkillLibrary) -> Tool:
         name: Annotated[str | None, doc("A skill or tool: gives its instructions and schemas.")] = None,
         cursor: Annotated[str | None, doc("The previous reply's next_cursor.", pattern=r"^[0-9]{1,9}$")] = None,
     ) -> Reply:
-        """Find this team's skills: instructions and further tools, to call with run_skill. errors names broken
-        packages."""
+        """Find this team's own instructions and tools, for run_skill; errors names broken packages. Ordinary jobs need
+        none."""
         library.refresh()
         packages = _matching([package for package in library.packages if package.skill], query or "")
         found = {package: package.tools for package in packages} if name is None else _named(library, packages, name)

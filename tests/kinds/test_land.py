@@ -267,6 +267,21 @@ def test_a_house_on_a_slope_is_told_the_flat_that_levels_it(hills):
     assert not notes
 
 
+def test_a_house_is_built_on_the_land_in_one_call(tools):
+    tools.call("add_object", kind="terrain", parameters=LAND)
+    plan = {"rooms": [{"name": "room", "size": [4, 4]}], "roof": "gable", "on": "terrain"}
+    built = tools.call("add_building", name="house", position=[-15, 0, 12], **plan)
+    level = float(ground(tools.scene, [(-15, 12)])[0])
+    assert level > 1 and built["problems"] == []
+    assert built["position"] == pytest.approx([-15, level, 12], abs=0.01)
+    assert '"radius"' in tools.envelope("add_building", name="hut", position=[12, 0, 5], **plan)["message"]
+
+
+def test_kinds_are_found_by_their_package_s_tags(scene):
+    assert {"terrain", "tree", "road", "fence"} <= {kind["name"] for kind in scene.list_kinds("landscape")}
+    assert scene.list_kinds("tower")[0]["name"] == "building"
+
+
 def test_a_gate_stays_astride_a_road_in_the_gap_of_a_fence(hills):
     hills.add_object("road", parameters={"path": [[5, -5], [5, 8]], "width": 5})
     hills.add_object("fence", parameters={"path": [[7.6, 5], [15, 5]]})

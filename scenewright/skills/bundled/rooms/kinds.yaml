@@ -1,6 +1,6 @@
 - name: building
   description: A floor plan of rooms that share walls. add_building makes one; update_object changes its height or roof.
-  synonyms: [house, flat, apartment, floor plan, hall, 建筑, 房子, 户型]
+  synonyms: [house, flat, apartment, floor plan, hall, tower, 建筑, 房子, 户型]
   tags: [building]
   source_file: scripts/kinds.py
   function: group
