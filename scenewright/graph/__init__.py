@@ -27,8 +27,8 @@ KindRegistry.run_steps = lambda *arguments: import_module("scenewright.tools.ste
 class SceneGraph(
     ObjectMethods,
     MaterialMethods,
-    KindMethods,
     BuildingMethods,
+    KindMethods,
     HistoryMethods,
     SpaceMethods,
     UsageMethods,

@@ -7,12 +7,11 @@ from scenewright.core import names, values
 from scenewright.core.node import Node
 from scenewright.core.values import Triple
 from scenewright.geometry.transform import ZERO
-from scenewright.graph.base import GraphBase
+from scenewright.graph.kinds import KindMethods
 from scenewright.graph.results import SceneObject
-from scenewright.spatial.placement import place
 
 
-class BuildingMethods(GraphBase):
+class BuildingMethods(KindMethods):
     def add_building(
         self,
         name: str = "building",
@@ -34,8 +33,7 @@ class BuildingMethods(GraphBase):
             support = None if on is None else edit.store.require(on, "on").id
             draft = Node(0, names.new_name(name), "group", position=values.point(position))
             building = edit.maker.add(self.kinds.require(edit.store, "building"), draft, plan)
-            if support is not None:
-                for note in place(edit.store, [building], "on", support, align="keep").notes:
-                    edit.maker.note(note)
             edit.transaction.summary = f"add_building: {edit.store.nodes[building].name}"
-            return edit.object(building)
+            if support is None:
+                return edit.object(building)
+            return self._complete_and_set_on(edit, building, support, is_located=True)

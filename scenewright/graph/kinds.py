@@ -11,12 +11,19 @@ from scenewright.core.values import Triple
 from scenewright.geometry.transform import ZERO
 from scenewright.geometry.units import Units
 from scenewright.graph.base import GraphBase
+from scenewright.graph.edit import Edit
 from scenewright.graph.results import SceneObject, Selection
 from scenewright.kinds import definitions, search
 from scenewright.kinds.census import objects_by_kind
 from scenewright.kinds.maker import Maker
 from scenewright.kinds.registry import of_kind
 from scenewright.spatial.placement import place
+
+
+def _set_on(edit: Edit, object_id: int, support: int, is_located: bool) -> SceneObject:
+    for note in place(edit.store, [object_id], "on", support, align="keep" if is_located else None).notes:
+        edit.maker.note(note)
+    return edit.object(object_id)
 
 
 class KindMethods(GraphBase):
@@ -57,14 +64,22 @@ class KindMethods(GraphBase):
             if label:
                 made = store.nodes[object_id]
                 store.put([made.carrying(Label.for_object(label, made.name))])
-            if support is not None:
-                node = store.nodes[object_id]
-                is_located = any(draft.position[::2]) or node.get(Course) or node.get(Zone)
-                placed = place(store, [object_id], "on", support, align="keep" if is_located else None)
-                for note in placed.notes:
-                    edit.maker.note(note)
-            edit.transaction.summary = f"add_object: {store.nodes[object_id].name}"
-            return edit.object(object_id)
+            node = store.nodes[object_id]
+            edit.transaction.summary = f"add_object: {node.name}"
+            if support is None:
+                return edit.object(object_id)
+            is_located = any(draft.position[::2]) or node.get(Course) or node.get(Zone)
+            if not found.follow:
+                return _set_on(edit, object_id, support, bool(is_located))
+            return self._complete_and_set_on(edit, object_id, support, bool(is_located))
+
+    def _complete_and_set_on(self, edit: Edit, object_id: int, support: int, is_located: bool) -> SceneObject:
+        """A building has no floor to stand on until its kind has followed the edit, so the move is a second edit."""
+        made = edit.object(object_id)
+        with self._making("place_object") as move:
+            for note in made.notes:
+                move.maker.note(note)
+            return _set_on(move, object_id, support, is_located)
 
     def list_kinds(self, query: str = "") -> list[dict[str, str]]:
         """The `name` and `description` of each kind, or of those that the words of `query` find, best first."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Required
 from pydantic import WithJsonSchema
 from typing_extensions import TypedDict
 
-from scenewright.core.errors import SceneError, counted
+from scenewright.core.errors import SceneError, counted, shown
 from scenewright.geometry.units import Units
 from scenewright.spatial.lengths import size_text
 from scenewright.tools.arguments import Triple, doc
@@ -73,13 +73,16 @@ def list_kinds(
 ) -> Reply:
     """Find what add_object can make: furniture, kitchen, bath, factory, landscape, printed parts, and your own."""
     if name is not None and "," in name:
+        asked = [one.strip() for one in name.split(",") if one.strip()]
         kinds, unknown = [], ""
-        for one in filter(str.strip, name.split(",")[:_MOST_DESCRIBED]):
+        for one in asked[:_MOST_DESCRIBED]:
             try:
                 kinds.append(call.scene.describe_kind(one))
             except SceneError as error:
                 unknown += f" {error}"
-        return Reply(f"Described {counted(len(kinds), 'kind')}.{unknown}", {"kinds": kinds})
+        left = asked[_MOST_DESCRIBED:]
+        rest = f" One reply holds {_MOST_DESCRIBED}; ask again from {shown(left[0])} on." if left else ""
+        return Reply(f"Described {counted(len(kinds), 'kind')}.{unknown}{rest}", {"kinds": kinds})
     if name is not None:
         kind = call.scene.describe_kind(name)
         return Reply(f"{kind['name']} has {counted(len(kind['parameters']), 'parameter')}.", kind)

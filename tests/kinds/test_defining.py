@@ -186,6 +186,6 @@ def test_a_kind_may_stand_in_the_zone_that_it_keeps_clear(tools):
 
 def test_several_kinds_are_described_at_once_even_if_one_is_unknown(tools):
     envelope = tools.envelope("list_kinds", name="table, zeppelin,zone")
-    assert [kind["name"] for kind in envelope["data"]["kinds"]] == ["table", "zone"] and "zeppelin" in envelope[
-        "message"
-    ]
+    assert [kind["name"] for kind in envelope["data"]["kinds"]] == ["table", "zone"]
+    assert "zeppelin" in envelope["message"]
+    assert "ask again from 'bed' on" in tools.envelope("list_kinds", name="cup," * 20 + "bed, sofa")["message"]

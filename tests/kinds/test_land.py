@@ -273,8 +273,13 @@ def test_a_house_is_built_on_the_land_in_one_call(tools):
     built = tools.call("add_building", name="house", position=[-15, 0, 12], **plan)
     level = float(ground(tools.scene, [(-15, 12)])[0])
     assert level > 1 and built["problems"] == []
-    assert built["position"] == pytest.approx([-15, level, 12], abs=0.01)
-    assert '"radius"' in tools.envelope("add_building", name="hut", position=[12, 0, 5], **plan)["message"]
+    assert built["position"] == pytest.approx([-15, level + 0.1, 12], abs=0.01)
+    on_a_slope = tools.envelope("add_building", name="hut", position=[12, 0, 5], **plan)
+    assert '"radius"' in on_a_slope["message"] and on_a_slope["data"]["problems"] == []
+    assert tools.scene.history()[0].summary == "add_building: hut"
+    for kind, z, parameters in (("building", -8, {"rooms": plan["rooms"]}), ("room", 0, {"size": [3, 3]})):
+        made = tools.call("add_object", kind=kind, parameters=parameters, position=[-8, 0, z], on="terrain")
+        assert made["problems"] == [] and made["position"][1] > 1
 
 
 def test_kinds_are_found_by_their_package_s_tags(scene):
