@@ -276,7 +276,8 @@ def test_a_house_is_built_on_the_land_in_one_call(tools):
     assert built["position"] == pytest.approx([-15, level + 0.1, 12], abs=0.01)
     on_a_slope = tools.envelope("add_building", name="hut", position=[12, 0, 5], **plan)
     assert '"radius"' in on_a_slope["message"] and on_a_slope["data"]["problems"] == []
-    assert tools.scene.history()[0].summary == "add_building: hut"
+    assert tools.envelope("undo_last")["message"].startswith("Undid: Added building")
+    assert not tools.scene.query("hut")
     for kind, z, parameters in (("building", -8, {"rooms": plan["rooms"]}), ("room", 0, {"size": [3, 3]})):
         made = tools.call("add_object", kind=kind, parameters=parameters, position=[-8, 0, z], on="terrain")
         assert made["problems"] == [] and made["position"][1] > 1
