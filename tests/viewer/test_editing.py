@@ -153,7 +153,8 @@ def test_advice_and_a_route_are_drawn_on_the_floor_and_follow_edits(tools, show,
     expect(view.locator(".tag.advice")).to_have_count(0)
     assert count((235, 198, 128)) < amber - 500
 
-    view.row("dresser").click()
+    view.find("dresser")  # Which leaves the route's far end out of sight.
+    page.fill("#search", "")
     view.row("box").click(modifiers=["Shift"])
     view.press("Route on foot")
     metres = tools.call("measure_scene", kind="route", name="dresser", target="box")["length"]

@@ -201,11 +201,12 @@ def test_on_a_phone_the_list_makes_way_a_tap_is_no_drag_and_the_status_shows(too
     view.shows(3)
     assert tools.scene.get("crate").position[0] < -1.2
 
+    x, y = view.point_at("magenta")
     view.press("Gap to…")
-    touch(view.point_at("magenta"))
+    touch((x, y - 25))
     expect(view.locator("#toast")).to_contain_text("crate and ball are")
     view.press("Route to…")
-    touch(view.point_at("magenta"))
+    touch((x, y + 25))  # So soon in the same place, it would be a double tap, which frames the crate.
     expect(view.locator(".tag.route").first).to_contain_text("Route")
     view.press("Frame")
     assert is_clear_of_the_inspector(view, "lime")

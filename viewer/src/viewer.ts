@@ -66,7 +66,7 @@ export class Viewer implements Page, Follower {
     this.pointing = new Pointing(this, this.moving, this.views);
     this.walking = new Walking(this, this.views);
     this.tape = new Tape(this);
-    this.route = new RouteOverlay(this);
+    this.route = new RouteOverlay(this, this.views);
     this.devices = this.openPanels();
     showLabels(this);
     showCeilings(this);

@@ -42,6 +42,16 @@ export class Views {
     rig.frame(first ? box : stage.bounds, direction);
   }
 
+  /** Draws back, if it must, until the points are in sight beside the selection. */
+  reveal(points: Vector3[]): void {
+    const { model, selection, stage } = this.page;
+    const { rig } = stage;
+    const area = byId("clear-of-inspector");
+    if (rig.mode === "eye" || rig.mode === "parallel" || points.every((point) => rig.shows(point, area))) return;
+    Object.assign(rig, { automatic: false, area });
+    rig.frame(new Box3().setFromPoints(points).union(model.boundsOf(selection.nodes)));
+  }
+
   orbit(): void {
     this.frame(VIEWS.iso);
   }

@@ -1,5 +1,6 @@
 import { Vector3 } from "three";
 import { callOn } from "../edit/editor";
+import type { Views } from "../modes/views";
 import type { Page } from "../page";
 import { length } from "../panels/dom";
 import { refresher } from "../panels/refresher";
@@ -21,7 +22,10 @@ export class RouteOverlay {
     (tookMs) => Math.max(200, tookMs),
   );
 
-  constructor(private readonly page: Page) {
+  constructor(
+    private readonly page: Page,
+    private readonly views: Views,
+  ) {
     page.updated.on(({ isEdit }) => isEdit && this.isShown && this.refresh());
   }
 
@@ -47,12 +51,15 @@ export class RouteOverlay {
     const { ok, message, data } = await link.call<Route>(call);
     if (ends !== this.ends) return;
     const isFound = ok && data.reachable;
-    this.draw(isFound ? data : undefined);
+    const points = this.draw(isFound ? data : undefined);
+    // Only when it was asked for: an edit must not move the view.
+    if (!this.lastSaid) this.views.reveal(points);
     if (!isFound && message !== this.lastSaid) toast(message, true);
     this.lastSaid = message;
   }
 
-  private draw(route?: Route): void {
+  /** Returns the points that it runs through. */
+  private draw(route?: Route): Vector3[] {
     const { model, stage } = this.page;
     const placed = (point: Triple) => new Vector3(...point).sub(model.origin);
     const points = route?.points.map(placed) ?? [];
@@ -66,5 +73,6 @@ export class RouteOverlay {
     }
     stage.drawings.show("route", figures);
     stage.pins.show("route", pins);
+    return points;
   }
 }

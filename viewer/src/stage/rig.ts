@@ -134,6 +134,13 @@ export class Rig {
     return caster;
   }
 
+  shows(point: Vector3, area: Element): boolean {
+    const [whole, { left, right, top, bottom }] = [this.canvas.getBoundingClientRect(), area.getBoundingClientRect()];
+    const seen = point.clone().project(this.camera);
+    const [x, y] = [whole.left + (whole.width * (1 + seen.x)) / 2, whole.top + (whole.height * (1 - seen.y)) / 2];
+    return seen.z < 1 && left <= x && x <= right && top <= y && y <= bottom;
+  }
+
   metresAPixel(at: Vector3): number {
     return (2 * slopeOf(this.camera.fov) * this.camera.position.distanceTo(at)) / this.canvas.clientHeight;
   }
