@@ -14,7 +14,7 @@ PRICES = {
     **{"plant": 45, "picture": 80, "curtain": 120, "lamp": 55, "bed": 850, "nightstand": 110, "wardrobe": 640},
     **{"desk": 290, "office_chair": 230, "table": 520, "chair": 95, "fridge": 780, "counter": 310, "sink": 420},
     **{"dishwasher": 540, "stove": 690, "wall_cabinet": 160, "toilet": 390, "basin": 240, "shower": 880, "mirror": 70},
-    **{"door": 340, "sliding_door": 520, "doorway": 120, "window": 610},
+    **{"door": 340, "sliding_door": 520, "doorway": 120, "window": 610, "hood": 350},
 }
 WHEELCHAIR = {"name": "entrance", "target": "*", "width": 0.9, "height": 1.4, "step": 0.02}
 

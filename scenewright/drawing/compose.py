@@ -25,6 +25,7 @@ from scenewright.drawing.marks import (
     SHEET,
     STAIRS,
     SWEEPS,
+    TURNING,
     ZONES,
     Arc,
     Area,
@@ -44,6 +45,7 @@ from scenewright.drawing.notes import Notes, title_of
 from scenewright.drawing.plan import Figure, Plan
 from scenewright.drawing.trip import Trip
 from scenewright.query.labels import label_or_name
+from scenewright.usage.request import TURNING_CIRCLE
 
 _NAME_MM, _NOTE_MM, _LABEL_MM, _SMALLEST_MM = 3.4, 2.6, 2.4, 2.0
 _MOST_LEADERS = 400
@@ -108,6 +110,8 @@ def _add_trip(drawing: Drawing, plan: Plan, trip: Trip) -> None:
         drawing.marks.insert(plan.floor_marks, Area(SWEEPS, swept, ROUTE_TINT))
         drawing.marks.append(Lines(SWEEPS, swept))
         drawing.marks += (mark for way in drawn for mark in ground.arrow(ROUTES, way, 3.5 * drawing.mm))
+    for middle in trip.circles_on(plan.level):
+        drawing.marks.append(Lines(TURNING, shapely.Point(on_plan(middle)).buffer(TURNING_CIRCLE / 2)))
 
 
 def _name_area(drawing: Drawing, lettering: Lettering, node_id: int, area: BaseGeometry, blocks: list[Block]) -> None:
@@ -116,9 +120,10 @@ def _name_area(drawing: Drawing, lettering: Lettering, node_id: int, area: BaseG
         area, [smallest]
     )
     drawing.marks += marks
-    drawing.unlabelled += not marks
     if marks:
         drawing.labelled[node_id] = blocks[0].rows[0][0]
+    else:
+        drawing.unlabelled.append(blocks[0].rows[0][0])
 
 
 def _room_blocks(name: str, notes: list[str], area: BaseGeometry, mm: float) -> list[Block]:
@@ -194,8 +199,8 @@ def _label_figures(drawing: Drawing, lettering: Lettering, plan: Plan, notes: No
         if number < _MOST_LEADERS and (marks := lettering.beside(area, blocks)):
             drawing.marks += marks
             drawing.labelled[node_id] = " ".join(rows)
-        else:
-            drawing.unlabelled += is_wanted
+        elif is_wanted:
+            drawing.unlabelled.append(rows[0])
 
 
 def _cleared_for(texts: list[Text], figure: Figure, mm: float) -> BaseGeometry:

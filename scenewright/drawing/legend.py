@@ -14,6 +14,7 @@ from scenewright.drawing.marks import (
     ROUTE_TINT,
     ROUTES,
     SHEET,
+    TURNING,
     ZONES,
     Area,
     Layer,
@@ -25,6 +26,7 @@ from scenewright.drawing.marks import (
 )
 from scenewright.drawing.notes import Notes
 from scenewright.drawing.plan import SHORT_FORMS, Plan
+from scenewright.usage.request import TURNING_CIRCLE
 
 _ROW_MM, _TEXT_MM, _SAMPLE_MM = 5.5, 2.6, 9.0
 
@@ -45,6 +47,8 @@ def entries_of(plan: Plan, notes: Notes, in_full: bool = True) -> list[Entry]:
     drawn = {mark.layer.name for mark in plan.marks if isinstance(mark, Lines) and not mark.shape.is_empty}
     if notes.trip and any(plan.level.stretch_of(route.points) for route in notes.trip.routes):
         entries.append(Entry(printable(notes.trip.caption, 90), ROUTES, ROUTE_TINT))
+    if notes.trip and notes.trip.circles_on(plan.level):
+        entries.append(Entry(f"Turning circle of {TURNING_CIRCLE:g} m", TURNING))
     if CLEARANCES.name in drawn:
         entries.append(Entry("Service clearance", CLEARANCES))
     fills = (mark.color for mark in plan.marks if isinstance(mark, Area) and mark.layer is ZONES)

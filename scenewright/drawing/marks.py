@@ -15,6 +15,8 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from scenewright.core.errors import counted, listed
+
 Array = NDArray[Any]
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -43,6 +45,7 @@ WINDOWS = Layer("WINDOWS", "#33373e", 0.15)
 DOORS = Layer("DOORS", "#33373e", 0.15)
 ROUTES = Layer("ROUTES", "#d23c2a", 0.5)
 SWEEPS = Layer("ROUTE_WIDTHS", "#d23c2a", 0.13)
+TURNING = Layer("TURNING_CIRCLES", "#d23c2a", 0.18, (1.6, 1.0))
 DIMENSIONS = Layer("DIMENSIONS", "#4a5059", 0.13)
 LABELS = Layer("LABELS", "#33373e", 0.13)
 ROOM_NAMES = Layer("ROOM_NAMES", "#16181c", 0.13)
@@ -134,10 +137,14 @@ class Drawing:
     """The lowest first."""
     labelled: dict[int, str] = field(default_factory=dict)
     """What was written for each object."""
-    unlabelled: int = 0
-    """How many objects and rooms found no place for their text."""
+    unlabelled: list[str] = field(default_factory=list)
+    """The texts that found no place."""
     is_abridged: bool = False
     """Whether labels were cut to their first row."""
+
+    @property
+    def left_out(self) -> str:
+        return f"No room for {counted(len(self.unlabelled), 'label')}: {listed(self.unlabelled)}."
 
     def flattened(self) -> Iterator[Area | Lines | Text]:
         """For formats that know no arcs and dimensions."""

@@ -16,7 +16,8 @@ from scenewright.drawing.trip import Trip
 from scenewright.query.labels import label_or_name, label_texts
 
 _DESIGNATIONS = ("designation", "description")
-_ID = re.compile(r"[a-z]{0,4}_?\d+(_?[a-z\d]{1,4})*?")
+_ID = re.compile(r"[a-z]{0,4}_?\d++(_?[a-z]{0,4}\d++)*(_?[a-z])?")
+"""Such as `m_07` and `p101_a`, but not `b1_bed`."""
 _SCENERY = frozenset({"tree", "rock"})
 
 

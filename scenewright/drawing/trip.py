@@ -1,15 +1,18 @@
 """A route as plans and pictures show it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scenewright import progress
 from scenewright.core import names
 from scenewright.core.errors import SceneError, listed, shown
 from scenewright.core.store import Store
+from scenewright.drawing.level import Level
+from scenewright.geometry.transform import Vec3
 from scenewright.kinds.registry import KindRegistry
 from scenewright.query.labels import label_or_name
 from scenewright.query.select import matching
-from scenewright.usage.request import REASONS, Route, route_request
+from scenewright.usage.request import REASONS, TURNING_CIRCLE, Route, route_request
 
 
 class Trip(NamedTuple):
@@ -21,6 +24,11 @@ class Trip(NamedTuple):
     """For a legend."""
     sentence: str
     """For the reply."""
+    circles: Sequence[Vec3] = ()
+    """For a wheelchair, where it can turn in the rooms that it goes to."""
+
+    def circles_on(self, level: Level) -> list[tuple[float, float]]:
+        return [middle for circle in self.circles for middle in level.stretch_of([circle])]
 
 
 def trip_for(store: Store, kinds: KindRegistry, given: object) -> Trip:
@@ -38,14 +46,16 @@ def trip_for(store: Store, kinds: KindRegistry, given: object) -> Trip:
         with progress.stage(0.3 * number / len(goals), 0.3 * (number + 1) / len(goals)):
             routes.append(find_route(store, kinds, start.id, goal, walker))
     origin, wide = label_or_name(start), f"{walker.width:g} m wide"
+    turns = (route for route in routes if walker.is_a_wheelchair and round(route.turning or 0, 2) >= TURNING_CIRCLE)
+    circles = [route.turning_at for route in turns if route.turning_at]
     if len(routes) == 1:
         length = f"{routes[0].length:.1f} m long" if routes[0].reachable else "BLOCKED"
         caption = f"Route, {origin} to {label_or_name(store.nodes[goals[0]])}: {wide}, {length}"
-        return Trip(routes, walker.width, caption, _sentence(store, routes[0]))
+        return Trip(routes, walker.width, caption, _sentence(store, routes[0]), circles)
     blocked = [store.nodes[goal].name for goal, route in zip(goals, routes, strict=True) if not route.reachable]
     reached = f"{len(goals) - len(blocked)} of {len(goals)}"
     sentence = f"The red routes reach {reached}." + (f" No way to {listed(blocked)}." if blocked else "")
-    return Trip(routes, walker.width, f"Routes from {origin}: {wide}, {reached} get through", sentence)
+    return Trip(routes, walker.width, f"Routes from {origin}: {wide}, {reached} get through", sentence, circles)
 
 
 def _sentence(store: Store, route: Route) -> str:

@@ -36,7 +36,8 @@ class LayoutMethods(GraphBase):
     ) -> Arrangement:
         """Lay out new pieces, and those that `names` lets move, in a room or zone or on a floor, or raise `no_room`.
 
-        An entry of `add` has `kind`, `name`, `count` and `parameters`; a rule has `name`, `rule`, `target`, `distance`.
+        An entry of `add` has `kind`, `name`, `count`, `parameters`, `properties` and `label`. A rule has `name`,
+        `rule`, `target` and `distance`.
         """
         additions, steering = read_additions(add or ()), read_rules(rules or ())
         patterns = [names] if isinstance(names, str) else list(names or ())

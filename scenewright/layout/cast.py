@@ -6,7 +6,7 @@ from typing import Any
 import shapely
 
 from scenewright import progress
-from scenewright.components import Light, Recipe
+from scenewright.components import Label, Light, Recipe
 from scenewright.core import names, pose
 from scenewright.core.errors import SceneError, shown
 from scenewright.core.node import Node
@@ -122,8 +122,12 @@ def add_all(maker: Maker, area: Room, additions: Sequence[Addition]) -> dict[str
                 name = names.numbered(stem, number := number + 1)
             if kind.name in DRAPES and curtains < len(windows) and isinstance(parameters, Mapping):
                 parameters, curtains = {**_to_cover(area, curtains, kind), **parameters}, curtains + 1
-            draft = Node(id=0, name=name, primitive="model", position=(x, area.floor_height + kind.elevation, z))
-            made.setdefault(stem, []).append(maker.add(kind, draft, parameters))
+            position = (x, area.floor_height + kind.elevation, z)
+            draft = Node(id=0, name=name, primitive="model", position=position, properties=addition.properties)
+            piece = store.nodes[maker.add(kind, draft, parameters)]
+            if addition.label:
+                store.put([piece.carrying(Label.for_object(addition.label, piece.name))])
+            made.setdefault(stem, []).append(piece.id)
     _widen_carriers(maker, [one for ids in made.values() for one in ids])
     return made
 

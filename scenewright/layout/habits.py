@@ -195,7 +195,7 @@ HABITS: Mapping[str, Habit] = {
             Liking("beyond", ("stove",), weight=3),
         ),
     ),
-    "hood": Habit(69, "hung", ties=_above("stove"), like="wall_cabinet", words=("extractor", "range_hood", "油烟机")),
+    "hood": Habit(69, "hung", ties=_above("stove")),
     # Bathrooms
     "bathtub": Habit(10, likings=(_IN_A_CORNER._replace(weight=4), Liking("far_from", (DOOR,), 1)), wall_weight=9),
     "shower": Habit(11, likings=(_IN_A_CORNER._replace(weight=4), Liking("far_from", (DOOR,), 1), _OFF_WINDOWS)),

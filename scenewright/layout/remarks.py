@@ -10,6 +10,7 @@ from scenewright.layout.piece import PieceReader
 from scenewright.layout.plot import Plot
 from scenewright.layout.search import Draft, Search
 from scenewright.layout.walking import free_floor
+from scenewright.usage.request import TURNING_CIRCLE
 from scenewright.usage.site import Site
 
 _STILL_ITS_PLACE = 2.0
@@ -22,9 +23,9 @@ def on(search: Search, draft: Draft, site: Site) -> Iterator[str]:
         floor = free_floor(Plot(site, plot.area, PieceReader(site), (), plot.walkway)).intersection(plot.shape)
         widest = 2 * shapely.maximum_inscribed_circle(floor, 0.002).length if floor.area else 0.0
         widest = math.floor(widest * 100 + 0.45) / 100
-        if widest < turning.DIAMETER:
+        if widest < TURNING_CIRCLE:
             yield (
-                f"{plot.area.name!r} has no {turning.DIAMETER:g} m turning circle, only {widest:g} m: "
+                f"{plot.area.name!r} has no {TURNING_CIRCLE:g} m turning circle, only {widest:g} m: "
                 f"{'drop or shrink a piece' if search.lacks_turning(draft) else 'it is too narrow'}."
             )
     if search.out_of_rows:

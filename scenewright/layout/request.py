@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from scenewright.core import limits, names, values
 from scenewright.core.errors import SceneError, did_you_mean, shown
+from scenewright.core.node import EMPTY
 
 RULES = (
     "against_wall",
@@ -30,6 +31,8 @@ class Addition(NamedTuple):
     name: str | None
     copies: int
     parameters: Mapping[str, Any]
+    properties: Mapping[str, Any]
+    label: str | None
 
 
 class Rule(NamedTuple):
@@ -41,10 +44,11 @@ class Rule(NamedTuple):
 
 def read_additions(entries: Iterable[Mapping[str, Any]]) -> list[Addition]:
     found = []
-    for label, entry in _entries(entries, "add", ("kind",), ("name", "count", "parameters")):
+    for label, entry in _entries(entries, "add", ("kind",), ("name", "count", "parameters", "properties", "label")):
         name = names.new_name(entry["name"], f"{label}.name") if "name" in entry else None
         copies = values.whole(entry.get("count", 1), f"{label}.count", 1, MOST_PIECES)
-        found.append(Addition(entry["kind"], name, copies, entry.get("parameters", {})))
+        properties = values.properties(entry["properties"]) if "properties" in entry else EMPTY
+        found.append(Addition(entry["kind"], name, copies, entry.get("parameters", {}), properties, entry.get("label")))
     check_count(sum(addition.copies for addition in found))
     return found
 

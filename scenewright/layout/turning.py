@@ -9,20 +9,23 @@ import shapely
 from scenewright.geometry.boxes import Floats, Mask
 from scenewright.layout import rects
 from scenewright.layout.rects import HALF_DEPTH, HALF_WIDTH
+from scenewright.usage.request import TURNING_CIRCLE
 
 WHEELCHAIR = 0.9
 """The narrowest walkway that asks for the circle."""
-DIAMETER = 1.5
 NO_CENTRES: Floats = np.empty((0, 8))
 
-_RADIUS = DIAMETER / 2 + 0.003
+_RADIUS = TURNING_CIRCLE / 2 + 0.003
 _MOST_CENTRES = 1500
 _ANGLES = np.arange(16) * math.tau / 16
 
 
 def centres_in(floor: Any, area: Any) -> Floats:
-    """Points of the area round which the circle lies on this free floor, as rects of no size."""
-    region = floor.buffer(-_RADIUS).intersection(area)
+    """Points of the area round which the circle lies on this free floor, as rects of no size.
+
+    As in a route's measure, it may reach into an open neighbour by half a wheelchair's width.
+    """
+    region = floor.buffer(-_RADIUS).intersection(area.buffer(WHEELCHAIR / 2 - _RADIUS))
     if region.is_empty:
         return NO_CENTRES
     x0, z0, x1, z1 = region.bounds

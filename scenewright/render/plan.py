@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from scenewright.core.errors import SceneError, counted, shown
+from scenewright.core.errors import SceneError, shown
 from scenewright.drawing import legend as plan_legend
 from scenewright.drawing.compose import compose, extent_of, scale_bar
 from scenewright.drawing.ground import round_step
@@ -59,7 +59,7 @@ def draw_plan(stage: Stage, request: PictureRequest) -> Picture:
     if drawing.is_abridged:
         warnings.append("Labels are cut to their first row. A larger picture or a .pdf has room for all.")
     if drawing.unlabelled:
-        warnings.append(f"No room for {counted(drawing.unlabelled, 'label')}; use focus or a larger picture.")
+        warnings.append(f"{drawing.left_out} Use focus or a larger picture.")
     legend = stage.coloring.legend if stage.coloring else None
     numbers = {number: text for text, number in captions.numbers.items()}
     return Picture(image, "plan", visible, total, legend=legend, numbers=numbers, warnings=warnings)

@@ -35,16 +35,22 @@ def _pieces(*kinds: str, **counts: int) -> list[dict[str, Any]]:
     return [{"kind": kind, "count": count} for kind, count in (dict.fromkeys(kinds, 1) | counts).items()]
 
 
+def _accessible(*kinds: str) -> list[dict[str, Any]]:
+    return [{"kind": kind, "parameters": {"accessible": True}} for kind in kinds]
+
+
 FURNITURE = {
     "living_room": _pieces("sofa", "armchair", "coffee_table", "rug", "cabinet", "tv", "shelf", "plant", "picture")
-    + _pieces("curtain"),
-    "kitchen": _pieces("fridge", "counter", "sink", "dishwasher", "stove", "table", wall_cabinet=2, chair=4),
+    + _pieces("curtain")
+    + [{"kind": "lamp", "name": "floor_lamp", "parameters": {"width": 0.4, "height": 1.6, "depth": 0.4}}],
+    "kitchen": _accessible("sink")
+    + _pieces("fridge", "counter", "dishwasher", "stove", "hood", "table", wall_cabinet=2, chair=4),
     "bedroom": _pieces("bed", nightstand=2, lamp=2),
     "second_bedroom": [
         {"kind": "bed", "name": "single_bed", "parameters": {"width": 0.9}},
         *_pieces("wardrobe", "desk", "office_chair"),
     ],
-    "bathroom": _pieces("toilet", "basin", "shower", "mirror"),
+    "bathroom": _accessible("toilet", "basin", "shower") + _pieces("mirror"),
 }
 
 

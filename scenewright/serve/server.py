@@ -27,8 +27,9 @@ NAME = "3d-world-server"
 INSTRUCTIONS = (
     "Builds and edits one 3D scene, which is saved after every call. X is right, Y up and Z toward the viewer, in "
     "metres and degrees; the ground is y=0 and an object's front is +Z. Look with query_scene or render_scene before "
-    "you answer or edit. Place things by relation (on, against, left_of) rather than by coordinates, put several "
-    "steps in one run_batch, and act on the problems that an edit reports."
+    "you answer or edit. Rather than work out coordinates, furnish rooms and lay out machines with arrange_room, also "
+    "for a revision or another option, and place single things by relation (on, against, left_of). Put several steps "
+    "in one run_batch, and act on the problems that an edit reports."
 )
 
 

@@ -38,7 +38,7 @@ def _list_skills(library: SkillLibrary) -> Tool:
     @define.tool(Effect.READ)
     def list_skills(
         call: Call,
-        query: Annotated[str | None, doc("Words to find in names, descriptions and tags.")] = None,
+        query: Annotated[str | None, doc("Words to find.")] = None,
         name: Annotated[str | None, doc("A skill or tool: gives its instructions and schemas.")] = None,
         cursor: Annotated[str | None, doc("The previous reply's next_cursor.", pattern=r"^[0-9]{1,9}$")] = None,
     ) -> Reply:
@@ -134,12 +134,11 @@ def _described(library: SkillLibrary, package: Package, chosen: list[Tool], in_f
 @define.tool(Effect.EDIT, destructive=True, open_world=True)
 def run_skill(
     call: Call,
-    tool: Annotated[str, doc("A tool's name from list_skills.")],
+    tool: Annotated[str, doc("From list_skills.")],
     arguments: Annotated[dict[str, Any] | None, doc("Its arguments.")] = None,
     version: Annotated[str | None, doc("A range such as '^1.2'. Default: the newest.")] = None,
 ) -> Reply:
-    """Call a skill's tool by name, even one missing from your tool list. list_skills with name gives its
-    arguments."""
+    """Call a skill's tool, even one missing from your tool list. list_skills gives its arguments."""
     return cast(Tool, tool).run(call, arguments or {})
 
 

@@ -31,14 +31,14 @@ class Filters(TypedDict, total=False):
     kind: Annotated[str, doc("Made from this kind, e.g. 'chair'.")]
     tag: Annotated[str, doc("Has this tag.")]
     not_tag: Annotated[str, doc("Lacks this tag.")]
-    under: Annotated[str, doc("Descends from this group or parent.")]
+    under: Annotated[str, doc("Descends from this.")]
     property: Annotated[
         list[Condition], doc('Tests on properties or live state: [{"key":"temp","op":"gt","value":"30"}].')
     ]
     near: Annotated[str, doc("Its surface is at most `within` from this object's.")]
     within: Annotated[float, doc("Metres, for near or plane. Default 1.", ge=0)]
     on: Annotated[str, doc("Rests on this object.")]
-    inside: Annotated[str, doc("Lies within this object's or room's bounds.")]
+    inside: Annotated[str, doc("Within this object's bounds.")]
     room: Annotated[str, doc("Stands in this room, or bounds it.")]
     box: Annotated[Six, doc("Wholly inside [x0,y0,z0,x1,y1,z1].")]
     plane: Annotated[Six, doc("At most `within` from the plane [px,py,pz,nx,ny,nz] (point, normal).")]

@@ -35,7 +35,7 @@ def run_batch(
     call: Call,
     steps: Annotated[list[Step], doc("Run in order.", min_length=1, max_length=MAX_STEPS)],
     expect_revision: Annotated[int | None, doc("Fail if the scene's revision is no longer this.", ge=0)] = None,
-    request_id: Annotated[str | None, doc("Any unique text; a retry with it is applied once.", max_length=200)] = None,
+    request_id: Annotated[str | None, doc("Unique; a retry with it is applied once.", max_length=200)] = None,
     brief: Annotated[bool, doc("Best: answer with only the names made, remarks and problems.")] = False,
 ) -> Reply:
     """Run many edits, checks and measures as one call and one undo, all or nothing: use it for two steps or more.

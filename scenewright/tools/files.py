@@ -74,7 +74,7 @@ def export_scene(
     level: Annotated[int | None, doc("Only this storey, in a plan or schedule.")] = None,
     labels: Annotated[bool, doc("Write IDs and labels on a plan, or labels as node names.")] = False,
     label_by: Annotated[str | None, doc("These properties instead: 'a,b'.")] = None,
-    scale: Annotated[int | None, doc("Of a plan: 50 is 1:50. Default: to fit.")] = None,
+    scale: Annotated[int | None, doc("Of a plan: 50 is 1:50.")] = None,
     title: Annotated[str | None, doc("Of a plan: project and option.")] = None,
     route: Annotated[dict[str, Any] | None, doc("On a plan, as in render_scene.")] = None,
     schedule: Annotated[
@@ -83,7 +83,7 @@ def export_scene(
     lay_flat: Annotated[bool, doc("To print: parts on their best side, apart, and checked.")] = False,
 ) -> Reply:
     """Write a file for the user: .glb (Blender, engines, web), .gltf, .obj, .3mf or .stl (printing), .ply,
-    .usd(a/c/z), .ifc, .html (a 3D page), .csv, .json, or a floor plan as .pdf, .svg or .dxf. Edits are saved without
+    .usdz or .usda, .ifc, .html (a 3D page), .csv, .json, or a floor plan as .pdf, .svg or .dxf. Edits are saved without
     this."""
     export = call.scene.export_scene(
         path,
@@ -120,7 +120,7 @@ def import_file(
     create: Create = True,
     columns: Columns = None,
     kind: RowKind = None,
-    encoding: Annotated[str | None, doc("Of a text file, if guessed wrong, e.g. cp1252 or gbk.")] = None,
+    encoding: Annotated[str | None, doc("If guessed wrong, e.g. cp1252 or gbk.")] = None,
 ) -> Reply:
     """Add a model or a saved scene: .glb, .gltf, .obj, .stl, .3mf, .step, .ifc, .ply, .usd(a/c/z), .json or .zip. Check
     the size and `warnings`: models come in any unit, so send `height` if you know it. A table (.csv, .tsv, .xlsx)
@@ -157,8 +157,8 @@ def import_file(
 @tool(Effect.OUTSIDE, destructive=True, idempotent=True, heavy=True)
 def export_and_archive(
     call: Call,
-    path: Annotated[str, doc("A .zip, relative to the workspace.")] = "scene.zip",
-    formats: Annotated[list[str] | None, doc('Exports to put in it, e.g. ["glb","stl"]. Default: glb.')] = None,
+    path: Annotated[str, doc("A .zip in the workspace.")] = "scene.zip",
+    formats: Annotated[list[str] | None, doc('E.g. ["glb","stl"]. Default: glb.')] = None,
     overwrite: Overwrite = False,
 ) -> Reply:
     """Pack the scene, its assets and exports into one zip. import_file with mode scene opens it again."""

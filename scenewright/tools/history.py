@@ -37,7 +37,7 @@ def scene_history(
     call: Call,
     action: Annotated[Literal["list", "diff", "redo", "checkpoint", "restore"], doc("What to do.")] = "list",
     name: Annotated[str | None, doc("A checkpoint's name.")] = None,
-    revision: Annotated[int | None, doc("A revision from an earlier reply, instead of name.", ge=0, le=2**53)] = None,
+    revision: Annotated[int | None, doc("From an earlier reply, instead of name.", ge=0, le=2**53)] = None,
     cursor: Annotated[str | None, doc("The previous next_cursor.", pattern=r"^[0-9]{1,15}$")] = None,
     force: Annotated[bool, doc("Redo what another client undid.")] = False,
 ) -> Reply:

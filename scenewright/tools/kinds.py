@@ -44,8 +44,8 @@ def add_object(
     properties: Annotated[dict[str, Any] | None, doc('E.g. {"price": 40}.')] = None,
     label: Annotated[str | None, doc("Shown in plans as typed.")] = None,
 ) -> Reply:
-    """Add an object of a kind, at a real size. Prefer it to primitives: the object remembers its parameters, so
-    update_object(parameters) remakes it."""
+    """Add an object of a kind, at a real size. Unlike a primitive, it can be remade by update_object(parameters). To
+    furnish a room, use arrange_room."""
     added = call.scene.add_object(
         kind,
         name,
@@ -107,7 +107,7 @@ def define_kind(
     ] = None,
     steps: Annotated[list[RecipeStep] | None, doc("Calls that add, move, copy, paint, combine and delete.")] = None,
     units: Annotated[Units | None, doc("Of all lengths, nested kinds' too. Default m.")] = None,
-    source: Annotated[str | None, doc("Instead of steps: an object to make linked copies of.")] = None,
+    source: Annotated[str | None, doc("Instead of steps: an object to copy.")] = None,
 ) -> Reply:
     """Define a kind for add_object, for anything that will be revised or repeated. Steps run in an empty scene of
     their own; what is left becomes the object's parts. Any value in them may be an expression such as "=width/2 - 5"

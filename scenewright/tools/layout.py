@@ -21,12 +21,14 @@ class NewPieces(TypedDict, total=False):
     name: Annotated[str, doc("Several get _1, _2.")]
     count: Annotated[int, doc("Default 1.")]
     parameters: Annotated[dict[str, Any], doc("As in add_object.")]
+    properties: Annotated[dict[str, Any], doc("E.g. price.")]
+    label: Annotated[str, doc("For plans.")]
 
 
 class LayoutRule(TypedDict, total=False):
     name: Required[Annotated[str, doc("Piece or glob.")]]
     rule: Required[Annotated[str, WithJsonSchema({"type": "string", "enum": list(RULES)}), doc("How it stands.")]]
-    target: Annotated[str, doc("Piece, wall, door or window.")]
+    target: Annotated[str, doc("Piece, wall, door, window, zone.")]
     distance: Annotated[float, doc("Metres: at most; far_from at least.")]
 
 
@@ -37,11 +39,12 @@ def arrange_room(
     add: Annotated[list[NewPieces] | None, doc("New pieces.")] = None,
     names: Annotated[list[str] | None, doc("Existing objects that may move; '*' is all there.")] = None,
     rules: Annotated[list[LayoutRule] | None, doc("Only for what is unusual.")] = None,
-    walkway: Annotated[float, doc("Metres; wheelchair 0.9.")] = WALKWAY,
+    walkway: Annotated[float, doc("Metres. 0.9, for a wheelchair, keeps a turning circle.")] = WALKWAY,
     seed: Annotated[int, doc("Another gives an alternative.")] = 0,
 ) -> Reply:
-    """Furnish or rearrange a room in one call, as a designer would: no overlap, doors clear, every piece reachable
-    and usable. Fails with no_room, naming what to drop."""
+    """Lay out a room; use it instead of coordinates. It makes kitchen runs, seating groups, beds with nightstands and
+    lamps, and rows of machines by type along aisles and conveyors, with doors, walkways and service clearances free.
+    To revise, send only the changed pieces as names. no_room says what to drop."""
     done = call.scene.arrange_room(room, add or (), names or (), rules or (), walkway=walkway, seed=seed)
     unmet = f" {counted(len(done.unmet), 'rule')} could not be met: see unmet." if done.unmet else ""
     data, notes = done.to_dict(), "".join(f" {note}" for note in done.notes)

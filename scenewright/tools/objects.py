@@ -130,7 +130,7 @@ def transform_object(
     dx: Annotated[float | None, doc("Metres to the right.", **_REACH)] = None,
     dy: Annotated[float | None, doc("Metres up.", **_REACH)] = None,
     dz: Annotated[float | None, doc("Metres toward the viewer.", **_REACH)] = None,
-    position: Annotated[Triple | None, doc("Absolute [x, y, z] of its centre or origin.")] = None,
+    position: Annotated[Triple | None, doc("[x, y, z] of its centre or origin.")] = None,
     rotation: Annotated[Triple | None, doc("Absolute [x, y, z] degrees, applied Z, X, then Y.")] = None,
     rotate: Annotated[Triple | None, doc("Turn further by [x, y, z] degrees; +y is anticlockwise from above.")] = None,
     dimensions: Annotated[Triple | None, doc("New [width, height, depth] in metres, about its position.")] = None,

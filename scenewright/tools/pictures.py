@@ -27,7 +27,7 @@ def render_scene(
     focus: Annotated[str | None, doc("Name or glob to frame. Default: everything.")] = None,
     eye: Annotated[Triple | None, doc("Stand at [x,y,z] in metres. Overrides view.")] = None,
     look_at: Annotated[Triple | None, doc("[x,y,z] for the picture's centre. Default: the focus's middle.")] = None,
-    camera: Annotated[str | None, doc("Look through this camera object.")] = None,
+    camera: Annotated[str | None, doc("A camera object.")] = None,
     width: Annotated[int, doc("Pixels.", ge=MIN_SIDE, le=MAX_SIDE)] = 800,
     height: Annotated[int, doc("Pixels.", ge=MIN_SIDE, le=MAX_SIDE)] = 600,
     labels: Annotated[bool, doc("Write labels or names.")] = False,
@@ -38,16 +38,16 @@ def render_scene(
         LightingName | None, doc("The scene's lights count in all but studio, the default (day with room or photo).")
     ] = None,
     quality: Annotated[Quality, doc("photo: path traced, about 20 s.")] = "fast",
-    level: Annotated[int | None, doc("Leave out the storeys above this one (0 is the lowest).")] = None,
+    level: Annotated[int | None, doc("Leave out the storeys above; 0 is the lowest.")] = None,
     compare: Annotated[str | None, doc("A checkpoint to show on the left.")] = None,
     route: Annotated[dict[str, Any] | None, doc("Draw this route: name, target, width etc. of measure_scene.")] = None,
     color_by: Annotated[str | None, doc("Paint by a property or live state key, or 'problems', with a legend.")] = None,
-    cutaway: Annotated[bool, doc("Leave out what is tagged wall or ceiling where it hides a room's inside.")] = True,
-    path: Annotated[str | None, doc("Also save a .png or .jpg in the workspace.")] = None,
+    cutaway: Annotated[bool, doc("Leave out walls and ceilings that hide a room's inside.")] = True,
+    path: Annotated[str | None, doc("Also save as this .png or .jpg.")] = None,
     overwrite: Annotated[bool, doc("Replace a file that is not ours.")] = False,
 ) -> Reply:
-    """See the scene as an image. Use it to check your work, or to show the user. It frames and lights itself; the
-    grid is y=0. `visible` lists the largest objects, each with a pixel [x,y] from the top left."""
+    """See the scene, to check your work or show the user. It frames and lights itself; the grid is y=0.
+    `visible` lists the largest objects, each with a pixel [x,y] from the top left."""
     picture = call.scene.draw(PictureRequest.among(locals()), path, overwrite)
     image, image_type = for_reply(picture.image)
     return Reply(str(picture), picture.to_dict(), image=image, image_type=image_type)

@@ -61,7 +61,7 @@ def place_object(
         float | None, doc("With against: metres from the floor to its underside. Default: its usual.", **_LENGTH)
     ] = None,
     offset: Annotated[Triple | None, doc("Shift [x, y, z] in metres, along the target's own axes.")] = None,
-    facing: Annotated[str | None, doc("Turn its front toward this object; needs no relation.")] = None,
+    facing: Annotated[str | None, doc("Turn it toward this; needs no relation.")] = None,
     level: Annotated[int | None, doc("With on or inside: which shelf, from 1 at the bottom.", ge=1)] = None,
     attach: Annotated[bool, doc("Make it the target's child.")] = False,
     where: Where = None,
@@ -125,8 +125,8 @@ def measure_scene(
     kind: Annotated[Literal["distance", "ray", "solid", "print", "route"], doc("What to measure.")] = "distance",
     name: Annotated[str | None, doc("The object.")] = None,
     target: Annotated[str | None, doc("The second. For routes, also a glob; * is every room.")] = None,
-    origin: Annotated[Triple | None, doc("Where a ray starts.")] = None,
-    direction: Annotated[Triple | None, doc("The ray's direction; [0,-1,0] is down.")] = None,
+    origin: Annotated[Triple | None, doc("Of a ray.")] = None,
+    direction: Annotated[Triple | None, doc("Of a ray; [0,-1,0] is down.")] = None,
     width: Annotated[float, doc("Of who takes a route.")] = Walker.width,
     height: Annotated[float, doc("Likewise.")] = Walker.height,
     step: Annotated[float, doc("Highest step; 0.02 for wheels.")] = Walker.step,
@@ -201,7 +201,7 @@ def combine_objects(
     operation: Annotated[Literal["union", "subtract", "intersect"], doc("subtract is the first minus the rest.")],
     names: Annotated[list[str], doc("Names or globs, e.g. ['plate', 'hole*'].", min_length=1, max_length=1000)],
     name: Annotated[str | None, doc("The result's name; may be an operand's. Default: the first's.")] = None,
-    keep: Annotated[bool, doc("Keep the operands; otherwise they are deleted.")] = False,
+    keep: Annotated[bool, doc("Do not delete the operands.")] = False,
 ) -> Reply:
     """Make one watertight mesh from closed solids, to cut holes and openings or to join pieces, e.g. for 3D printing.
     Let a cutter stick out of what it cuts. The result takes the first one's material, parent and tags."""

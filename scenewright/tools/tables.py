@@ -6,6 +6,7 @@ from typing import Annotated
 
 from scenewright.core.errors import SceneError, counted, listed, shown
 from scenewright.formats.tables.table import TableImport
+from scenewright.geometry.units import SIDES
 from scenewright.graph import SceneGraph
 from scenewright.graph.results import NAMES_SHOWN
 from scenewright.graph.tables import is_table
@@ -56,10 +57,13 @@ def table_reply(imported: TableImport) -> Reply:
     message = f"Imported {counted(sum(counts.values()), 'row')}: {told}."
     if changes := {name: cells for name, cells in imported.changes.items() if cells}:
         message += f" Changed: {listed([f'{name} ({_old_and_new(cells)})' for name, cells in changes.items()], 5)}."
+    if any(key.partition(".")[0] in (*SIDES, "access") for cells in changes.values() for key in cells):
+        message += " If they no longer fit, arrange_room with just these as names moves them as little as it can."
     if imported.unplaced:
         message += (
             f" The table gives no position for {counted(len(imported.unplaced), 'object')}, now set out in rows, clear "
-            "of all else. arrange_room, with them as names, lays them out in a room."
+            "of all else. arrange_room, with them as names, lays them out in a room: machines in rows by type, "
+            "along its aisles and conveyors, with their clearances free."
         )
     if imported.properties:
         message += f" Columns kept as properties: {listed(list(map(shown, imported.properties)), 10)}."

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from scenewright.geometry.boxes import Floats
+from scenewright.geometry.transform import Vec3
 from scenewright.usage import ways
 from scenewright.usage.borders import flood
 from scenewright.usage.ends import End
@@ -83,8 +84,8 @@ class Attempt:
             for spots in self.spots[1]
         )
 
-    def turning_circle(self) -> float:
-        """The diameter of the largest circle of free floor at the goal, as far as one can get there."""
+    def turning_circle(self) -> tuple[float, Vec3]:
+        """The diameter and middle of the largest circle of free floor at the goal, as far as one can get there."""
         goal = self.setting.ends[1]
         parts = [
             part
@@ -96,7 +97,9 @@ class Attempt:
         middles = areas_of(merged(parts).buffer(_SEAM))
         arrival = shapely.Point(self.way[0][-1, ::2])
         reached = min(middles, key=arrival.distance)
-        return float(2 * (shapely.maximum_inscribed_circle(reached, 1e-3).length - _SEAM + self.lanes.radius))
+        radius = shapely.maximum_inscribed_circle(reached, 1e-3)
+        x, z = radius.coords[0]
+        return float(2 * (radius.length - _SEAM + self.lanes.radius)), (x, float(self.way[0][-1, 1]), z)
 
     @property
     def is_enclosed(self) -> bool:

@@ -11,6 +11,8 @@ from scenewright.geometry.transform import Vec3
 AdviceKind = Literal["unreachable", "narrow", "no_access", "covers_window", "outside"]
 ADVICE_KINDS: tuple[AdviceKind, ...] = ("unreachable", "narrow", "no_access", "covers_window", "outside")
 WALKWAY = 0.6
+TURNING_CIRCLE = 1.5
+"""The diameter that a wheelchair needs."""
 WALKWAY_RANGE = (0.1, 10.0)
 
 REASONS = {
@@ -63,6 +65,10 @@ class Walker:
         for key, (least, most) in ranges.items():
             object.__setattr__(self, key, values.number(getattr(self, key), key, least, min(most, limits.MAX_SIZE)))
 
+    @property
+    def is_a_wheelchair(self) -> bool:
+        return 0.7 <= self.width <= 1.2 and self.step <= 0.05
+
 
 @dataclass(frozen=True)
 class Route:
@@ -82,6 +88,7 @@ class Route:
     """Which of its ends, where there is no room to stand at one."""
     turning: float | None = None
     """The diameter of the largest free circle that one gets to, where the goal is a room."""
+    turning_at: Vec3 | None = None
 
 
 def route_request(given: object) -> tuple[str, str, Walker]:

@@ -93,7 +93,8 @@ def _route(attempt: Attempt) -> Route:
         return replace(blockers.explain(attempt), points=_as_tuples(line))
     gap = ways.narrowest_on(attempt.lanes, points, setting.window)
     is_room = setting.ends[1].manner == "within" and not setting.ends[1].own
-    route = Route(_as_tuples(line), True, _length(line), turning=attempt.turning_circle() if is_room else None)
+    turning, turning_at = attempt.turning_circle() if is_room else (None, None)
+    route = Route(_as_tuples(line), True, _length(line), turning=turning, turning_at=turning_at)
     return replace(route, narrowest=gap.width, gap=gap.sides, between=gap.between) if gap else route
 
 

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from tests.buildings.plans import FLAT, areas, assert_sound, hit, walls_between
@@ -78,6 +80,27 @@ def test_what_belongs_together_follows_a_wall_together(scene, shift):
     scene.move("room_wall_left", dx=shift)
     moved = [scene.nodes[name].position[0] - x for name, x in before.items()]
     assert moved == pytest.approx([shift] * 5 + [0])
+
+
+@pytest.mark.parametrize("turn", [0, 30])
+def test_curtains_and_radiators_stay_at_their_window(scene, turn):
+    window = {"kind": "window", "name": "window", "room": "room", "wall": "back", "offset": 1.0, "width": 1.5}
+    scene.add_building(rooms=[{"name": "room", "size": [4, 4]}], openings=[window])
+    scene.add_object("radiator", position=(1, 0.15, -1.95))
+    scene.add_object("curtain", position=(1, 0.02, -1.8))
+    scene.add_object("picture", position=(-1.55, 1.25, -1.985))
+    scene.transform("building", rotation=(0, turn, 0))
+
+    def away_from_the_window():
+        at = scene.get("window").position
+        return [math.dist(scene.get(name).position, at) for name in ("curtain", "radiator")]
+
+    before, picture = away_from_the_window(), scene.get("picture").position
+    for side, width in (("right", 4.4), ("left", 4.8)):
+        assert not scene.update("room", parameters={"width": width, "side": side}).notes
+    assert scene.get("picture").position == picture
+    assert "Moved with the window: radiator, curtain." in scene.update("window", parameters={"offset": 0}).notes
+    assert away_from_the_window() == pytest.approx(before)
 
 
 def test_a_wall_pushes_what_it_reaches(scene):

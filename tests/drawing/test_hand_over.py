@@ -29,6 +29,29 @@ def test_an_inner_door_has_its_width_and_its_distance_from_a_corner(flat, dxf):
     assert {900, 1150} <= set(measurements(dxf()))
 
 
+def test_a_wheelchair_s_route_shows_where_it_can_turn(flat, dxf):
+    def circles(route):
+        return dxf(route=route).query('LWPOLYLINE[layer=="TURNING_CIRCLES"]')
+
+    flat.call("add_primitive", position=[3.12, 1, -1], dimensions=[3, 2, 2])
+    wheelchair = ROUTE | {"step": 0.02}
+    flat.call("transform_object", name="*door*1", dz=1.4)
+    box = ezdxf.bbox.extents(circles(wheelchair))
+    assert (box.size.x, box.size.y) == pytest.approx((1500, 1500), abs=5) and -2000 <= box.extmin.y < box.extmax.y <= 0
+    assert "Turning circle of 1.5 m" in words(dxf(route=wheelchair))
+    assert not circles(ROUTE)
+    flat.call("add_primitive", position=[4, 1, 1], dimensions=[1.24, 2, 2])
+    flat.call("add_primitive", position=[3.1, 1, 1], dimensions=[0.5, 2, 2])
+    assert not circles(wheelchair)
+
+
+def test_a_name_that_only_begins_like_an_id_is_not_written_over_a_label(flat, dxf):
+    for name, x in (("b1_bed", 0), ("p101_a", 3)):
+        flat.call("add_object", kind="bed", name=name, label="Double bed", position=[x, 0, 0.9])
+    written = words(dxf(labels=True))
+    assert "p101_a" in written and "b1_bed" not in written
+
+
 def test_a_route_is_drawn_as_wide_as_it_is_and_explained(flat, dxf):
     space = dxf(route=ROUTE)
     line, swept = (ezdxf.bbox.extents(space.query(f'LWPOLYLINE[layer=="{one}"]')) for one in ("ROUTES", "ROUTE_WIDTHS"))

@@ -104,7 +104,7 @@ def test_texts_never_meet(room, seed):
         place, size = (draw.uniform(-2.3, 2.3), 0.3, draw.uniform(-1.8, 1.8)), draw.uniform(0.1, 0.8)
         room.scene.add_primitive(f"{'box_' * draw.randint(1, 3)}{number}", "cube", place, dimensions=(size, 0.6, 0.3))
     drawing = drawn(room.scene, labels=True, scale=50)
-    assert len(drawing.labelled) + drawing.unlabelled == 41
+    assert len(drawing.labelled) + len(drawing.unlabelled) == 41
     assert len(drawing.labelled) > 25
     for one, other in itertools.combinations([text.outline() for text in texts(drawing)], 2):
         assert not one.intersects(other)

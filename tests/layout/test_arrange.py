@@ -148,3 +148,11 @@ def test_a_winding_conveyor_is_in_the_way_and_no_floor(scene):
     scene.arrange_room("hall", add=[{"kind": "workbench", "count": 4}])
     assert scene.check()["problems"] == []
     assert not is_ground(body_index(scene.ledger.store), scene.ledger.store.require("conveyor").id)
+
+
+def test_new_pieces_take_a_price_and_a_label(tools):
+    tools.call("add_room")
+    chairs = {"kind": "chair", "count": 2, "properties": {"price": 95}, "label": "Dining chair"}
+    for name in tools.call("arrange_room", room="room", add=[chairs])["placed"]:
+        assert (tools.scene.get(name)["properties"], tools.scene.get(name)["label"]) == ({"price": 95}, "Dining chair")
+    assert "properties" in tools.fails("arrange_room", room="room", add=[chairs | {"properties": [95]}])["message"]

@@ -124,9 +124,35 @@ def test_options_keep_the_size(tools):
     options = [("coffee_table", "round", True), ("mirror", "round", True), ("column", "round", True)]
     options += [("counter", "drawers", True), ("rug", "border", False), ("curtain", "open", 0), ("curtain", "open", 1)]
     options += [("shower", "screens", screens) for screens in ("left", "right", "front", "none")]
+    options += [("shower", "accessible", True), ("counter", "accessible", True), ("stove", "accessible", True)]
     for kind, key, value in options:
         piece = tools.call("add_object", kind=kind, parameters={key: value}, position=[0, 0, 0], dry_run=True)
         assert_fills(piece, SIZES[kind], [0, 0, 0])
+
+
+@pytest.mark.parametrize("kind", ["counter", "sink", "stove", "basin"])
+def test_knees_go_under_an_accessible_unit(tools, kind):
+    def room_for_knees():
+        return (
+            1 - tools.call("measure_scene", kind="ray", origin=[0, 0.67, 1], direction=[0, 0, -1])["distance"] < -0.05
+        )
+
+    tools.call("add_object", kind=kind)
+    assert not room_for_knees()
+    assert tools.call("update_object", name=kind, parameters={"accessible": True})["problems"] == []
+    assert room_for_knees()
+
+
+def test_a_wheelchair_turns_on_the_floor_of_an_accessible_shower(tools):
+    rooms = [{"name": "bath", "size": [2.3, 2.4]}]
+    tools.call(
+        "add_building", rooms=rooms, openings=[{"kind": "doorway", "name": "door", "room": "bath", "width": 1.1}]
+    )
+    pieces = [{"kind": kind, "parameters": {"accessible": True}} for kind in ("toilet", "basin", "shower")]
+    arranged = tools.envelope("arrange_room", room="bath", add=pieces, walkway=0.9)
+    assert (arranged["message"], arranged["data"]["problems"]) == ("Arranged 3 pieces.", [])
+    assert tools.scene.measure_route("door", "bath", width=0.9, height=1.4, step=0.02)["turning"] >= 1.5
+    assert tools.scene.get("toilet")["dimensions"][0] == pytest.approx(0.72)
 
 
 def test_green_bedding_leaves_the_frame_and_the_pillows_alone(tools):

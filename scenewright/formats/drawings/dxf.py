@@ -26,6 +26,7 @@ _COLOR_INDICES = {
     "ZONES": 42,
     "ROUTES": 1,
     "ROUTE_WIDTHS": 11,
+    "TURNING_CIRCLES": 11,
     "CLEARANCES": 150,
     "WINDOWS": 150,
     "DOORS": 32,

@@ -49,5 +49,5 @@ def _pages(job: Job, levels: Sequence[int | None]) -> Pages:
 
 def _checked(job: Job, drawing: Drawing) -> Drawing:
     if drawing.unlabelled:
-        job.warn(f"No room for {counted(drawing.unlabelled, 'label')}. Send a smaller number as scale, or a pattern.")
+        job.warn(f"{drawing.left_out} Send a smaller number as scale, or a pattern.")
     return drawing

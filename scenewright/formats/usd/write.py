@@ -10,7 +10,7 @@ import orjson
 from scenewright import progress
 from scenewright.components import Access, Camera, Label, Light, Recipe
 from scenewright.core.color import to_linear
-from scenewright.core.errors import listed
+from scenewright.core.errors import listed, shown
 from scenewright.core.material import Material
 from scenewright.core.node import Node
 from scenewright.formats import stamp
@@ -37,6 +37,10 @@ _LAMP_RADIUS = 0.05
 
 
 def write(job: Job) -> bytes:
+    if keys := list(dict.fromkeys(key for node in job.nodes for key in node.properties)):
+        job.summary = (
+            f"Each prim has its object's kind, parameters and properties: {listed(list(map(shown, keys)), 10)}."
+        )
     return b"".join(piece.encode() for piece in _Writer(job).pieces())
 
 

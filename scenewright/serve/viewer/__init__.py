@@ -86,7 +86,7 @@ class Viewer:
         @tool(Effect.READ, batchable=False, meta={"ui": {"resourceUri": PAGE_URI}})
         def open_viewer(call: Call) -> Reply:
             """Show the user a live 3D view, in the chat or at the returned url, where they can look, select and edit.
-            It follows every edit, so call it once. query_scene's `selected` then names what they mean by "this". To
+            It follows edits: call it once. query_scene's `selected` then names what they mean by "this". To
             see the scene yourself, use render_scene."""
             url = self.open(call.caller)
             # Messages go in the audit log, and the address holds a key.

@@ -208,6 +208,7 @@
   size: [0.6, 0.9, 0.6]
   parameters:
     drawers: {default: false, description: Drawers in place of doors.}
+    accessible: {default: false, description: "For a wheelchair: open below, for the knees."}
   tags: [counter]
   main: [fronts, doors]
   access: {front: 0.9}
@@ -220,6 +221,14 @@
   main: [fronts, doors]
   elevation: 1.45
   source_file: scripts/kitchen.py
+- name: hood
+  description: A kitchen extractor that hangs above a stove.
+  synonyms: [extractor, range hood, cooker hood, 油烟机, 抽油烟机]
+  size: [0.6, 0.6, 0.5]
+  tags: [hood]
+  main: [steel]
+  elevation: 1.55
+  source_file: scripts/kitchen.py
 - name: fridge
   description: A kitchen fridge with a freezer below. From 0.8 m wide its doors are side by side.
   synonyms: [refrigerator, freezer, 冰箱, 冰柜]
@@ -231,6 +240,8 @@
   description: A kitchen unit with an oven, and a hob in its worktop.
   synonyms: [cooker, oven, hob, cooktop, range, 灶台, 炉灶, 烤箱, 燃气灶]
   size: [0.6, 0.9, 0.6]
+  parameters:
+    accessible: {default: false, description: "For a wheelchair: a hob that is open below, with no oven."}
   tags: [stove]
   main: [fronts]
   access: {front: 0.9}
@@ -241,6 +252,7 @@
   size: [0.8, 0.9, 0.6]
   parameters:
     tap: {default: true, description: "Whether it has a tap, which stands above its height."}
+    accessible: {default: false, description: "For a wheelchair: open below, for the knees."}
   tags: [sink]
   main: [fronts, doors]
   access: {front: 0.9}
@@ -264,6 +276,8 @@
   description: A bathroom toilet with its cistern at the back.
   synonyms: [wc, lavatory, loo, water closet, 马桶, 坐便器]
   size: [0.38, 0.8, 0.66]
+  parameters:
+    accessible: {default: false, description: "For a wheelchair: grab rails, which stand outside its width."}
   tags: [toilet]
   access: {front: 0.53}
   source_file: scripts/bath.py
@@ -273,6 +287,7 @@
   size: [0.6, 0.85, 0.46]
   parameters:
     tap: {default: true, description: "Whether it has a tap, which stands above its height."}
+    accessible: {default: false, description: "For a wheelchair: no cabinet, so the knees go under it."}
   tags: [basin]
   main: [bowl]
   access: {front: 0.6}
@@ -286,6 +301,7 @@
       default: both
       choices: [both, left, right, front, none]
       description: The sides that have glass, as seen from the front. All but none have the door.
+    accessible: {default: false, description: "For a wheelchair: a level floor, a rail and a seat, and no screens."}
   tags: [shower]
   main: [tray]
   access: {front: 0.6}

@@ -8,7 +8,7 @@ from scenewright.finishes import finished
 
 from .fittings import FRONT_DEPTH, doors, drain, mixer_tap
 from .fittings import drawers as drawer_stack
-from .kit import Kit, about, middle, piece, span, split, within
+from .kit import Kit, about, ends, middle, piece, span, split, within
 from .looks import BLACK_GLASS, CHROME, ENAMEL, IRON, STEEL, Look
 from .shells import Range, Ring, bowl
 
@@ -39,6 +39,16 @@ def _base(kit: Kit, pit: Ring | None = None) -> tuple[Range, float]:
     return (_PLINTH, under - _GAP), face
 
 
+def _open_base(kit: Kit) -> None:
+    """Two gables and an apron, with room for knees between them."""
+    back, face, under = -kit.depth / 2, kit.depth / 2 - FRONT_DEPTH, kit.height - _WORKTOP
+    left, right = ends(kit.width, 0.018)
+    for x in left, right:
+        kit.add("gable", CASE, x, (0, under), (back, face))
+    kit.add("back", CASE, (left[1], right[0]), (0, under), (back, back + 0.018))
+    kit.add("apron", FRONTS, within(kit.across, _GAP / 2), (under - 0.14 - _GAP, under - _GAP), (face, face + 0.015))
+
+
 def _reveal(kit: Kit, y: Range, face: float) -> None:
     """A dark sheet behind the fronts, so that the gaps between them show in any light."""
     kit.add("reveal", PLINTH.of("reveal"), within(kit.across, 0.0005), y, (face - _REVEAL, face))
@@ -59,9 +69,12 @@ def _bays(kit: Kit, pitch: float = 0.55) -> list[Range]:
 
 
 @piece(*_LEAST)
-def counter(kit: Kit, drawers: bool) -> None:
-    (bottom, top), face = _base(kit)
+def counter(kit: Kit, drawers: bool, accessible: bool) -> None:
     _worktop(kit)
+    if accessible:
+        _open_base(kit)
+        return
+    (bottom, top), face = _base(kit)
     for x in _bays(kit):
         drawer_stack(kit, FRONTS, x, (bottom if drawers else top - 0.14, top), face, 3 if drawers else 1, STEEL)
     if not drawers:
@@ -69,21 +82,24 @@ def counter(kit: Kit, drawers: bool) -> None:
 
 
 @piece(0.4, 0.5, 0.45)
-def sink(kit: Kit, tap: bool) -> None:
-    floor, back = kit.height - 0.19, -kit.depth / 2
+def sink(kit: Kit, tap: bool, accessible: bool) -> None:
+    floor, back = kit.height - (0.15 if accessible else 0.19), -kit.depth / 2
     z = (back + 0.11, min(kit.depth / 2 - 0.075, back + 0.55))
     mouth = Ring(about(0, min(kit.width - 0.12, 0.7)), kit.height - _WORKTOP, z, 0.06)
     _worktop(kit, mouth)
     outside = mouth.at(floor - 0.01, -0.008)
-    (bottom, top), face = _base(kit, outside)
     inside = bowl(mouth, floor, 0.004, 0.03)
     kit.shell("bowl", APPLIANCE.of("bowl"), outside, outside.at(mouth.y), mouth, *inside)
     drain(kit, 0, floor, middle(z), 0.08)
+    if tap:
+        mixer_tap(kit, 0, back + 0.06, 0.25, 0.18)
+    if accessible:
+        _open_base(kit)
+        return
+    (bottom, top), face = _base(kit, outside)
     leaves = _bays(kit, 0.45)
     kit.add("apron", FRONTS, within(kit.across, _GAP / 2), (top - 0.14, top), (face, face + 0.015))
     doors(kit, FRONTS, leaves, (bottom, top - 0.14 - _GAP), face, (top - 0.33, top - 0.19), STEEL)
-    if tap:
-        mixer_tap(kit, 0, back + 0.06, 0.25, 0.18)
 
 
 def _bar(kit: Kit, x: Range, y: float, face: float) -> None:
@@ -94,9 +110,8 @@ def _bar(kit: Kit, x: Range, y: float, face: float) -> None:
 
 
 @piece(0.45, 0.6, 0.45)
-def stove(kit: Kit) -> None:
-    (bottom, top), face = _base(kit)
-    x, front, glass = within(kit.across, _GAP / 2), (face, face + 0.015), kit.height - 0.002
+def stove(kit: Kit, accessible: bool) -> None:
+    glass = kit.height - 0.002
     hob = Ring(within(kit.across, 0.025), kit.height, within(kit.along, 0.05))
     _worktop(kit, hob)
     kit.add("hob", BLACK_GLASS.of("hob"), hob.x, (kit.height - _WORKTOP, glass), hob.z)
@@ -106,6 +121,15 @@ def stove(kit: Kit) -> None:
             ring = about(middle(across), size), about(middle(along), size)
             kit.add("ring", MARKINGS, ring[0], (glass, glass + 0.001), ring[1], "cylinder")
             kit.add("plate", PLATES, within(ring[0], 0.006), (glass, kit.height), within(ring[1], 0.006), "cylinder")
+    if accessible:
+        _open_base(kit)
+    else:
+        _oven(kit)
+
+
+def _oven(kit: Kit) -> None:
+    (bottom, top), face = _base(kit)
+    x, front = within(kit.across, _GAP / 2), (face, face + 0.015)
     oven, panel = (max(top - 0.59, bottom + 0.1), top - 0.11 - _GAP), (top - 0.11, top)
     kit.add("panel", APPLIANCE.of("oven"), x, panel, front)
     kit.add("clock", CONTROLS, about(0, 0.1), about(middle(panel), 0.035), (front[1], front[1] + 0.002))
@@ -136,6 +160,14 @@ def wall_cabinet(kit: Kit) -> None:
     kit.add("case", CASE, kit.across, (0, kit.height), (-kit.depth / 2, face - _REVEAL))
     _reveal(kit, (0, kit.height), face)
     doors(kit, FRONTS, _bays(kit), (0, kit.height), face, (0.04, 0.18), STEEL)
+
+
+@piece(0.3, 0.15, 0.3)
+def hood(kit: Kit) -> None:
+    back = -kit.depth / 2
+    kit.add("canopy", APPLIANCE, kit.across, (0.004, 0.07), kit.along)
+    kit.add("filter", PLINTH.of("filter"), within(kit.across, 0.04), (0, 0.004), within(kit.along, 0.04))
+    kit.add("chimney", APPLIANCE, about(0, 0.26), (0.07, kit.height), (back, back + 0.24))
 
 
 @piece(0.35, 0.5, 0.35)

@@ -15,10 +15,10 @@ from scenewright.geometry.boxes import grown, separation, shifted
 from scenewright.geometry.tolerances import OVERLAPPING, TOUCHING
 from scenewright.geometry.transform import ZERO, Matrix, Vec3
 from scenewright.kinds.maker import Maker
-from scenewright.layout import turning
 from scenewright.spatial import balance, bodies, roles
 from scenewright.spatial.index import body_index
 from scenewright.usage.needs import DRAPES, KITCHEN, SEATS, TABLES
+from scenewright.usage.request import TURNING_CIRCLE
 
 from .follow import kind_of
 from .lines import EXACT, Line, Point, box_of, dot, scaled
@@ -122,11 +122,14 @@ def _offsets(
             for one, box in boxes.items()
             if box[2] - face >= -_SUNK and box[3] > face + _SUNK and box[0] < edge.length - face - _SUNK
         }
-        pushes = [([one for one, gap in gaps.items() if gap <= _AGAINST], shift)]
+        against = [
+            one for one, gap in gaps.items() if gap <= _AGAINST and not _hangs_end_on(store.nodes[one], boxes[one])
+        ]
+        pushes = [(against, shift)]
         pushes += [
             ([one], shift - gaps[one] + _SUNK)
             for one in sorted(gaps, key=gaps.__getitem__)
-            if _AGAINST < gaps[one] < shift
+            if one not in against and gaps[one] < shift
         ]
         for first, length in pushes:
             for thing in _with_followers(store, first, boxes, length):
@@ -136,6 +139,11 @@ def _offsets(
                     offset = transform.transform_vector(frame, (x, 0.0, z))
                     offsets[thing] = transform.add(offsets.get(thing, ZERO), offset)
     return offsets
+
+
+def _hangs_end_on(node: Node, box: Bounds) -> bool:
+    """Then it is on the next wall, and this one can only push it. The box is in this wall's axes."""
+    return (bodies.HUNG in node.tags or kind_of(node) in DRAPES) and box[5] - box[2] > box[3] - box[0]
 
 
 def _with_followers(store: Store, first: list[int], boxes: Mapping[int, Bounds], shift: float) -> list[int]:
@@ -178,7 +186,7 @@ def watch_turning(maker: Maker, site: Site, plan: Plan, rooms: Collection[int]) 
         for box in filter(None, (store.world.bounds_in(frame, bodies.body_shapes(store, one)) for one in things)):
             if box[4] > y + _LOW_ENOUGH and box[1] < y + _HIGH_ENOUGH:
                 floor = floor.difference(shapely.box(box[0], box[2], box[3], box[5]))
-        return not floor.buffer(EXACT - turning.DIAMETER / 2).is_empty
+        return not floor.buffer(EXACT - TURNING_CIRCLE / 2).is_empty
 
     could = {}
     for room in sorted(earlier.spaces.keys() & rooms):
@@ -194,7 +202,7 @@ def watch_turning(maker: Maker, site: Site, plan: Plan, rooms: Collection[int]) 
     def tell() -> None:
         if lost := [plan.spaces[room].name for room, things in could.items() if not can_turn(plan, room, things)]:
             maker.note(
-                f"A {turning.DIAMETER:g} m turning circle no longer fits in {listed(lost)}; arrange_room may find one."
+                f"A {TURNING_CIRCLE:g} m turning circle no longer fits in {listed(lost)}; arrange_room may find one."
             )
 
     return tell

@@ -17,7 +17,7 @@ from scenewright.kinds.maker import Maker
 from scenewright.spatial import bodies
 from scenewright.spatial.rooms import rooms_of
 
-from . import contents
+from . import contents, dressings
 from .draft import Draft
 from .fabric import Flight, stairwells, write_rooms
 from .follow import OPENING_KINDS, kind_of
@@ -91,12 +91,14 @@ def _revise(maker: Maker, site: Site, edited: set[int]) -> None:
     draft = Draft(maker, site, edited)
     plan, rooms = draft.plan, draft.affected
     tell_of_turning = contents.watch_turning(maker, site, plan, rooms)
+    dressed = dressings.at_windows(site, rooms)
     contents.move(maker, contents.follow_rooms(site, plan, rooms), "the plan")
     tell_of_turning()
     flights = _flights(site)
     holes = draft.holes(rooms := rooms | _with_other_stairwells(site, plan, flights))
     for hole in holes.slid:
         maker.note(f"{hole.label} slid along its wall, to fit.")
+    contents.move(maker, dressings.follow_windows(site, dressed, holes.all), "the window")
     if rooms:
         write_rooms(maker, site, holes, rooms, flights)
     if site.building and (draft.reshaped or draft.settings != site.settings):
