@@ -9,7 +9,7 @@ _TINY = 1e-300
 
 
 def dots(a: Floats, b: Floats) -> Floats:
-    products: Floats = a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+    products: Floats = np.einsum("x...,x...->...", a, b)
     return products
 
 
@@ -33,7 +33,7 @@ def boxes_around(triangles: Floats) -> Floats:
 
 
 def _edges(triangles: Floats) -> Floats:
-    return triangles[:, _NEXT] - triangles
+    return triangles.take(_NEXT, axis=1) - triangles  # Indexing would give an order in memory that slows all else.
 
 
 def _face_axes(a: Floats, b: Floats) -> Floats:
@@ -51,7 +51,8 @@ def _edge_axes(a: Floats, b: Floats, faces: Floats) -> Floats:
 def _meeting_range(a: Floats, b: Floats, axes: Floats) -> tuple[Floats, Floats]:
     """For each axis, the least and greatest shift of `a` along it at which the two shadows on it meet."""
     origin = a[:, :1]
-    shadow_a, shadow_b = (dots((side - origin)[:, :, None], axes[:, None]) for side in (a, b))
+    shadows = np.einsum("xcn,xan->can", np.concatenate([a, b], axis=1) - origin, axes)
+    shadow_a, shadow_b = shadows[:3], shadows[3:]
     return shadow_b.min(axis=0) - shadow_a.max(axis=0), shadow_b.max(axis=0) - shadow_a.min(axis=0)
 
 
@@ -66,8 +67,8 @@ def any_crossing(a: Floats, b: Floats, depth: float) -> bool:
     straddling = caught(faces)
     if not straddling.any():
         return False
-    a, b = a[:, :, straddling], b[:, :, straddling]
-    return bool(caught(_edge_axes(a, b, faces[:, :, straddling])).any())
+    a, b, faces = (each.compress(straddling, axis=2) for each in (a, b, faces))
+    return bool(caught(_edge_axes(a, b, faces)).any())
 
 
 def meeting_times(a: Floats, b: Floats, direction: Floats, graze: float) -> tuple[Floats, Floats]:
