@@ -13,6 +13,7 @@ from scenewright.core.node import EMPTY, Node
 from scenewright.formats.conventions import Convention
 from scenewright.formats.limits import MAX_NODES, check_limit
 from scenewright.formats.meshes import PaintedMesh
+from scenewright.formats.quick_node import quick_node
 from scenewright.formats.source import SourceFile
 from scenewright.formats.stamp import Restorer, Stamped
 from scenewright.geometry import transform
@@ -58,14 +59,20 @@ class Forest:
         if node_id > MAX_NODES or depth > scene_limits.MAX_DEPTH:
             check_limit(node_id, MAX_NODES, "nodes in one file")
             check_limit(depth, scene_limits.MAX_DEPTH, "levels of nodes within nodes", "Flatten the hierarchy first.")
+        position, rotation, scale = pose
         if len(surfaces) == 1:
             primitive, (mesh, material) = "mesh", surfaces[0]
+            if stamped and (shape := self._restorer.bare_primitive(stamped, mesh, scale)):
+                name, (kind, size) = names.usable_name(name, primitive), shape
+                node = self.nodes[node_id] = quick_node(
+                    node_id, name, kind, parent, False, position, rotation, ONE, size, None, material, **fields
+                )
+                return node
             fields["mesh"], fields["material"] = mesh, material
             fields["dimensions"] = transform.times(mesh.extent, stamped.stretch) if stamped else mesh.extent
         elif surfaces:
             primitive = "model"
         name = names.usable_name(name, primitive)
-        position, rotation, scale = pose
         if scale != ONE and min(abs(scale[0]), abs(scale[1]), abs(scale[2])) < scene_limits.MIN_SCALE:
             self._warn_flat(name)
             x, y, z = (factor if abs(factor) >= scene_limits.MIN_SCALE else _FLATTEST for factor in scale)
@@ -77,7 +84,7 @@ class Forest:
                 self._restorer.restore(fields, stamped)
             except SceneError as error:
                 self.source.warn(f"The Scenewright data of {shown(name)} is damaged and was ignored: {error}")
-        node = self.nodes[node_id] = Node(node_id, name, **fields)
+        node = self.nodes[node_id] = quick_node(node_id, name, **fields)
         if len(surfaces) > 1:
             for number, surface in enumerate(surfaces, 1):
                 self.add(f"{name}_{surface.material.name or f'part_{number}'}", node_id, surfaces=[surface], part=True)

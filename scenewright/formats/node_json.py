@@ -14,9 +14,10 @@ from scenewright.core.component import Component
 from scenewright.core.create import primitive_dimensions
 from scenewright.core.errors import SceneError, did_you_mean, shown
 from scenewright.core.material import DEFAULT_MATERIAL, Image, Material, Texture
-from scenewright.core.node import ALL_PRIMITIVES, EMPTY, MESH_PRIMITIVES, Node
+from scenewright.core.node import ALL_PRIMITIVES, EMPTY, MESH_PRIMITIVES, SHAPELESS_PRIMITIVES, Node
 from scenewright.core.update import material_fields
 from scenewright.formats.assets import Assets
+from scenewright.formats.quick_node import quick_node
 from scenewright.geometry.mesh import Mesh
 from scenewright.geometry.transform import ONE, ZERO
 
@@ -41,7 +42,7 @@ def encode(node: Node, assets: Assets) -> bytes:
         entry["rotation"] = node.rotation
     if node.scale != ONE:
         entry["scale"] = node.scale
-    if node.has_shape:
+    if node.primitive not in SHAPELESS_PRIMITIVES:
         entry["dimensions"] = node.dimensions
     if node.mesh is not None:
         entry["mesh"] = assets.save(node.mesh)
@@ -109,7 +110,7 @@ def decoder(assets: Assets) -> Callable[[Entry], Node]:
         if key not in materials:
             materials[key] = _material(entry, assets)
         mesh = assets.load(entry["mesh"], Mesh, get("dimensions", ONE)) if "mesh" in entry else None
-        return Node(
+        return quick_node(
             entry["id"],
             entry["name"],
             shared.setdefault(entry["primitive"], entry["primitive"]),

@@ -19,12 +19,12 @@ from scenewright.formats.assets import Assets
 from scenewright.formats.finish_stamp import restored_finish, stamp_of_finish
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
-from scenewright.geometry.primitives import PROPORTIONS, primitive_mesh
+from scenewright.geometry.primitives import PROPORTIONS, STAYING_ROUND, primitive_mesh
 from scenewright.geometry.transform import ONE, Vec3
 
 KEY = "scenewright"
 GENERATOR = "Scenewright"
-_SHAPE_KEYS = {"primitive", "dimensions", "stretch"}
+_LEAST_BARE = 2 * limits.MIN_SCALE
 
 
 def stamp_of(node: Node, stretched: bool = True) -> dict[str, Any]:
@@ -77,6 +77,30 @@ class Restorer:
     def __init__(self) -> None:
         self._components: dict[bytes, tuple[Component, ...]] = {}
         self._stretch_between = cache(_stretch_between)
+        self._is_unit_mesh: dict[tuple[str, str], bool] = {}
+
+    def bare_primitive(self, found: Stamped, mesh: Mesh, scale: Vec3) -> tuple[str, Vec3] | None:
+        """A shortcut for most nodes of a large scene: a unit shape, scaled to the dimensions that its stamp gives.
+
+        Returns that primitive and those dimensions, or None to leave the stamp to `restore`.
+        """
+        stamp, has_children, stretch = found
+        if has_children or stretch != ONE or type(stamp) is not dict or len(stamp) != 2:
+            return None
+        kind, given = stamp.get("primitive"), stamp.get("dimensions")
+        if type(kind) is not str or type(given) is not list or len(given) != 3:
+            return None
+        x, y, z = given
+        least, most = _LEAST_BARE, limits.MAX_SIZE
+        if not (
+            type(x) is type(y) is type(z) is float and least < x <= most and least < y <= most and least < z <= most
+        ):
+            return None
+        if (is_unit := self._is_unit_mesh.get(key := (kind, mesh.digest))) is None:
+            is_fixed = kind in PROPORTIONS and kind not in STAYING_ROUND
+            is_unit = self._is_unit_mesh[key] = is_fixed and _stretch_between(primitive_mesh(kind, ONE), mesh) == ONE
+        size = (x, y, z)
+        return (kind, size) if is_unit and (scale == size or dist(scale, size) < 1e-12 * min(size)) else None
 
     def restore(self, fields: dict[str, Any], found: Stamped) -> None:
         """Amend the `fields` that were read from the file. A damaged stamp raises SceneError and changes nothing.
@@ -86,9 +110,6 @@ class Restorer:
         stamp, has_children, stretch = found
         if not isinstance(stamp, dict):
             raise SceneError("it must be an object.")
-        if stamp.keys() <= _SHAPE_KEYS:
-            fields |= self._shape(fields, stamp, stretch, has_children)
-            return
         marks = self._marks(fields, stamp)
         fields |= marks | self._shape(fields | marks, stamp, stretch, has_children)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from scenewright.components import Label
 from scenewright.components.access import with_access
 from scenewright.core import create, names, pose, update, values
 from scenewright.core.errors import shown
-from scenewright.core.material import DEFAULT_MATERIAL
+from scenewright.core.material import DEFAULT_MATERIAL, Material
 from scenewright.core.node import EMPTY, Node
 from scenewright.core.record import bounds_record
 from scenewright.core.values import Triple
@@ -68,9 +69,7 @@ class ObjectMethods(GraphBase):
                 rotation=values.angles(rotation),
                 dimensions=box,
                 mesh=mesh,
-                material=update.painted(
-                    DEFAULT_MATERIAL, update.material_fields(color, roughness, metallic, opacity, emissive)
-                ),
+                material=_new_material(**update.material_fields(color, roughness, metallic, opacity, emissive)),
                 tags=values.tags(tags),
                 properties=values.properties(properties) if properties else EMPTY,
             )
@@ -272,3 +271,9 @@ class ObjectMethods(GraphBase):
             update.delete(store, ids)
             targets.edit.finish()
             return replace(deleted, notes=targets.edit.maker.notes)
+
+
+@lru_cache(maxsize=1024)
+def _new_material(**fields: Any) -> Material:
+    """Objects that look alike share one, which saves memory, and spares an export from comparing them."""
+    return update.painted(DEFAULT_MATERIAL, fields)

@@ -6,7 +6,7 @@ import weakref
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -26,7 +26,8 @@ MAX_HISTORY_BYTES = 256_000_000
 MAX_REQUESTS = 10_000
 _BUSY_SECONDS = 60
 _FEW = 100
-_NODES_A_BATCH = 1000
+_NODES_A_BATCH = 499  # An older SQLite takes 999 values in a statement.
+_WRITE_NODE = "INSERT OR REPLACE INTO nodes VALUES (?, ?)"
 _T = TypeVar("_T")
 
 _SCHEMA = (
@@ -232,8 +233,10 @@ class Log:
                 removed.append((node_id,))
             else:
                 written.append((node_id, line))
-        if written:
-            self._db.executemany("INSERT OR REPLACE INTO nodes VALUES (?, ?)", written)
+        if len(written) == _NODES_A_BATCH:  # One statement takes half the time of a statement for each.
+            self._db.execute(_WRITE_NODE + ", (?, ?)" * (_NODES_A_BATCH - 1), list(chain.from_iterable(written)))
+        elif written:
+            self._db.executemany(_WRITE_NODE, written)
         if removed:
             self._db.executemany("DELETE FROM nodes WHERE id = ?", removed)
         return b"\n".join(pairs)

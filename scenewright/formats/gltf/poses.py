@@ -6,7 +6,7 @@ import numpy as np
 
 from scenewright.core.limits import MIN_SCALE
 from scenewright.formats.arrays import Array
-from scenewright.geometry.transform import Pose, Vec3
+from scenewright.geometry.transform import ONE, ZERO, Pose, Vec3
 
 _HALF_RADIANS = math.pi / 360
 _SINGLE_NOISE = 3e-7
@@ -62,5 +62,11 @@ def _poses(translations: Array, turns: Array, scales: Array) -> list[Pose]:
     angles = np.degrees(np.column_stack([np.arctan2(-f, level), yaw, np.where(level > 0, np.arctan2(d, e), 0)]))
     angles = np.where(np.abs(angles - angles.round()) < _SINGLE_NOISE_DEGREES, angles.round(), angles.round(9))
     angles[angles == -180] = 180
-    triples = (zip(*(part + 0.0).T.tolist(), strict=True) for part in (translations, angles, scales))
-    return list(map(Pose, *triples))
+    return list(map(Pose, _triples(translations, ZERO), _triples(angles, ZERO), _triples(scales, ONE)))
+
+
+def _triples(rows: Array, usual: Vec3) -> list[Vec3]:
+    """Rows with the usual value share it, which saves time and memory."""
+    differs = (rows != usual).any(axis=1)
+    others = zip(*(rows[differs] + 0.0).T.tolist(), strict=True)
+    return [next(others) if is_other else usual for is_other in differs.tolist()]

@@ -105,8 +105,8 @@ class _Reader:
 
     def _add(self, index: int, parent: int | None) -> int:
         given, forest = self._document.nodes[index], self._forest
-        extras = _as_object(given.extras)
-        marks = extras.pop(stamp.KEY, None)
+        extras = given.extras if type(given.extras) is dict else _as_object(given.extras)
+        marks = extras.pop(stamp.KEY, None)  # No node is read twice.
         mesh_index, name, properties = given.mesh, given.name, EMPTY
         if mesh_index is None and forest.own and isinstance(marks, dict) and type(marks.get("mesh")) is int:
             mesh_index = abs(marks["mesh"])
@@ -124,7 +124,9 @@ class _Reader:
         if (pose := self._poses[index]) is None:
             parent, pose = forest.placement(name, parent, self._local_matrix(index))
 
-        fields: dict[str, Any] = {"properties": properties, "visible": given.visible}
+        fields: dict[str, Any] = {"properties": properties} if properties else {}
+        if not given.visible:
+            fields["visible"] = False
         gear = self._gear(given) if given.camera is not None or given.light is not None else {}
         instanced = bool(given.instances and surfaces)
         if len(gear) == 1 and not surfaces:
