@@ -82,6 +82,8 @@ def collector_paused() -> Iterator[None]:
 @contextmanager
 def starting_up() -> Iterator[None]:
     """For a process of our own. What is loaded inside stays for good, so the collector never needs to look at it."""
+    # Or numpy's idle threads spin on every other core for a tenth of a second, while we load.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     with collector_paused():
         yield
         gc.freeze()
