@@ -18,6 +18,8 @@ def pytest_configure():
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin on the cores of the other workers.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each would compile all that it imports.
     os.environ.setdefault("NODE_COMPILE_CACHE", str(ROOT / ".pytest_cache" / "node"))  # Halves the start of Node.
+    for limit in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
+        os.environ.setdefault(limit, str(2**25))  # Or glibc hands the memory of each array back, and asks for it anew.
     tune_collector()
 
 

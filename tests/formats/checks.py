@@ -45,7 +45,11 @@ def triangles(scene):
 
 
 def read_by_trimesh(path):
-    return np.concatenate([mesh.triangles for mesh in trimesh.load_scene(path, process=False).dump()])
+    """Without the materials, since `dump` would copy a texture for each mesh."""
+    scene = trimesh.load_scene(path, process=False)
+    for mesh in scene.geometry.values():
+        mesh.visual = trimesh.visual.ColorVisuals()
+    return np.concatenate([mesh.triangles for mesh in scene.dump()])
 
 
 def assert_same_surface(found, expected, tolerance=1e-5):

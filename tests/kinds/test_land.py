@@ -44,8 +44,9 @@ def ground(scene, points):
     """The height of the terrain under [x, z] points."""
     land = solid(scene, "terrain")
     tops, found = land.triangles[land.face_normals[:, 1] > 1e-6], []
+    across, along = tops[:, 0, ::2].T.copy()
     for x, z in points:
-        near = tops[np.abs(tops[:, 0, ::2] - (x, z)).max(axis=1) < 5]
+        near = tops[(np.abs(across - x) < 5) & (np.abs(along - z) < 5)]
         weights = trimesh.triangles.points_to_barycentric(near * (1, 0, 1), np.tile((x, 0, z), (len(near), 1)))
         best = weights.min(axis=1).argmax()
         found.append(weights[best] @ near[best, :, 1])

@@ -76,7 +76,7 @@ def add_mesh(scene, name, vertices, faces, position=(0, 0, 0), yaw=0):
 
 
 def add_sample(scene, shared, sample, name=None, position=(0, 0, 0), yaw=0):
-    mesh = trimesh.load(shared / "samples" / "kaykit_gltf" / f"{sample}.gltf").to_mesh()
+    mesh = trimesh.load(shared / "samples" / "kaykit_gltf" / f"{sample}.gltf", skip_materials=True).to_mesh()
     add_mesh(scene, name or sample.lower(), mesh.vertices, mesh.faces, position, yaw)
 
 
