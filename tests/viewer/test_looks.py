@@ -65,6 +65,7 @@ def test_the_level_switch_takes_away_what_is_above(tools, show, page):
     add_flat(tools, {"name": "attic", "size": [4, 3], "level": 1})
     tools.call("add_primitive", name="above", y=3.2, color="magenta")
     tools.call("add_primitive", name="below", y=0.5, color="lime")
+    tools.call("set_material", name="below", roughness=0.2)  # It must not mirror the plan's high sun.
     view = show()
     view.press("Plan")
     assert view.colors() & {"lime", "magenta"} == {"lime"}

@@ -56,6 +56,8 @@ export class Lighting {
     LIGHT.lamps.value = Array.from({ length: MOST_LAMPS }, (_, at) => lamps[at] ?? darkLamp());
     LIGHT.lampCount.value = lamps.length;
     LIGHT.skyColor.value.copy(hour.sky);
+    // In a plan the sun stands behind the eye, and would turn every glossy floor and worktop white.
+    LIGHT.glare.value = isPlan ? 0 : 1;
     const given = counts ? ownSun : undefined;
     const color = given ? colorOf(given).multiplyScalar(exposure) : hour.sun.clone();
     const toward = given ? aimOf(given).negate() : sunAt(hour.height);

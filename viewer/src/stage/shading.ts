@@ -25,6 +25,8 @@ export function darkLamp(): Lamp {
 /** Every material shares these, so only the first lamp to come and the last to go compile anything. */
 export const LIGHT = {
   skyColor: { value: new Color() },
+  /** How much of each highlight is shown. */
+  glare: { value: 1 },
   lampCount: { value: 0 },
   lamps: { value: Array.from({ length: MOST_LAMPS }, darkLamp) },
 };
@@ -39,6 +41,7 @@ const DECLARATIONS = `
   uniform Lamp lamps[${MOST_LAMPS}];
   uniform int lampCount;
   uniform vec3 skyColor;
+  uniform float glare;
 
   float softBox(vec3 direction, vec3 toward, float blur) {
     float width = 0.04 + 1.1 * blur;
@@ -91,5 +94,6 @@ export function shade(shader: WebGLProgramParametersWithUniforms): void {
   shader.vertexShader = shader.vertexShader.replace("#include <defaultnormal_vertex>", `$&${TRUE_NORMAL}`);
   shader.fragmentShader = shader.fragmentShader
     .replace("void main() {", `${DECLARATIONS}\n$&`)
-    .replace("#include <lights_fragment_maps>", `$&${SKY_LIGHT}${hasLamps() ? LAMP_LIGHT : ""}`);
+    .replace("#include <lights_fragment_maps>", `$&${SKY_LIGHT}${hasLamps() ? LAMP_LIGHT : ""}`)
+    .replace("#include <lights_fragment_end>", "$&\nreflectedLight.directSpecular *= glare;");
 }
