@@ -106,6 +106,7 @@ def test_in_a_plan_walls_and_openings_are_dragged_and_furniture_snaps_and_turns(
     assert tools.scene.get("pane").position[::2] == pytest.approx((1, -1.56))
     view.drag(plan.at(2.06, 1.1), (0.5 * metre, 15))
     expect(view.locator(".tag.room:has-text('living')")).to_contain_text("13.5 m²")
+    expect(view.locator("#toast")).to_contain_text("by 0.5 m")
     assert tools.scene.get("bedroom")["area"] == pytest.approx(10.5)
 
     view.drag(plan.at(2.56, 1.1), (-6 * metre, 0))

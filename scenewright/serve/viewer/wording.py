@@ -5,10 +5,11 @@ import re
 from collections import defaultdict
 
 from scenewright.components import Label, Recipe
-from scenewright.core.change import Change, of_nodes
+from scenewright.core.change import Change, NodeChange, of_nodes
 from scenewright.core.errors import counted
 from scenewright.core.node import Node
 from scenewright.core.store import Store
+from scenewright.geometry import transform
 from scenewright.spatial.lengths import length_text
 
 _MOST_NAMED = 3
@@ -30,7 +31,7 @@ def in_words(store: Store, change: Change, summary: str) -> str:
             if (above := now or was) is None:
                 break
             owner = above
-        phrase = _phrase(before, after)
+        phrase = _phrase(store, edits, before, after)
         phrases.setdefault(owner.name, phrase if owner is node or phrase[0] == "painted" else ("changed", ""))
     subject = re.match(r"(?:Transformed|Added \w+|Updated|Placed) '([^']+)'", summary)
     if subject and subject[1] in phrases:
@@ -56,7 +57,20 @@ def _listed(names: list[str]) -> str:
     return f"{names[0]} and {counted(len(names) - 1, 'other')}"
 
 
-def _phrase(before: Node | None, after: Node | None) -> _Phrase:
+def _place(store: Store, edits: NodeChange, node: Node, side: int) -> transform.Vec3:
+    """In the world, before the edits (`side` 0) or after. A room's middle moves with its wall, by half as much."""
+    matrix, seen = transform.compose(node.position, node.rotation, node.scale), set()
+    parent = node.parent
+    while parent is not None and parent not in seen:  # Regrouped since, old and new parents could make a circle.
+        seen.add(parent)
+        if (above := edits[parent][side] if parent in edits else store.nodes.get(parent)) is None:
+            break
+        matrix = transform.multiply(transform.compose(above.position, above.rotation, above.scale), matrix)
+        parent = above.parent
+    return transform.origin(matrix)
+
+
+def _phrase(store: Store, edits: NodeChange, before: Node | None, after: Node | None) -> _Phrase:
     if before is None or after is None:
         return ("added" if after else "deleted"), ""
     old, new = (recipe.parameters if (recipe := node.get(Recipe)) else {} for node in (before, after))
@@ -67,10 +81,11 @@ def _phrase(before: Node | None, after: Node | None) -> _Phrase:
     if keys := [key for key in new if old.get(key) != new[key]]:
         values = (f"{key} {new[key]}" if len(str(new[key])) < 20 else key for key in keys[:_MOST_NAMED])
         return "changed", f": {', '.join(values)}"
-    distance, is_turned = math.dist(before.position, after.position), before.rotation != after.rotation
     if (before.dimensions, before.scale) != (after.dimensions, after.scale):
         return "resized", ""
-    if distance > 1e-9:
+    distance = math.dist(_place(store, edits, before, 0), _place(store, edits, after, 1))
+    is_turned = before.rotation != after.rotation
+    if distance > 1e-9 and before.position != after.position:
         return ("moved and turned", "") if is_turned else ("moved", f" by {length_text(distance, 4)}")
     verbs = {
         "turned": is_turned,
