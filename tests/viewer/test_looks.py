@@ -75,6 +75,20 @@ def test_the_level_switch_takes_away_what_is_above(tools, show, page):
     assert np.ptp(view.pixels("magenta"), axis=0)[0] == pytest.approx(np.ptp(view.pixels("magenta"), axis=0)[1], abs=2)
 
 
+def test_a_plan_of_a_hillside_cuts_each_house_at_its_own_height_and_keeps_what_stands_between(tools, show):
+    for name, x, y, color in (("low", -12, 0, "lime"), ("high", 12, 6, "magenta")):
+        rooms = [{"name": f"{name}_room", "size": [4, 3]}, {"name": f"{name}_loft", "size": [4, 3], "level": 1}]
+        tools.call("add_building", name=name, rooms=rooms, position=[x, y, 0])
+        tools.call("add_primitive", x=x, y=y + 0.5, color=color)
+        tools.call("add_primitive", x=x, y=y + 4, size=2, color="cyan")
+    tools.call("add_primitive", y=5, z=20, size=2, color="yellow")
+    view = show()
+    view.press("Plan")
+    assert view.colors() - {"red"} == {"lime", "magenta", "yellow"}
+    walls = np.argwhere((view.picture()[..., :3] == (0x56, 0x60, 0x70)).all(axis=-1))[:, 1]
+    assert walls.min() < view.pixels("lime")[:, 0].min() < view.pixels("magenta")[:, 0].max() < walls.max()
+
+
 def test_a_plan_keeps_shadows_in_their_rooms_and_draws_a_door_with_its_arc(tools, show):
     add_flat(tools)
     tools.call("set_material", name="*_floor", color="white", finish="plaster")

@@ -125,5 +125,9 @@ def test_what_a_device_reports_moves_the_object_and_shows_in_its_record(tools, s
     with tools.scene.ledger.reading() as store:
         store.set_live({1: Live({"temp": 35}, position=(-1, 0.5, 1))})
     expect(view.field("temp")).to_have_text("35")
+    expect(view.locator(".handle")).to_have_count(0)
+    view.page.get_by_label("X", exact=True).fill("3")
+    view.page.keyboard.press("Enter")
+    expect(view.locator(".refusal").first).to_contain_text("where its device says")
     store.annotators.append(lambda node: {"state_stale": True})  # Time does this, and no watcher hears of it.
     expect(view.field("temp")).to_contain_text("stale")

@@ -6,7 +6,7 @@ import { isStructure } from "../scene/structure";
 import type { Pin } from "../stage/pins";
 import type { Grip } from "../stage/pointer";
 import { shifting, turning } from "./dragging";
-import type { Moving } from "./moving";
+import { type Moving, whyDriven } from "./moving";
 
 const CLEARANCE_PIXELS = 30;
 const TITLES = { turn: "Drag to turn, or press R", move: "Drag to move" };
@@ -45,7 +45,7 @@ export class Handles {
     const { tops } = selection;
     const [first] = tops;
     const names: (keyof typeof TITLES)[] = [];
-    if (first && editor.canEdit && stage.rig.mode !== "eye") {
+    if (first && editor.canEdit && stage.rig.mode !== "eye" && !whyDriven(model, tops)) {
       const axes = axesOf(first);
       const box = boundsIn(
         axes,

@@ -2,6 +2,7 @@ import { MathUtils, Matrix4, Vector3 } from "three";
 import type { News, Page } from "../page";
 import { toast } from "../panels/toast";
 import { DRIVEN, type ToolCall } from "../protocol";
+import type { Model } from "../scene/model";
 import { axesOf, boundsIn, centreOf, positionOf, type SceneNode, sizeOf } from "../scene/node";
 import { isOpening, isStructure, isWall } from "../scene/structure";
 import { MOTION_MS } from "../stage/rig";
@@ -24,6 +25,12 @@ interface Held extends Motion {
 const NUDGE_PAUSE_MS = 450;
 /** An edit that changes nothing never comes back. */
 const PATIENCE_MS = 2_000;
+
+/** If one of the nodes is placed by its device, the words that say so. */
+export function whyDriven(model: Model, nodes: SceneNode[]): string | undefined {
+  const driven = nodes.find((node) => (node.flags | model.owner(node).flags) & DRIVEN);
+  return driven && `${driven.name} stands where its device says, so it cannot be moved here.`;
+}
 
 /** Moving the selection by hand: shown at once, and sent as one edit when it is let go. */
 export class Moving {
@@ -82,8 +89,8 @@ export class Moving {
     const held = this.letGo();
     if (!held) return;
     this.sent = held;
-    const driven = held.nodes.find((node) => (node.flags | this.page.model.owner(node).flags) & DRIVEN);
-    if (driven) toast(`${driven.name} stands where its device says, so it cannot be moved here.`, true);
+    const driven = whyDriven(this.page.model, held.nodes);
+    if (driven) toast(driven, true);
     // Of several, one may rest on another, and would be moved twice.
     const carries = held.nodes.length === 1 && !held.nodes.some((node) => isStructure(this.page.model, node));
     const isMoved = !driven && held.nodes.length && (held.turn % 360 || held.offset.lengthSq());

@@ -1,7 +1,7 @@
 import { MathUtils, Vector3 } from "three";
 import { shifting } from "../edit/dragging";
 import { Handles } from "../edit/handles";
-import type { Moving } from "../edit/moving";
+import { type Moving, whyDriven } from "../edit/moving";
 import { rounded, TURN_STEP } from "../edit/snapping";
 import type { Page, Tool } from "../page";
 import { decimal, length } from "../panels/dom";
@@ -95,6 +95,7 @@ export class Pointing implements Tool {
       return stage.sight.isPlan
         ? "Tap to select, then drag · pinch to zoom"
         : "Drag to orbit · pinch to zoom · tap to select";
+    if (first && whyDriven(model, selection.tops)) return "It stands where its device says";
     if (first && isStructure(model, first)) return "Move it by its handle, or with the arrow keys";
     if (first) return "Drag it to move · with Shift, up and down · arrow keys nudge · R turns";
     if (!stage.sight.isPlan) return "Drag to orbit · right-drag to pan · scroll to zoom · click to select";

@@ -1,4 +1,4 @@
-import { type Box3, Matrix4, Vector3 } from "three";
+import { Box3, Matrix4, Vector3 } from "three";
 import type { Page } from "../page";
 import { titleOf } from "../panels/words";
 import type { Problem } from "../protocol";
@@ -16,7 +16,7 @@ export function drawAdvice(page: Page, advice: Problem[]): void {
   const marks = advice.flatMap((entry) => {
     const node = model.named(entry.objects[0] ?? "");
     const mark = node && markOf(page, entry, node);
-    return mark && mark.at.y < model.rooms.topOf(stage.sight.level) ? { ...mark, entry } : [];
+    return mark && !stage.sight.isPastTheTop(new Box3().expandByPoint(mark.at)) ? { ...mark, entry } : [];
   });
   const isShown = (at: Vector3) => () => {
     const room = model.rooms.at(at);

@@ -1,4 +1,5 @@
 import { callOn } from "../edit/editor";
+import { whyDriven } from "../edit/moving";
 import { dataOf } from "../link/link";
 import type { Page } from "../page";
 import type { Kind, ObjectRecord, Parameter, Triple } from "../protocol";
@@ -54,6 +55,8 @@ export class Adjuster {
 
   private async setPlace(key: string, value: unknown): Promise<string | undefined> {
     if (key === "label") return this.send("update_object", { label: value ?? "" });
+    const driven = whyDriven(this.page.model, this.page.model.existing([this.node.id]));
+    if (driven) return driven;
     if (value === null) return `${heading(key)} needs a number.`;
     const [pitch, , roll] = this.record.rotation as Triple;
     if (key === "turn") return this.send("transform_object", { rotation: [pitch, value, roll] });

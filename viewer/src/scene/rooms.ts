@@ -22,6 +22,8 @@ export interface Swing {
 
 export interface Room {
   id: number;
+  /** Its own id, if it stands alone. */
+  building: number;
   name: string;
   level: number;
   area: number;
@@ -41,7 +43,7 @@ export class Rooms {
   private readonly openings = new Map<number, { wall: number | null; along: Vector3 }>();
 
   constructor(nodes: Iterable<SceneNode>, origin: Vector3) {
-    for (const { id, details } of nodes) {
+    for (const { id, parent, details } of nodes) {
       const { name, level, area, floor, ceiling, outline, faces, openings, swings } = details.room as RoomRecord;
       const placed = ([x, z]: Point) => new Vector3(x, floor, z).sub(origin);
       const corners = outline.map(placed);
@@ -50,7 +52,8 @@ export class Rooms {
         centre: placed(centre),
         opensToward: new Vector3(x, 0, z),
       }));
-      const room = { id, name: details.label ?? name, level, area, outline: corners, box: new Box3(), swings: doors };
+      const known = { id, building: parent ?? id, name: details.label ?? name, level, area };
+      const room = { ...known, outline: corners, box: new Box3(), swings: doors };
       room.box.setFromPoints(corners).max.y = ceiling;
       this.all.push(room);
       for (const [wall, start, end] of faces) {
@@ -92,6 +95,18 @@ export class Rooms {
 
   on(level: number | null): Room[] {
     return this.all.filter((room) => level === null || room.level === level);
+  }
+
+  /** A level in each building that has it, from its lowest floor to its top. On a slope they differ. */
+  storeysOn(level: number | null): Box3[] {
+    const storeys = new Map<number, Box3>();
+    for (const { building, box } of level === null ? [] : this.on(level)) {
+      const storey = storeys.get(building) ?? box.clone();
+      const top = Math.min(storey.max.y, box.max.y - SLAB);
+      storeys.set(building, storey);
+      storey.union(box).max.y = top;
+    }
+    return [...storeys.values()];
   }
 
   floorOf(level: number | null): number {

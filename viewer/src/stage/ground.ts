@@ -12,6 +12,8 @@ import {
 } from "three";
 
 const REACH = 1.7; // of the distance to what is looked at
+/** Of that distance. A plan is seen from so far off that rounding would let the lines through a floor. */
+const SUNK = 1e-4;
 /** Pushed back, so that a floor whose top is at 0 covers it. */
 const BEHIND = {
   transparent: true,
@@ -96,7 +98,7 @@ export class Ground {
     const level = Math.log10(reach / 12);
     const cell = 10 ** Math.floor(level);
     const [x, z] = [(target.x + origin.x) / cell, (target.z + origin.z) / cell];
-    this.grid.position.copy(target).setY(0);
+    this.grid.position.copy(target).setY(-SUNK * distance);
     this.grid.scale.setScalar(reach);
     this.uniforms.cells.value = reach / cell;
     this.uniforms.fineness.value = Math.ceil(level) - level;

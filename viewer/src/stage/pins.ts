@@ -11,7 +11,7 @@ export interface Pin {
 }
 
 /** Earlier groups come first where there is no room for all. */
-const GROUPS = ["handles", "tape", "route", "advice", "devices", "gear", "labels", "rooms"] as const;
+const GROUPS = ["handles", "tape", "route", "advice", "devices", "gear", "rooms", "labels"] as const;
 const MOST_OF_A_GROUP = 60;
 const MOST_TRIED = 600;
 const LINE_PIXELS = 22;

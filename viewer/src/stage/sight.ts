@@ -13,6 +13,8 @@ const SIGHT_LINE_INSET = 0.25;
 /** In sizes of a room. From further off, the houses in a landscape keep their roofs. */
 const FAR_OFF = 6;
 const MOST_GHOSTS = 400;
+/** What lies further than this from a building in a landscape is on none of its levels. */
+const BESIDE_A_HOUSE = 1;
 
 /** Decides what must give way so that the person sees what they are looking at. */
 export class Sight {
@@ -22,8 +24,12 @@ export class Sight {
   level: number | null = null;
   /** The objects that nothing may hide. */
   focus: number[] = [];
+  /** The height above which a plan shows nothing of a wall. */
+  cutHeight = PLAN_CUT;
+  private storeys: Box3[] = [];
+  /** The lowest of their tops. */
   private top = Infinity;
-  private floor = 0;
+  private settled = "";
   private isLandscape = false;
   private readonly roomPieces = new Map<number, SceneNode>();
   private cutaway: Cutaway | null = null;
@@ -34,11 +40,6 @@ export class Sight {
 
   get canCutAway(): boolean {
     return this.cutaway?.isPossible ?? false;
-  }
-
-  /** The height above which a plan shows nothing of a wall. */
-  get cutHeight(): number {
-    return Math.min(this.floor + PLAN_CUT, this.top);
   }
 
   notice(touched: Iterable<number>, scene: Box3): void {
@@ -57,9 +58,14 @@ export class Sight {
     const { rooms } = this.model;
     if (this.level !== null && !rooms.levels.includes(this.level)) this.level = null;
     if (this.isPlan) this.level ??= rooms.levels[0] ?? null;
-    const before = [this.top, this.floor].join();
-    [this.top, this.floor] = [rooms.topOf(this.level), rooms.floorOf(this.level)];
-    return before !== [this.top, this.floor].join();
+    this.storeys = rooms.storeysOn(this.level);
+    this.top = rooms.topOf(this.level);
+    const cuts = this.storeys.map(({ min, max }) => Math.min(min.y + PLAN_CUT, max.y));
+    this.cutHeight = cuts.length ? Math.max(...cuts) : PLAN_CUT;
+    const before = this.settled;
+    const heights = this.storeys.map(({ min, max }) => [min.y, max.y]);
+    this.settled = this.isLandscape ? JSON.stringify(this.storeys) : heights.join();
+    return before !== this.settled;
   }
 
   mannerOf(node: ShapedNode): Manner {
@@ -67,7 +73,8 @@ export class Sight {
     if (this.isPlan) {
       const owner = this.model.owner(node);
       if (owner.tags.includes("ceiling")) return "absent";
-      if ((isWall(owner) || isOpening(owner)) && node.box.max.y > this.floor + 0.01) return "section";
+      const isCut = isWall(owner) || isOpening(owner);
+      if (isCut && node.box.max.y > (this.storeyOf(node.box)?.min.y ?? 0) + 0.01) return "section";
     }
     return this.ghosts.has(node.id) ? "ghost" : "solid";
   }
@@ -76,7 +83,14 @@ export class Sight {
   isAbove(node: SceneNode): boolean {
     if (this.top === Infinity) return false;
     const box = this.model.boundsOf([this.model.owner(node)]);
-    return (box.isEmpty() ? positionOf(node) : box.min).y >= this.top;
+    return this.isPastTheTop(box.isEmpty() ? box.expandByPoint(positionOf(node)) : box);
+  }
+
+  /** Whether it begins above the level that is shown, as that lies in the nearest building. */
+  isPastTheTop(box: Box3): boolean {
+    const storey = box.min.y >= this.top && this.storeyOf(box);
+    if (!storey || (this.isLandscape && gapOnPlan(storey, box) > BESIDE_A_HOUSE)) return false;
+    return box.min.y >= storey.max.y;
   }
 
   /** Returns the shapes whose manner has changed. Finding ghosts is slow, so it is done only when `shapes` are given. */
@@ -96,6 +110,15 @@ export class Sight {
     return [...differing(cutAway, this.cutAway), ...differing(ghosts, this.ghosts)];
   }
 
+  private storeyOf(box: Box3): Box3 | undefined {
+    let [nearest, least]: [Box3 | undefined, number] = [undefined, Infinity];
+    for (const storey of this.storeys) {
+      const gap = gapOnPlan(storey, box);
+      if (gap < least) [nearest, least] = [storey, gap];
+    }
+    return nearest;
+  }
+
   private hidingFocus(eye: Vector3, shapes: Iterable<ShapedNode>): Set<number> {
     const { model } = this;
     const focus = model.boundsOf(model.existing(this.focus));
@@ -113,6 +136,11 @@ export class Sight {
     }
     return new Set([...hiding].slice(0, MOST_GHOSTS).flatMap((owner) => model.covered(owner).map(({ id }) => id)));
   }
+}
+
+/** Negative where they overlap. */
+function gapOnPlan(a: Box3, b: Box3): number {
+  return Math.max(a.min.x - b.max.x, b.min.x - a.max.x, a.min.z - b.max.z, b.min.z - a.max.z);
 }
 
 function differing(a: Set<number>, b: Set<number>): number[] {
