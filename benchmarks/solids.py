@@ -1,6 +1,7 @@
 """Booleans of many solids, each as one combine_objects call with its problem report and its commit."""
 
 import math
+import statistics
 import sys
 import tempfile
 import time
@@ -36,8 +37,9 @@ def run(quick: bool) -> list[Row]:
     count, rows = 1_000 if quick else 3_000, []
     for operation in ("subtract", "union", "intersect"):
         for primitive in ("cylinder", "cube"):
-            runs = range(1 if quick else 3)
-            few, many = (min(seconds_to_combine(operation, primitive, n) for _ in runs) for n in (count // 10, count))
+            sizes = (count // 10, count)
+            turns = [[seconds_to_combine(operation, primitive, n) for n in sizes] for _ in range(1 if quick else 5)]
+            few, many = map(statistics.median, zip(*turns, strict=True))
             rows.append(at_most(f"{operation} a plate and {count:,} {primitive}s", many, "s", 5))
             rows.append(at_most("the same, over a tenth as many", many / few, "×", 12))
     return rows

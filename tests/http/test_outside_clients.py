@@ -17,6 +17,7 @@ SCENARIOS = (
     "ping",
     "tools-list",
     "resources-list",
+    "prompts-list",
     "server-sse-multiple-streams",
     "dns-rebinding-protection",
 )
@@ -27,19 +28,22 @@ def node(tmp_path):
     program = shutil.which("node")
     require(program and CONFORMANCE.is_dir(), "needs Node, and `npm install` in tests/node")
 
-    def run(*arguments):
+    def run(*arguments, statuses=(0,)):
         done = subprocess.run([program, *arguments], capture_output=True, encoding="utf-8", cwd=tmp_path, timeout=120)
-        assert done.returncode == 0, done.stdout + done.stderr
+        assert done.returncode in statuses, done.stdout + done.stderr
         return done.stdout
 
     require(int(run("--version").lstrip("v").split(".")[0]) >= 22, "needs Node 22 or later on PATH")
     return run
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
-def test_conformance(serve, node, scenario):
-    report = node(CONFORMANCE / "dist" / "index.js", "server", "--url", serve().url, "--scenario", scenario)
-    assert "0 failed, 0 warnings" in report and "Passed: 0/" not in report, report
+def test_conformance(serve, node, tmp_path):
+    """The whole suite is quicker than a process for each scenario. Its others need its own example server's tools."""
+    node(CONFORMANCE / "dist" / "index.js", "server", "--url", serve().url, "--output-dir", "results", statuses=(0, 1))
+    for scenario in SCENARIOS:
+        (report,) = tmp_path.glob(f"results/server-{scenario}-[0-9]*/checks.json")
+        checks = json.loads(report.read_bytes())
+        assert {check["status"] for check in checks} - {"INFO"} == {"SUCCESS"}, (scenario, checks)
 
 
 def test_the_typescript_sdk_on_every_transport(serve, node, tmp_path):
