@@ -115,7 +115,9 @@ def _spots(wish: Wish, piece: Piece, target: Floats) -> list[tuple[float, float,
         steps = int((width - own_width) / pitch)
         return [(step * pitch, own_depth + sides.get("front", 0.5) + 0.05, 180) for step in range(-steps, steps + 1)]
     if rule == "stay":
-        return [(x, z, 0) for x in np.arange(-60, 61) * 0.05 for z in np.arange(-5, 6) * 0.2]
+        aside = [(x, z, 0.0) for x in np.arange(-60, 61) * 0.05 for z in np.arange(-5, 6) * 0.2]
+        # Between an aisle and the row behind, only a few centimetres may hold both clearances.
+        return aside + [(x, z, 0.0) for x in np.arange(-12, 13) * 0.25 for z in np.arange(-50, 51) * 0.02]
     if rule == "abreast":
         gaps = tuple(np.arange(0.6, 4, 0.2))
         return [(side * (width + own_width + gap), depth - own_depth, 0) for side in (1, -1) for gap in gaps]

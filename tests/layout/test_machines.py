@@ -65,3 +65,31 @@ def test_a_lane_is_left_between_two_gates():
     for name in scene.arrange_room("hall", [{"kind": "machine", "count": 6}]).placed:
         x = scene.nodes[name].position[0]
         assert abs(x) > 3 and scene.nodes[name].rotation[1] == (-90 if x > 0 else 90)
+
+
+def row_between_an_aisle_and_a_wall(behind):
+    """Three machines 1.4 m deep with 1 m of clearance all round, and `behind` metres to spare at the wall."""
+    scene, reach = SceneGraph(), 1.5 + 1 + 1.4 + 1 + behind
+    scene.add_building(rooms=[{"name": "hall", "size": [13, 2 * reach]}], height=6)
+    scene.add_object("zone", "aisle", {"width": 13, "depth": 3, "keep_clear": True})
+    for side in (1, -1):
+        for number, x in enumerate((-3.8, 0, 3.8)):
+            name = f"{'n' if side < 0 else 's'}{number}"
+            pose = {"position": (x, 0, side * 3.2), "rotation": (0, 180 * (side > 0), 0)}
+            scene.add_object("machine", name, {"width": 2.6, "depth": 1.4}, **pose)
+            scene.update(name, access=dict.fromkeys(("front", "back", "left", "right"), 1))
+    return scene
+
+
+def test_a_larger_clearance_is_taken_out_of_the_aisle_where_centimetres_decide():
+    scene = row_between_an_aisle_and_a_wall(0.33)
+    scene.update("n1", access={"front": 1.3})
+    done = scene.arrange_room("hall", names=["n1", "n2"])
+    assert -1.5 - 1.33 <= front(scene, "n1") <= -1.5 - 1.3
+    assert done.notes == ("'n1' moved 0.30 m, 'n2' stayed.",)
+
+
+def test_a_clearance_that_must_reach_into_the_aisle_is_named():
+    scene = row_between_an_aisle_and_a_wall(0.02)
+    scene.update("n1", access={"front": 1.6})
+    assert "clearance of 'n1' reaches into an aisle" in " ".join(scene.arrange_room("hall", names=["n1"]).notes)

@@ -38,9 +38,8 @@ _LAMP_RADIUS = 0.05
 
 def write(job: Job) -> bytes:
     if keys := list(dict.fromkeys(key for node in job.nodes for key in node.properties)):
-        job.summary = (
-            f"Each prim has its object's kind, parameters and properties: {listed(list(map(shown, keys)), 10)}."
-        )
+        named = listed(list(map(shown, keys)), 10)
+        job.summary = f"Each prim has its object's label, kind, parameters, clearances and properties: {named}."
     return b"".join(piece.encode() for piece in _Writer(job).pieces())
 
 

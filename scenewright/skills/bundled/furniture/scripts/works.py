@@ -4,7 +4,7 @@ from scenewright.core.material import Material
 from scenewright.finishes import finished
 
 from .fittings import drawers
-from .kit import Kit, about, ends, middle, piece, split, spread, within
+from .kit import Kit, about, middle, piece, split, spread, within
 from .looks import BLACK_GLASS, IRON, STEEL, Look
 
 # Racks and pallets are copied by the thousand, so they have few parts, no finishes and sharp edges.
@@ -83,8 +83,8 @@ def machine(kit: Kit) -> None:
     kit.add("screen", screen, within(panel, 0.035), (level - 0.02, level + 0.21), (skin, skin + 0.003))
     for look, x in zip(SIGNALS, spread(within(panel, 0.05), 3, 0.05), strict=True):
         kit.dial("button", look, x, about(level - 0.14, 0.05), (skin, kit.depth / 2))
-    for x in ends(kit.width * 0.5, kit.width * 0.22):
-        kit.add("drive", base.soft(0.015), x, (roof - 0.02, roof + 0.13), (back + 0.08, back + kit.depth * 0.45))
+    drive = about(0, kit.width * 0.6), (roof - 0.02, roof + 0.13), (back + 0.08, back + kit.depth * 0.3)
+    kit.add("drive", base.soft(0.015), *drive)
     tower = about(right - 0.12, 0.06), about(face - 0.12, 0.06)
     kit.add("mast", dark, within(tower[0], 0.015), (roof, roof + 0.07), within(tower[1], 0.015), "cylinder")
     for look, level_of_light in zip(SIGNALS, split((roof + 0.07, kit.height), 3), strict=True):
