@@ -1,18 +1,20 @@
 """A route as plans and pictures show it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from scenewright import progress
 from scenewright.core import names
 from scenewright.core.errors import SceneError, listed, shown
 from scenewright.core.store import Store
-from scenewright.drawing.level import Level
 from scenewright.geometry.transform import Vec3
 from scenewright.kinds.registry import KindRegistry
 from scenewright.query.labels import label_or_name
 from scenewright.query.select import matching
 from scenewright.usage.request import REASONS, TURNING_CIRCLE, Route, route_request
+
+if TYPE_CHECKING:  # It brings in shapely and reportlab, which would slow the start.
+    from scenewright.drawing.level import Level
 
 
 class Trip(NamedTuple):
@@ -27,7 +29,7 @@ class Trip(NamedTuple):
     circles: Sequence[Vec3] = ()
     """For a wheelchair, where it can turn in the rooms that it goes to."""
 
-    def circles_on(self, level: Level) -> list[tuple[float, float]]:
+    def circles_on(self, level: "Level") -> list[tuple[float, float]]:
         return [middle for circle in self.circles for middle in level.stretch_of([circle])]
 
 

@@ -1,8 +1,9 @@
 """What a writer is given: the scene, the file's convention, and places for side files and warnings."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -65,6 +66,17 @@ class Job:
         path = f"textures/{image.digest[:16]}{image.suffix}"
         self.side_files[path] = image.data
         return path
+
+    def typed_properties(self, node: Node) -> Mapping[str, Any]:
+        """For formats that type each value: a 5 is a real number too where another object has 5.5."""
+        return {
+            key: float(value) if type(value) is int and key in self._fractional and abs(value) < 2**53 else value
+            for key, value in node.properties.items()
+        }
+
+    @cached_property
+    def _fractional(self) -> set[str]:
+        return {key for node in self.nodes for key, value in node.properties.items() if isinstance(value, float)}
 
     @cached_property
     def nodes(self) -> list[Node]:

@@ -26,6 +26,7 @@ _PRICES = re.compile(r"(unit[_ ]?)?(price|cost)([_ ]\(?\w{3}\)?)?|单价|价格"
 _PER_METRE = re.compile(r"[_ ]per[_ ](m|metre|meter)$", re.IGNORECASE)
 _NUMBERING = re.compile(r"(_\d+)+$")
 _UNCOUNTED = (Sort.WALL, Sort.FLOOR, Sort.ROOF, Sort.ZONE, Sort.TERRAIN)
+_OF_PLACE = ("drape", "look_at", "mount")
 _MOST_PROPERTIES, _MOST_NAMED = 200, 30
 _HOW_TO_PRICE = (
     'To price pieces, send one run_batch with an update_object for each kind, such as {"where": {"kind": "sofa"}, '
@@ -40,6 +41,8 @@ class _Piece(NamedTuple):
     size: tuple[float | None, ...]
     length: float | None
     look: str
+    options: tuple[tuple[str, bool | str], ...]
+    """Its kind's switches and choices, which make other goods of the same size."""
 
 
 _Row = list[_Piece]
@@ -49,7 +52,7 @@ def write(job: Job) -> bytes:
     groups: dict[object, _Row] = defaultdict(list)
     for piece in _pieces(job):
         properties = orjson.dumps(dict(piece.node.properties), option=orjson.OPT_SORT_KEYS)
-        groups[piece.room, piece.kind, piece.size, piece.look, properties].append(piece)
+        groups[piece.room, piece.kind, piece.size, piece.look, piece.options, properties].append(piece)
     if not groups:
         raise SceneError(
             "There is nothing to count: a schedule leaves out walls, floors and what is hidden.", "empty_scene"
@@ -87,7 +90,17 @@ def _pieces(job: Job) -> Iterator[_Piece]:
         material = main_material(store, node.id)
         room = next((room.id for room in rooms.about(node.id)), None)
         rounded = tuple(round(side, 4) if isinstance(side, float | int) else None for side in size)
-        yield _Piece(node, room, kind, rounded, length, f"{material.finish or ''} {material.color}".strip())
+        look = f"{material.finish or ''} {material.color}".strip()
+        given = recipe.parameters.items() if recipe and not opening else ()
+        options = tuple((key, value) for key, value in given if isinstance(value, bool | str) and key not in _OF_PLACE)
+        yield _Piece(node, room, kind, rounded, length, look, options)
+
+
+def _options_text(row: _Row) -> str:
+    """Those that someone chose. The rest are the kind's usual ones."""
+    chosen = {key for piece in row if (recipe := piece.node.get(Recipe)) for key in recipe.own}
+    shown = ((key, value) for key, value in row[0].options if key in chosen)
+    return ", ".join(key if value is True else f"{key}: {value or 'no'}" for key, value in shown)
 
 
 def _columns(job: Job, rows: list[_Row]) -> dict[str, list[str]]:
@@ -113,6 +126,8 @@ def _columns(job: Job, rows: list[_Row]) -> dict[str, list[str]]:
         more["length"] = lengths([None if row[0].length is None else _length(row) for row in rows])
     if len({first[1:4] for first in firsts}) < len({(*first[1:4], first.look) for first in firsts}):
         more["color"] = [first.look for first in firsts]
+    if any(options := list(map(_options_text, rows))):
+        more["options"] = texts(options)
     labels = [dict.fromkeys(label.text for piece in row if (label := piece.node.get(Label))) for row in rows]
     if any(labels):
         more["label"] = texts([", ".join(each) for each in labels])

@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 
 from scenewright import progress
+from scenewright.components import Zone
 from scenewright.core import names
 from scenewright.core.change import Change
 from scenewright.core.errors import SceneError, shown
@@ -13,6 +14,7 @@ from scenewright.core.store import Store
 from scenewright.graph.base import GraphBase
 from scenewright.graph.problems import worded
 from scenewright.kinds.registry import KindRegistry
+from scenewright.spatial.index import body_index
 from scenewright.usage.request import WALKWAY, Route, Walker
 from scenewright.usage.review import Review, review_edit, review_scene, with_fixes
 
@@ -83,7 +85,7 @@ def _described(store: Store, route: Route) -> dict[str, Any]:
 def advice_page(
     store: Store,
     kinds: KindRegistry,
-    ids: Iterable[int] | None,
+    ids: Collection[int] | None,
     wanted: Collection[str],
     walkway: float,
     limit: int,
@@ -93,6 +95,12 @@ def advice_page(
     review = review_scene(store, kinds, walkway, ids) if wanted else Review()
     review = review._replace(advice=[advice for advice in review.advice if advice.kind in wanted])
     fields = {"advice": _listed(store, kinds, review, walkway, limit, room), "advice_total": len(review.advice)}
+    if "no_access" in wanted and any(store.nodes[one].get(Zone) for one in body_index(store).volumes):
+        from scenewright.usage.aisles import clearances_in_aisles  # These bring in shapely, which slows the start.
+        from scenewright.usage.site import Site
+
+        if reaching := clearances_in_aisles(Site(store, kinds), None if ids is None else set(ids)):
+            fields["remark"] = f"{reaching} arrange_room, with such a machine in names, moves it out if it can."
     return fields | ({"advice_partial": review.partial} if review.partial else {})
 
 

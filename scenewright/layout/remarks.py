@@ -6,17 +6,16 @@ from collections.abc import Iterator
 import shapely
 
 from scenewright.core.errors import listed
-from scenewright.layout import rects, turning
-from scenewright.layout.habit import MACHINE
+from scenewright.layout import turning
 from scenewright.layout.piece import PieceReader
 from scenewright.layout.plot import Plot
 from scenewright.layout.search import Draft, Search
 from scenewright.layout.walking import free_floor
+from scenewright.usage.aisles import clearances_in_aisles
 from scenewright.usage.request import TURNING_CIRCLE
 from scenewright.usage.site import Site
 
 _STILL_ITS_PLACE = 2.0
-_A_GRAZE = 0.01
 
 
 def on(search: Search, draft: Draft, site: Site) -> Iterator[str]:
@@ -39,28 +38,15 @@ def on(search: Search, draft: Draft, site: Site) -> Iterator[str]:
         elif wish.rule == "view":
             yield f"{wish.piece.name!r} could not be put square to {brief.pieces[wish.targets[0]].name!r}."
     yield from _on_revised_machines(search, draft)
-    yield from _on_clearances_in_aisles(search, draft)
+    if reaching := clearances_in_aisles(site, {piece.id for piece in brief.movers}):
+        yield f"{reaching} There was no room to keep it out."
 
 
 def _on_revised_machines(search: Search, draft: Draft) -> Iterator[str]:
     poses = draft.layout.poses
-    moves = {one.name: math.dist(poses[one.index, :2], poses[home, :2]) for one, home in search.brief.homes.items()}
+    moves = {one.name: math.dist(poses[one.index, :2], one.rect[:2]) for one in search.brief.homes}
     if moves:
         told = [f"{name!r} moved {far:.2f} m" if far >= 0.005 else f"{name!r} stayed" for name, far in moves.items()]
         yield f"{listed(told, 10)}."
     if far := [repr(name) for name, distance in moves.items() if distance > _STILL_ITS_PLACE]:
         yield f"There was no nearer place for {listed(far)}. Name the neighbours too, and they make room."
-
-
-def _on_clearances_in_aisles(search: Search, draft: Draft) -> Iterator[str]:
-    """The checks allow it, since the floor is free, but a planner would want to know."""
-    plot, reaching = search.brief.plot, []
-    for piece in search.brief.movers:
-        if piece.sort == MACHINE and plot.kept_clear:
-            strips = piece.strips(plot.site, plot.floor, False)
-            laid = rects.carried(draft.layout.poses[piece.index][None], strips.rects[strips.needed > 0])[0]
-            floors = [rects.polygon_of(strip).buffer(-_A_GRAZE) for strip in laid]
-            if any(floor.intersects(aisle) for floor in floors for aisle in plot.kept_clear):
-                reaching.append(repr(piece.name))
-    if reaching:
-        yield f"For lack of room, the service clearance of {listed(reaching)} reaches into an aisle."

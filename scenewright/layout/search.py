@@ -141,12 +141,12 @@ class Search:
                 found = []
         else:
             found = []
-        if found:
-            return found
+        if found and (planned is not None or len(found[0].ways.turns) or not len(beam[0].ways.turns)):
+            return found  # Unless its usual places take the last of the room to turn in.
         options = [self._priced(draft, piece, self._anywhere(draft.layout, piece, False)) for draft in beam]
         if is_main:
             options = [self._with_chosen_heading(*option) for option in options]
-        found = self._best(beam, piece, options, width)
+        found = self._best(beam, piece, options, width) or found
         if not found and piece.habit.stance == "wall" and piece.habit.wall_weight < 9:
             options = [self._priced(draft, piece, self._anywhere(draft.layout, piece, True)) for draft in beam]
             found = self._best(beam, piece, options, width)

@@ -12,7 +12,7 @@ from scenewright.core.errors import SceneError
 from scenewright.core.store import Store
 from scenewright.geometry import solids, transform, triangles
 from scenewright.geometry.bounds import Bounds, centre, extent
-from scenewright.geometry.boxes import Floats
+from scenewright.geometry.boxes import Floats, Indices
 from scenewright.geometry.convex import scaled
 from scenewright.geometry.missing import MissingMesh
 from scenewright.geometry.printable import as_one_mesh, printable_solid
@@ -88,10 +88,10 @@ def check_print(store: Store, node_id: int) -> dict[str, Any]:
         "volume": solid.volume(),
         "min_wall": _tidy(wall.thickness),
         "min_wall_at": ((wall.middle + centre(surface.bounds)).round(6) + 0.0).tolist(),
-        "support_area": _tidy(standing.support),
+        **standing.needs(),
     }
     if better := _better_than(standing):
-        found["better_turned"] = {"rotate": list(better.turn), "support_area": _tidy(better.support)}
+        found["better_turned"] = {"rotate": list(better.turn), **better.needs()}
     in_the_air = sum(body.bounding_box()[1] > standing.bed for body in separate)
     faults = _faults(found, in_the_air, solids.has_bad_edge(solid))
     return found | {"printable": not faults, "faults": faults}
@@ -118,11 +118,11 @@ class _Stance:
         self.footing = float(surface.areas[downward & ~raised].sum())
 
     @cached_property
-    def support(self) -> float:
-        """The area of its overhangs, less what lies between two walls that are near enough to bridge."""
+    def _unbridged(self) -> tuple[Indices, float]:
+        """The overhanging triangles, largest first, that lie between no two near walls, and their share of all."""
         solid, areas = self.surface.solid, self.surface.areas
         if solid is None or not self.overhang:
-            return self.overhang
+            return self._hanging, 1.0
 
         def gap(start: Vec3, reach: Vec3, sign: int) -> float:
             hits = solid.ray_cast(start, transform.add(start, scaled(reach, sign)))
@@ -132,7 +132,22 @@ class _Stance:
         starts = (self.surface.corners[:, :, tried].mean(axis=1).T - self._axes[1] * _ON_THE_BED).tolist()
         spans = (np.array(_SPANS) @ self._axes * LONGEST_BRIDGE).tolist()
         loose = [not any(gap(start, span, 1) + gap(start, span, -1) <= 1 for span in spans) for start in starts]
-        return float(self.overhang * areas[tried][loose].sum() / areas[tried].sum())
+        return tried[loose], float(areas[tried][loose].sum() / areas[tried].sum())
+
+    @property
+    def support(self) -> float:
+        """The area of its overhangs, less what can be bridged."""
+        return self.overhang * self._unbridged[1]
+
+    @property
+    def support_at(self) -> list[float]:
+        """A point on the largest face that needs it, in the world before the turn."""
+        middle = self.surface.corners[:, :, self._unbridged[0][0]].mean(axis=1)
+        return list(((middle + centre(self.surface.bounds)).round(6) + 0.0).tolist())
+
+    def needs(self) -> dict[str, Any]:
+        where = {"support_at": self.support_at} if self.support > _NEGLIGIBLE_AREA else {}
+        return {"support_area": _tidy(self.support), **where}
 
 
 def _better_than(standing: _Stance) -> _Stance | None:
@@ -164,7 +179,7 @@ def short_verdict(found: dict[str, Any]) -> str:
     """What `check_print` found, as the rest of a sentence about the part."""
     if not found["printable"]:
         return " ".join(["fails the print check.", *found["faults"]])
-    support = "with" if found["support_area"] > _NEGLIGIBLE_AREA else "without"
+    support = f"with {found['support_area'] * 1e6:,.1f} mm² of" if "support_at" in found else "without"
     return f"passes the print check, {support} support; its thinnest wall is {_millimetres(found['min_wall'])} mm."
 
 
@@ -173,15 +188,15 @@ def verdict(found: dict[str, Any]) -> str:
     size = " × ".join(map(_millimetres, found["size"]))
     if not found["watertight"]:
         return f"It will not print. {' '.join(found['faults'])} It is {size} mm."
-    needs_support = found["support_area"] > _NEGLIGIBLE_AREA
+    needs_support = "support_at" in found
     outcome = f"It will print{', with support' if needs_support else ' without support'}."
     better = found.get("better_turned")
-    place = ", ".join(map(_millimetres, found["min_wall_at"]))
     if not found["printable"]:
         outcome = " ".join(["It will not print well.", *found["faults"]])
     if better:
-        left = better["support_area"]
-        support = f"only {left * 1e6:,.1f} mm² of support" if left > _NEGLIGIBLE_AREA else "no support"
+        support = "no support"
+        if "support_at" in better:
+            support = f"only {better['support_area'] * 1e6:,.1f} mm² of support, as at {_place(better['support_at'])}"
         outcome += (
             f" Turned by rotate={[round(angle) for angle in better['rotate']]}, it needs "
             f"{support}. Leave it where it is: export_scene with lay_flat=true turns it so in the file."
@@ -192,13 +207,18 @@ def verdict(found: dict[str, Any]) -> str:
     overhang = f"{found['overhang_area'] * 1e6:,.1f} mm² overhangs by more than 45°"
     if needs_support:
         overhang += f", and {found['support_area'] * 1e6:,.1f} mm² of that needs support"
+        overhang += f", as at {_place(found['support_at'])}"
         overhang += ". No other side is much better." if better is None else "."
     else:
         overhang = f"{overhang}, in spans short enough to bridge." if found["overhang_area"] else "Nothing overhangs."
     return (
         f"{outcome} Watertight, {count}, {size} mm, {found['volume'] * 1e9:,.1f} mm³. The thinnest wall is "
-        f"{_millimetres(found['min_wall'])} mm, at ({place}) mm. {overhang}"
+        f"{_millimetres(found['min_wall'])} mm, at {_place(found['min_wall_at'])}. {overhang}"
     )
+
+
+def _place(point: list[float]) -> str:
+    return f"({', '.join(map(_millimetres, point))}) mm"
 
 
 def _millimetres(metres: float) -> str:

@@ -1,5 +1,6 @@
 """The tools that make objects from kinds, and find and define kinds."""
 
+import textwrap
 from typing import Annotated, Any, Required
 
 from pydantic import WithJsonSchema
@@ -87,7 +88,7 @@ def list_kinds(
         kind = call.scene.describe_kind(name)
         return Reply(f"{kind['name']} has {counted(len(kind['parameters']), 'parameter')}.", kind)
     found, first = call.scene.list_kinds(query or ""), int(cursor or 0)
-    page = [kind | {"description": kind["description"][:_BRIEF_LENGTH]} for kind in found[first : first + _PAGE]]
+    page = [kind | {"description": _brief(kind["description"])} for kind in found[first : first + _PAGE]]
     data = {"kinds": page, "total": len(found), "next_cursor": str(first + _PAGE) if found[first + _PAGE :] else None}
     advice = (
         "For their parameters send name, several with commas."
@@ -119,3 +120,7 @@ def define_kind(
 
 
 TOOLS = (add_object, list_kinds, define_kind)
+
+
+def _brief(description: str) -> str:
+    return textwrap.wrap(description, _BRIEF_LENGTH, max_lines=1, placeholder="…")[0] if description.strip() else ""

@@ -116,7 +116,7 @@ def check_scene(
     message = f"Found {counted(found['total'], 'problem')}: {counts}." if counts else "No problems."
     question = next((problem["message"] for problem in found["problems"] if problem.get("manual")), "")
     advice = f"{counted(found['advice_total'], 'piece')} of advice: see data.advice." if found["advice_total"] else ""
-    return Reply(" ".join(filter(None, [message, question, found.get("partial"), advice])), found)
+    return Reply(" ".join(filter(None, [message, question, found.get("partial"), advice, found.get("remark")])), found)
 
 
 @tool(Effect.READ)

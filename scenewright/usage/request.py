@@ -67,7 +67,7 @@ class Walker:
 
     @property
     def is_a_wheelchair(self) -> bool:
-        return 0.7 <= self.width <= 1.2 and self.step <= 0.05
+        return 0.7 <= self.width <= 1.2 and self.step <= 0.05 and self.height < 2  # A forklift's mast is higher.
 
 
 @dataclass(frozen=True)

@@ -70,3 +70,10 @@ def test_runs_of_one_cross_section_are_summed_by_length(tools):
         ("2", "0.1", "10.5", "105"),
         ("1", "0.2", "2", "20"),
     ]
+
+
+def test_a_switch_makes_other_goods_and_is_named(tools):
+    for x, parameters in enumerate(({}, {"accessible": False}, {"accessible": True, "drawers": True})):
+        tools.call("add_object", kind="counter", position=[2 * x, 0, 0], parameters={"height": 0.85} | parameters)
+    found = [(row["count"], row["options"]) for row in schedule(tools)[0]]
+    assert found == [("2", "accessible: no"), ("1", "drawers, accessible")]

@@ -84,7 +84,11 @@ def row_between_an_aisle_and_a_wall(behind):
 def test_a_larger_clearance_is_taken_out_of_the_aisle_where_centimetres_decide():
     scene = row_between_an_aisle_and_a_wall(0.33)
     scene.update("n1", access={"front": 1.3})
+    checked = scene.check()
+    assert not checked["advice"] and "clearance of 'n1' reaches into an aisle" in checked["remark"]
+    assert "remark" not in scene.check("n2")
     done = scene.arrange_room("hall", names=["n1", "n2"])
+    assert "remark" not in scene.check()
     assert -1.5 - 1.33 <= front(scene, "n1") <= -1.5 - 1.3
     assert done.notes == ("'n1' moved 0.30 m, 'n2' stayed.",)
 

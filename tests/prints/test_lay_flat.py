@@ -5,6 +5,7 @@ import itertools
 import pytest
 import trimesh
 
+from scenewright.spatial.printing import short_verdict
 from tests.prints.checks import strictly
 
 TRAY = {"width": 0.06, "height": 0.03, "depth": 0.04, "wall": 0.002, "edges": "vertical"}
@@ -46,3 +47,13 @@ def test_a_part_that_will_not_print_is_named_in_the_exports_reply(tools):
         "'foil' fails the print check. A wall is too thin"
         in tools.envelope("export_scene", path="a.3mf", lay_flat=True)["message"]
     )
+
+
+def test_it_says_where_support_is_needed_and_how_much(tools):
+    tools.call("add_primitive", name="post", position=[1, 0.01, 0], dimensions=[0.01, 0.02, 0.01])
+    tools.call("add_primitive", name="arm", position=[1.01, 0.018, 0], dimensions=[0.02, 0.004, 0.01])
+    tools.call("combine_objects", operation="union", names=["post", "arm"], name="hook")
+    reply = tools.envelope("measure_scene", kind="print", name="hook")
+    x, y, _ = reply["data"]["support_at"]
+    assert 1.005 < x < 1.02 and y == pytest.approx(0.016) and "needs support, as at (10" in reply["message"]
+    assert "with 150.0 mm² of support" in short_verdict(reply["data"])

@@ -48,3 +48,19 @@ def test_listing_a_folder_shows_how_its_tables_begin(tools, tmp_path):
     listing = tools.call("import_file", path=".")
     assert {"broken.xlsx", "list.csv"} <= set(listing["files"])
     assert listing["tables"] == {"list.csv": [["Tag", "Width (m)"], ["A-1", "2,5"], ["A-2", "3"]]}
+
+
+def test_a_column_of_numbers_has_one_type_in_usd_and_ifc(tools, tmp_path):
+    imported(tools, tmp_path, "name,title,gap,power,year\nm1,Mill,1,5.0,2019\nm2,Saw,1,7.5,2021\n")
+    tools.call("export_scene", path="hall.usda")
+    text = (tmp_path / "hall.usda").read_text(encoding="utf-8")
+    assert text.count("double userProperties:power") == text.count("int userProperties:year") == 2
+    require(find_spec("ifcopenshell"), "ifcopenshell")
+    tools.call("export_scene", path="hall.ifc")
+    text = (tmp_path / "hall.ifc").read_text(encoding="utf-8")
+    assert text.count("'power',$,IFCREAL") == text.count("'year',$,IFCINTEGER") == 2
+
+
+def test_an_inventory_says_that_it_leaves_out_labels_and_clearances(tools, tmp_path):
+    imported(tools, tmp_path, LIST)
+    assert "leaves out labels and clearances: m1" in tools.call("export_scene", path="back.csv")["warnings"][1]

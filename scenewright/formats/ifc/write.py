@@ -118,7 +118,7 @@ class _Writer:
             name = element.name
         key = f"{'space' if ifc_class == 'IfcSpace' else 'object'} {node.id}"
         product = entities.rooted(ifc_class, key, element.global_id if element else "", Name=name, **attributes)
-        entities.describe(product, PROPERTY_SET, node.properties)
+        entities.describe(product, PROPERTY_SET, self._job.typed_properties(node))
         stated = {
             "Name": node.name,
             "Label": label and label.text,

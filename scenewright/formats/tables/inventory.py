@@ -6,6 +6,7 @@ import itertools
 from collections import Counter
 from typing import Any
 
+from scenewright.components import Access, Label
 from scenewright.core.errors import listed
 from scenewright.core.material import DEFAULT_MATERIAL
 from scenewright.core.node import Node
@@ -114,5 +115,7 @@ def _warn_of_losses(job: Job, objects: list[Node]) -> None:
             f"A table holds no meshes or parts: {listed(detailed)} can be updated from it in this scene, "
             "but would be boxes or plain shapes in another."
         )
+    if described := [node.name for node in objects if node.get(Label) or node.get(Access)]:
+        job.warn(f"A table leaves out labels and clearances: {listed(described)}. USD, glTF and JSON hold them.")
     if flagged := [node.name for node in objects if node.locked or not node.visible]:
         job.warn(f"A table does not say what is hidden or locked: {listed(flagged)}.")

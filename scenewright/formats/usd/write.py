@@ -85,11 +85,11 @@ class _Writer:
         if not node.visible:
             lines.append('token visibility = "invisible"')
         taken = set(node.properties)
-        for key, value in node.properties.items():
+        for key, value in job.typed_properties(node).items():
             if attribute := _user_property(key, value, taken):
                 lines.append(attribute)
             else:
-                marks.setdefault("properties", {})[key] = value
+                marks.setdefault("properties", {})[key] = node.properties[key]
         lines += _details(node) if node.components else ()
         kind = "Xform"
         metadata: list[str] = []
