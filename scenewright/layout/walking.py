@@ -50,11 +50,13 @@ class Walker:
         self._plot, self._generous, self._radius = plot, generous, plot.walkway / 2 - PLAY / 2
         self._grown: dict[int, Floats] = {}
         self._used_from: dict[int, tuple[Any, float]] = {}
+        self._pushes_chairs = plot.walkway < turning.WHEELCHAIR  # A wheelchair's route is measured round them.
         tables = [piece.item for piece in plot.fixed if not piece.item.sorts.isdisjoint(TABLES)]
+        pulled_up = {piece for piece in plot.fixed if is_pulled_up(piece.item, tables)}
         standing = [
             piece
             for piece in plot.fixed
-            if not is_pulled_up(piece.item, tables) and is_barrier(piece, self._plot.floor)
+            if not (self._pushes_chairs and piece in pulled_up) and is_barrier(piece, self._plot.floor)
         ]
         barriers = [piece.item.outline(plot.floor + STEP, plot.floor + _HEAD) for piece in standing]
         parts = areas_of(plot.surroundings.difference(merged(barriers)).buffer(-self._radius, quad_segs=4))
@@ -69,7 +71,7 @@ class Walker:
             return any(part.dwithin(*goal) for goal in goals), part.intersection(plot.shape).area
 
         reached = max(parts, key=merit, default=shapely.Polygon())
-        goals += [self._goal(piece, piece.rect) for piece in standing if is_used(piece.item)]
+        goals += [self._goal(piece, piece.rect) for piece in standing if is_used(piece.item) and piece not in pulled_up]
         met = [goal for goal in goals if reached.dwithin(*goal)]
         turns = turning.NO_CENTRES
         if plot.walkway >= turning.WHEELCHAIR:
@@ -88,7 +90,7 @@ class Walker:
         if not is_barrier(piece, self._plot.floor):
             return ways
         turns = ways.turns[~turning.is_spoiled(ways.turns, pose)] if len(ways.turns) else ways.turns
-        if is_pushed_in and not self._generous:
+        if is_pushed_in and self._pushes_chairs and not self._generous:
             return ways._replace(turns=turns)
         if piece.index not in self._grown:
             box = rects.polygon_of(np.array(piece.at(0, 0)))

@@ -146,19 +146,37 @@ def test_a_wheelchair_gets_a_turning_circle_or_the_reply_says_so(room):
     assert "no 1.5 m turning circle, only 1.3" in scene.arrange_room("closet", pieces("picture"), walkway=0.9).notes[0]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_another_option_keeps_the_turning_circle(seed):
+def open_plan():
     scene = SceneGraph()
     kitchen = {"name": "kitchen", "outline": [[0, -3.7], [4.1, -3.7], [4.1, 0], [0, 0]]}
     living = {"name": "living", "outline": [[0, 0], [4.1, 0], [4.1, 3.7], [0, 3.7]], "open_to": ["kitchen"]}
-    doorway = {"kind": "doorway", "room": "living", "at": [0, 0.65], "width": 1.1}
+    doorway = {"kind": "doorway", "name": "way_in", "room": "living", "at": [0, 0.65], "width": 1.1}
     window = {"kind": "window", "room": "living", "wall": "front", "width": 2.2, "sill": 0.6, "height": 1.6}
     scene.add_building(rooms=[kitchen, living], openings=[doorway, window])
-    scene.add_object("table", position=(2.3, 0, -1.2), rotation=(0, 90, 0))
+    return scene
+
+
+def furnish_living(scene):
     low = {"kind": "cabinet", "parameters": {"width": 1.5, "height": 0.5}}
     lamp = {"kind": "lamp", "parameters": {"height": 1.6}}
     scene.arrange_room("living", [*pieces("sofa", "armchair", "coffee_table", "tv", "plant"), low, lamp], walkway=0.9)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_another_option_keeps_the_turning_circle(seed):
+    scene = open_plan()
+    scene.add_object("table", position=(2.3, 0, -1.2), rotation=(0, 90, 0))
+    furnish_living(scene)
     first = scene.nodes["sofa"].rotation[1]
     assert not scene.arrange_room("living", names=["*"], walkway=0.9, seed=seed).notes
     assert scene.nodes["sofa"].rotation[1] != first
     assert scene.measure_route("kitchen", "living", 0.9, 1.4, 0.02)["turning"] >= 1.5
+
+
+def test_a_wheelchair_keeps_its_way_round_the_chairs_of_the_next_room():
+    scene = open_plan()
+    scene.add_object("table", parameters={"width": 1.4, "depth": 0.85}, position=(1.63, 0, -0.98))
+    scene.add_object("chair", position=(1.63, 0, -0.28), rotation=(0, 180, 0))
+    scene.add_object("sink", position=(3.74, 0, -1.42), rotation=(0, -90, 0))
+    furnish_living(scene)
+    assert scene.measure_route("way_in", "sink", 0.9, 1.4, 0.02)["reachable"]
