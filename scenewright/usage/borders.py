@@ -48,12 +48,7 @@ def flood(footing: Footing, seeds: Iterable[Patch]) -> dict[Patch, Border]:
 
 def border_of(footing: Footing, patch: Patch) -> Border:
     step = footing.band[0]
-    numbers, least, most = patch.nearby
-    below, above = step + CRACK, 2 * step + CRACK
-    others = [
-        *footing.patches_of(numbers, least - below, most + above),
-        *footing.plane(patch.surface.low - below, patch.surface.high + above),
-    ]
+    others = patch.neighbours(step + CRACK, 2 * step + CRACK)
     others = [other for other in dict.fromkeys([*others, patch]) if not other.outline.is_empty]
     edges = _pieces(patch, others)
     # Rounding leaves slits of no width between shapes that abut, and their sides bound nothing.

@@ -71,6 +71,7 @@ class End:
             <= self.level
             <= patch.surface.high + tolerance
             and (self.manner != "beside" or not self.own.issuperset(patch.surface.owners))
+            and patch.free.dwithin(self.shape, reach)
         ]
 
     def spots(self, footing: Footing, lanes: Lanes) -> list[Spots]:

@@ -1,6 +1,6 @@
 """Every surface within a window of the scene, and the part of each that has room for one walker's height."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,9 +9,19 @@ import shapely
 
 from scenewright import progress
 from scenewright.geometry.bounds import extent
-from scenewright.geometry.boxes import Floats, Indices
+from scenewright.geometry.boxes import Floats, Indices, Mask
 from scenewright.usage.forms import Solid, place_all
-from scenewright.usage.projection import NOTHING, Geometries, areas_of, edges_of, lines_of, merged, shadow, subdivided
+from scenewright.usage.projection import (
+    NOTHING,
+    Geometries,
+    areas_of,
+    edges_of,
+    lines_of,
+    meets,
+    merged,
+    shadow,
+    subdivided,
+)
 from scenewright.usage.request import Walker
 from scenewright.usage.surfaces import Surface, slopes_of
 
@@ -25,6 +35,12 @@ CRACK = 0.05
 
 _EVEN = 0.02
 _LONGEST_OVER_TERRAIN = 2.5
+_FEW_LEVELS = 32
+
+
+def _around(shape: Any, reach: float) -> Window:
+    x0, z0, x1, z1 = shape.bounds
+    return (x0 - reach, z0 - reach, x1 + reach, z1 + reach)
 
 
 class Patch:
@@ -57,6 +73,29 @@ class Patch:
             least[wide], most[wide] = self.surface.low, self.surface.high
         return found, least, most
 
+    def neighbours(self, below: float, above: float) -> list["Patch"]:
+        """At least the patches that come so near to its height, on it or beside it."""
+
+        def matter(tops: Floats) -> Mask:
+            near: Mask = meets(tops, _around(self.outline, 2 * CRACK))
+            near[near] = shapely.dwithin(self.outline, shapely.polygons(tops[near, :, ::2]), 2 * CRACK)
+            rises = self._over_it(tops[near])
+            is_long = np.ptp(tops[near, :, ::2], axis=1).max(axis=1) > _LONGEST_OVER_TERRAIN
+            near[near] = (is_long & (not self.surface.is_plane)) | (
+                (rises.max(axis=1) >= -below - CRACK) & (rises.min(axis=1) <= above + CRACK)
+            )
+            return near
+
+        footing, (numbers, least, most) = self._footing, self.nearby
+        return [
+            *footing.patches_of(numbers, least - below, most + above, matter),
+            *footing.plane(self.surface.low - below, self.surface.high + above),
+        ]
+
+    def _over_it(self, triangles: Floats) -> Floats:
+        """How high each corner is."""
+        return triangles[:, :, 1] - self.heights(triangles[:, :, ::2].reshape(-1, 2)).reshape(-1, 3)
+
     @cached_property
     def cuts(self) -> tuple[list[int], Geometries]:
         """The bodies in the way, and the plan of each."""
@@ -83,8 +122,7 @@ class Patch:
     def _shadow(self, solid: Solid, is_uneven: bool) -> Any:
         if solid.form.is_convex and solid.id in self.surface.owners:
             return NOTHING
-        x0, z0, x1, z1 = self.outline.bounds
-        window = (x0 - CRACK, z0 - CRACK, x1 + CRACK, z1 + CRACK)
+        window = _around(self.outline, CRACK)
         which = solid.triangles_near(window)
         triangles, shells, upward = solid.triangles(which), solid.form.shells[which], solid.form.upward[which]
         if not self.surface.is_level and solid.id in self.surface.owners:
@@ -98,8 +136,7 @@ class Patch:
             triangles, shells = triangles[high_enough], shells[high_enough]
             if is_uneven and not self.surface.is_plane and max(extent(solid.bounds)[::2]) > 3 * _LONGEST_OVER_TERRAIN:
                 triangles, shells = subdivided(triangles, shells, _LONGEST_OVER_TERRAIN, window)
-        heights = triangles[:, :, 1] - self.heights(triangles[:, :, ::2].reshape(-1, 2)).reshape(-1, 3)
-        return shadow(triangles, heights, shells, *self._footing.band)
+        return shadow(triangles, self._over_it(triangles), shells, *self._footing.band)
 
     @cached_property
     def cut(self) -> Any:
@@ -152,23 +189,38 @@ class Footing:
         self._level_patches: dict[int, Patch] = {}
         self._slope_patches: dict[tuple[int, int], list[Patch]] = {}
 
-    def patches_of(self, numbers: Indices, lows: Floats, highs: Floats) -> list[Patch]:
-        """Those that these solids have a share in, each between its own two heights."""
+    def patches_of(
+        self, numbers: Indices, lows: Floats, highs: Floats, matter: Callable[[Floats], Mask]
+    ) -> list[Patch]:
+        """Those that these solids have a share in, each between its own two heights.
+
+        A fence over hills has a level for each picket. Of such a solid, only the triangles that `matter` count.
+        """
         keys: set[int] = set()
         slopes: list[Patch] = []
         for number, low, high in zip(numbers.tolist(), lows.tolist(), highs.tolist(), strict=True):
             solid = self.solids[number]
             if solid.bounds[1] <= high and solid.bounds[4] >= low:
-                keys.update(key for key in self._keys[number] if low <= key / 1000 <= high)
-                for place, stretch in enumerate(solid.form.surfaces(self.walker.slope)[1]):
-                    heights = solid.form.triangles[stretch, :, 1]
-                    if solid.base + heights.min() <= high and solid.base + heights.max() >= low:
+                levels, stretches = solid.form.surfaces(self.walker.slope)
+                own, counts = self._keys[number], None
+                if len(levels) > _FEW_LEVELS:
+                    tops, counts = (
+                        np.concatenate([*levels.values(), *stretches]),
+                        np.zeros_like(solid.form.shells, bool),
+                    )
+                    counts[tops] = matter(solid.triangles(tops))
+                    own = [key for key, top in zip(own, levels.values(), strict=True) if counts[top].any()]
+                keys.update(key for key in own if low <= key / 1000 <= high)
+                for place, stretch in enumerate(stretches):
+                    heights = solid.base + solid.form.triangles[stretch, :, 1]
+                    if heights.min() <= high and heights.max() >= low and (counts is None or counts[stretch].any()):
                         slopes += self._slopes(solid, place, stretch)
         return [patch for patch in (*map(self.level, sorted(keys)), *slopes) if not patch.outline.is_empty]
 
     def patches_near(self, shape: Any, reach: float, low: float, high: float) -> list[Patch]:
         numbers = np.sort(self.tree.query(shape, "dwithin", reach))
-        found = self.patches_of(numbers, np.full(len(numbers), low), np.full(len(numbers), high))
+        lows, highs = np.full(len(numbers), low), np.full(len(numbers), high)
+        found = self.patches_of(numbers, lows, highs, lambda tops: meets(tops, _around(shape, reach + CRACK)))
         return [
             patch for patch in dict.fromkeys([*found, *self.plane(low, high)]) if patch.outline.dwithin(shape, reach)
         ]

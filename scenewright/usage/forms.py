@@ -24,7 +24,8 @@ from scenewright.usage.projection import NOTHING, Geometries, connected, covered
 
 _MOST_KEPT = 1024
 _MOST_TESTED_FOR_CONVEXITY = 600
-_MOST_SHELLS = 64
+_MOST_SEARCHED_FOR_SHELLS = 60_000
+_MOST_ROUNDS_OF_TESTS = 64
 _LARGEST_DETAIL, _SEGMENTS_OF_A_DETAIL = 0.75, 16
 _LEVEL = 0.001
 """Surfaces whose heights differ by less are one level."""
@@ -41,17 +42,19 @@ class Form:
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
         triangles, shells = [np.empty((0, 3, 3))], [np.empty(0, np.int64)]
-        for number, piece in enumerate(pieces):
+        first = 0
+        for piece in pieces:
             is_detail = len(pieces) > 1 and piece.mesh is None and max(extent(piece.bounds)[::2]) < _LARGEST_DETAIL
             facets = piece._replace(mesh=piece.shape(_SEGMENTS_OF_A_DETAIL)).facets() if is_detail else piece.facets()
             own = np.ascontiguousarray(facets.transpose(2, 1, 0))
-            first = number * _MOST_SHELLS
             shells.append(np.full(len(own), first) if piece.is_convex else _convex_shells(own, first))
+            first += len(own)
             upward = normals_of(own)[:, 1]
             is_sheet_facing_down = upward.sum() < -0.5 * np.abs(upward).sum()
             triangles.append(own[:, ::-1] if is_sheet_facing_down else own)
         self.triangles: Floats = np.concatenate(triangles)
         self.shells: Indices = np.concatenate(shells)
+        """For a triangle that bounds a convex solid, the first triangle of that solid. The others have -1."""
         self.is_convex = len(pieces) == 1 and pieces[0].is_convex
         self._outlines: dict[tuple[float, float], Any] = {}
         self._surfaces: dict[float, tuple[dict[float, Indices], list[Indices]]] = {}
@@ -80,9 +83,16 @@ class Form:
 
     @cached_property
     def plan_boxes(self) -> Floats:
-        """Shaped (4, N): each triangle's least x and z, then its greatest."""
-        plan = self.triangles[:, :, ::2].transpose(1, 2, 0)
-        return np.concatenate([np.minimum.reduce(list(plan)), np.maximum.reduce(list(plan))])
+        """Shaped (4, N): each triangle's least x and z, then its greatest. A shell counts as a whole."""
+        plan, whole = self.triangles[:, :, ::2].transpose(1, 2, 0), np.flatnonzero(self.shells >= 0)
+        boxes, shells = (
+            np.concatenate([np.minimum.reduce(list(plan)), np.maximum.reduce(list(plan))]),
+            self.shells[whole],
+        )
+        for side, outermost in zip(boxes, (np.minimum, np.minimum, np.maximum, np.maximum), strict=True):
+            outermost.at(side, shells, side[whole])
+            side[whole] = side[shells]
+        return boxes
 
     @cached_property
     def corners(self) -> list[list[float]]:
@@ -116,7 +126,7 @@ class Form:
                 stretches = [walkable[group] for group in connected(self.triangles[walkable])]
                 is_level = [np.ptp(self.triangles[one, :, 1]) < _LEVEL for one in stretches]
                 slopes = [one for one, level in zip(stretches, is_level, strict=True) if not level]
-                slopes = [one for one in slopes if normals_of(self.triangles[one])[:, 1].sum() > 2 * _LEAST_SLOPE_AREA]
+                slopes = [one for one in slopes if self._gives_footing(self.triangles[one])]
                 walkable = np.concatenate(
                     [walkable[:0], *(one for one, level in zip(stretches, is_level, strict=True) if level)]
                 )
@@ -124,6 +134,15 @@ class Form:
             levels = {float(height): walkable[heights == height] for height in np.unique(heights)}
             self._surfaces[slope] = (levels, slopes)
         return self._surfaces[slope]
+
+    def _gives_footing(self, slope: Floats) -> bool:
+        """A speck does not, and nor does the rail of a fence, which would be no tread if it were level."""
+        if normals_of(slope)[:, 1].sum() <= 2 * _LEAST_SLOPE_AREA:
+            return False
+        plan = slope[:, :, ::2]
+        longest = np.linalg.norm(np.roll(plan, 1, axis=1) - plan, axis=2).max(axis=1)
+        has_a_broad_triangle = (normals_of(slope)[:, 1] > 2 * _NARROWEST_TREAD * longest).any()
+        return bool(self.is_convex or has_a_broad_triangle or _unless_narrow(covered_by(slope)) is not NOTHING)
 
     def tread(self, level: float, slope: float, headroom: float) -> Any:
         """What can be stood on at a level: slats count as one board, and ledges under its own parts do not count."""
@@ -143,7 +162,6 @@ class Form:
         x0, z0, x1, z1 = shape.buffer(_SLAT_GAP, quad_segs=1).bounds
         left, back, right, front = self.plan_boxes
         near = (left <= x1) & (right >= x0) & (back <= z1) & (front >= z0)
-        near |= (self.shells >= 0) & np.isin(self.shells, self.shells[near])
         return shadow(self.triangles[near], self.triangles[near, :, 1], self.shells[near], low, high)
 
 
@@ -158,19 +176,35 @@ def _closed(shape: Any) -> Any:
 
 
 def _convex_shells(triangles: Floats, first: int) -> Indices:
+    """`Form.shells` for the triangles of one mesh, which are numbered from `first`."""
     shells = np.full(len(triangles), -1)
-    groups = connected(triangles) if len(triangles) <= _MOST_SHELLS * _MOST_TESTED_FOR_CONVEXITY // 4 else []
-    for number, group in enumerate(groups[:_MOST_SHELLS]):
-        if 4 <= len(group) <= _MOST_TESTED_FOR_CONVEXITY:
-            own = triangles[group] - triangles[group[0], 0]
-            normals = normals_of(own)
-            is_closed = np.abs(normals.sum(axis=0)).max() <= 1e-6 * np.abs(normals).sum()
-            normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-            ahead = own.reshape(-1, 3) @ normals.T - (own[:, 0] * normals).sum(axis=1)
-            # A tube with no ends passes both tests, but has no face that looks up.
-            if is_closed and ahead.max() <= 1e-4 and normals[:, 1].max() > 0.1:
-                shells[group] = first + number
+    by_size: dict[int, list[Indices]] = {}
+    for group in connected(triangles) if 0 < len(triangles) <= _MOST_SEARCHED_FOR_SHELLS else ():
+        by_size.setdefault(len(group), []).append(group)
+    tested = 0
+    for size, alike in sorted(by_size.items()):
+        if not 4 <= size <= _MOST_TESTED_FOR_CONVEXITY:
+            continue
+        at_once = (_MOST_TESTED_FOR_CONVEXITY // size) ** 2
+        for start in range(0, len(alike), at_once):
+            groups = np.array(alike[start : start + at_once])
+            groups = groups[_are_convex(triangles[groups])]
+            shells[groups] = first + groups[:, :1]
+            if (tested := tested + 1) >= _MOST_ROUNDS_OF_TESTS:
+                return shells
     return shells
+
+
+def _are_convex(meshes: Floats) -> Mask:
+    """`meshes` is shaped (M, N, 3, 3)."""
+    meshes = meshes - meshes[:, :1, :1]
+    normals = normals_of(meshes.reshape(-1, 3, 3)).reshape(len(meshes), -1, 3)
+    is_closed = np.abs(normals.sum(axis=1)).max(axis=1) <= 1e-6 * np.abs(normals).sum(axis=(1, 2))
+    normals /= np.linalg.norm(normals, axis=2, keepdims=True)
+    farthest = (meshes.reshape(len(meshes), -1, 3) @ normals.transpose(0, 2, 1)).max(axis=1)
+    ahead = farthest - (meshes[:, :, 0] * normals).sum(axis=2)
+    # A tube with no ends passes both tests, but has no face that looks up.
+    return np.asarray(is_closed & (ahead.max(axis=1) <= 1e-4) & (normals[:, :, 1].max(axis=1) > 0.1))
 
 
 class Solid(NamedTuple):
@@ -207,7 +241,7 @@ class Solid(NamedTuple):
 
     def triangles_near(self, window: Sequence[float]) -> Indices:
         """At least those that meet a window of the world: its least x and z, then its greatest."""
-        return np.flatnonzero((self.form.shells >= 0) | self._may_meet(window))
+        return np.flatnonzero(self._may_meet(window))
 
     def passes_by(self, box: Bounds) -> bool:
         """Whether it is a sprawling thing, such as a fence around a village, with nothing near the box in plan."""

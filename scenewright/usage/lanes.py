@@ -13,9 +13,8 @@ from scenewright.geometry.boxes import Floats, Indices
 from scenewright.usage.borders import Border, Thresholds
 from scenewright.usage.footing import Patch
 from scenewright.usage.free_floor import PLAY
-from scenewright.usage.projection import crossing_shares, edges_of, lines_of, merged, split
-
-_ARC_ERROR = 0.005
+from scenewright.usage.margins import margin_of
+from scenewright.usage.projection import crossing_shares, edges_of, lines_of, split
 
 
 class Stop(NamedTuple):
@@ -68,19 +67,9 @@ class Lanes:
                 near = near[~chosen[near]]
                 own = patch.heights(barriers.edges[near].mean(axis=1)).clip(patch.surface.low, patch.surface.high)
                 chosen[near] = np.abs(barriers.heights[near] - own) <= self.step + 0.3 * self.radius
-            self._areas[patch] = area = patch.free.difference(self._margin(barriers.edges[chosen]))
+            self._areas[patch] = area = patch.free.difference(margin_of(barriers.edges[chosen], self.radius))
             shapely.prepare(area)
         return self._areas[patch]
-
-    def _margin(self, edges: Floats) -> Any:
-        if not len(edges):
-            return merged([])
-        joined = np.abs(edges[1:, 0] - edges[:-1, 1]).max(axis=1) < 1e-9
-        runs = np.concatenate([[0], np.cumsum(~joined)])
-        wanted = np.stack([np.concatenate([[True], ~joined]), np.ones(len(edges), bool)], axis=1)
-        lines = shapely.linestrings(edges[wanted], indices=np.broadcast_to(runs[:, None], wanted.shape)[wanted])
-        segments = math.ceil(math.pi / 4 / math.acos(1 - min(_ARC_ERROR / self.radius, 0.5)) - 0.4)
-        return merged(np.asarray(shapely.buffer(lines, self.radius, quad_segs=min(max(segments, 2), 12))))
 
     def holds(self, patch: Patch, points: Floats) -> Any:
         return shapely.contains_xy(self.area(patch), points)
