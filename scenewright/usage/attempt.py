@@ -14,6 +14,7 @@ from scenewright.usage.borders import flood
 from scenewright.usage.ends import End
 from scenewright.usage.footing import Footing, Patch, Window
 from scenewright.usage.forms import Solid
+from scenewright.usage.groundwork import Groundwork
 from scenewright.usage.lanes import Lanes, Spots
 from scenewright.usage.projection import Geometries, areas_of, merged
 from scenewright.usage.request import Walker
@@ -25,6 +26,7 @@ _SEAM = 0.002
 
 class Setting(NamedTuple):
     site: Site
+    groundwork: Groundwork
     solids: Sequence[Solid]
     window: Window
     ends: tuple[End, End]
@@ -43,7 +45,7 @@ class Attempt:
         self.footing: Footing = (
             like.footing
             if like
-            else Footing(setting.solids, walker, setting.window, setting.grounds, setting.has_plane)
+            else Footing(setting.solids, walker, setting.window, setting.grounds, setting.has_plane, setting.groundwork)
         )
         borders = (
             like.lanes.borders

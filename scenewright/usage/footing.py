@@ -1,7 +1,8 @@
 """Every surface within a window of the scene, and the part of each that has room for one walker's height."""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from scenewright import progress
 from scenewright.geometry.bounds import extent
 from scenewright.geometry.boxes import Floats, Indices, Mask
 from scenewright.usage.forms import Solid, place_all
+from scenewright.usage.groundwork import Groundwork
 from scenewright.usage.projection import (
     NOTHING,
     Geometries,
@@ -36,6 +38,7 @@ CRACK = 0.05
 _EVEN = 0.02
 _LONGEST_OVER_TERRAIN = 2.5
 _FEW_LEVELS = 32
+_FEW_PARTS = 16
 
 
 def _around(shape: Any, reach: float) -> Window:
@@ -114,16 +117,28 @@ class Patch:
             if top - bottom <= _EVEN and not is_wide and (self.surface.is_level or solid.id not in self.surface.owners):
                 even.append((solid, solid.own_outline(top + low, bottom + high)))
             else:
-                uneven.append((solid, self._shadow(solid, top - bottom > _EVEN)))
+                uneven.append((solid, self._kept_shadow(solid, top - bottom > _EVEN)))
         even, uneven = ([pair for pair in pairs if pair[1] is not NOTHING] for pairs in (even, uneven))
         shapes = np.concatenate([place_all(even), np.array([shape for _, shape in uneven], object)])
         return [solid.id for solid, _ in (*even, *uneven)], shapes
+
+    def _kept_shadow(self, solid: Solid, is_uneven: bool) -> Any:
+        footing, make = self._footing, partial(self._shadow, solid, is_uneven)
+        if self.surface.is_level:  # It is put together anew for each route.
+            return make()
+        return footing.groundwork.get((self.surface, footing.window, footing.band, solid), make)
+
+    @cached_property
+    def _windows(self) -> list[Window]:
+        """Round its parts, which may be far apart: a floor shares its level with whatever else is as high."""
+        parts = areas_of(self.outline)
+        return [_around(part, CRACK) for part in (parts if 0 < len(parts) <= _FEW_PARTS else [self.outline])]
 
     def _shadow(self, solid: Solid, is_uneven: bool) -> Any:
         if solid.form.is_convex and solid.id in self.surface.owners:
             return NOTHING
         window = _around(self.outline, CRACK)
-        which = solid.triangles_near(window)
+        which = solid.triangles_near(self._windows)
         triangles, shells, upward = solid.triangles(which), solid.form.shells[which], solid.form.upward[which]
         if not self.surface.is_level and solid.id in self.surface.owners:
             # Of its own body, only what hangs over it or rises out of it is in the way.
@@ -171,14 +186,20 @@ class Patch:
 
 class Footing:
     def __init__(
-        self, solids: Sequence[Solid], walker: Walker, window: Window, grounds: Collection[int], has_plane: bool
+        self,
+        solids: Sequence[Solid],
+        walker: Walker,
+        window: Window,
+        grounds: Collection[int],
+        has_plane: bool,
+        groundwork: Groundwork,
     ) -> None:
         """With `has_plane`, y = 0 is ground too, except where one of `grounds` lies lower or is uneven."""
         self.solids, self.walker, self.window, self.has_plane = solids, walker, window, has_plane
         self.band = (min(walker.step, 0.7 * walker.height) + GIVE, walker.height - GIVE)
         self.boxes = np.array([solid.bounds for solid in solids]).reshape(-1, 6)
         self.tree = shapely.STRtree(shapely.box(*self.boxes[:, [0, 2, 3, 5]].T))
-        self._grounds = grounds
+        self._grounds, self.groundwork = grounds, groundwork
         self._levels: dict[int, list[tuple[Solid, float]]] = {}
         self._keys: list[list[int]] = []
         for solid in solids:
@@ -202,18 +223,15 @@ class Footing:
             solid = self.solids[number]
             if solid.bounds[1] <= high and solid.bounds[4] >= low:
                 levels, stretches = solid.form.surfaces(self.walker.slope)
-                own, counts = self._keys[number], None
+                counts = [True] * (len(levels) + len(stretches))
                 if len(levels) > _FEW_LEVELS:
-                    tops, counts = (
-                        np.concatenate([*levels.values(), *stretches]),
-                        np.zeros_like(solid.form.shells, bool),
-                    )
-                    counts[tops] = matter(solid.triangles(tops))
-                    own = [key for key, top in zip(own, levels.values(), strict=True) if counts[top].any()]
-                keys.update(key for key in own if low <= key / 1000 <= high)
+                    groups = [*levels.values(), *stretches]
+                    starts = np.cumsum([0, *map(len, groups[:-1])])
+                    counts = np.logical_or.reduceat(matter(solid.triangles(np.concatenate(groups))), starts).tolist()
+                keys.update(key for key in compress(self._keys[number], counts) if low <= key / 1000 <= high)
                 for place, stretch in enumerate(stretches):
                     heights = solid.base + solid.form.triangles[stretch, :, 1]
-                    if heights.min() <= high and heights.max() >= low and (counts is None or counts[stretch].any()):
+                    if heights.min() <= high and heights.max() >= low and counts[len(levels) + place]:
                         slopes += self._slopes(solid, place, stretch)
         return [patch for patch in (*map(self.level, sorted(keys)), *slopes) if not patch.outline.is_empty]
 
@@ -258,6 +276,8 @@ class Footing:
 
     def _slopes(self, solid: Solid, place: int, stretch: Indices) -> list[Patch]:
         if (solid.id, place) not in self._slope_patches:
-            found = slopes_of(solid.triangles(stretch), solid.id)
+            found = self.groundwork.get(
+                (solid, self.walker.slope, place), lambda: list(slopes_of(solid.triangles(stretch), solid.id))
+            )
             self._slope_patches[solid.id, place] = [Patch(self, slope) for slope in found]
         return self._slope_patches[solid.id, place]

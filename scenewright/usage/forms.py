@@ -23,6 +23,7 @@ from scenewright.usage.doors import frame_of
 from scenewright.usage.projection import NOTHING, Geometries, connected, covered_by, normals_of, shadow
 
 _MOST_KEPT = 1024
+_MOST_DENSE_TRIANGLES = 400_000
 _MOST_TESTED_FOR_CONVEXITY = 600
 _MOST_SEARCHED_FOR_SHELLS = 60_000
 _MOST_ROUNDS_OF_TESTS = 64
@@ -239,9 +240,9 @@ class Solid(NamedTuple):
         xs, zs = [x * cos - z * sin for x, z in points], [x * sin + z * cos for x, z in points]
         return min(xs), min(zs), max(xs), max(zs)
 
-    def triangles_near(self, window: Sequence[float]) -> Indices:
-        """At least those that meet a window of the world: its least x and z, then its greatest."""
-        return np.flatnonzero(self._may_meet(window))
+    def triangles_near(self, windows: Sequence[Sequence[float]]) -> Indices:
+        """At least those that meet one of these windows of the world: its least x and z, then its greatest."""
+        return np.flatnonzero(np.any([self._may_meet(window) for window in windows], axis=0))
 
     def passes_by(self, box: Bounds) -> bool:
         """Whether it is a sprawling thing, such as a fence around a village, with nothing near the box in plan."""
@@ -313,10 +314,14 @@ def solid_of(store: Store, body: int, bounds: Bounds) -> Solid:
     if form is None:
         form = Form([bodies.piece_of(store, shape).transformed(inward) for shape in shapes])
         kept, most = (_dense_forms, 4) if len(form.triangles) > 5_000 else (_forms, _MOST_KEPT)
-        if len(kept) >= most:
+        if len(kept) >= most and (kept is _forms or _triangles_in(kept) > _MOST_DENSE_TRIANGLES):
             kept.clear()
         kept[key] = form
     return Solid(body, form, (cos, sin, x, -sin, cos, z), y, 1.0, bounds)
+
+
+def _triangles_in(forms: dict[Hashable, Form]) -> int:
+    return sum(len(form.triangles) for form in list(forms.values()))  # Another thread may add one meanwhile.
 
 
 def _unit_form(primitive: str) -> Form:

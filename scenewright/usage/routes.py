@@ -18,6 +18,7 @@ from scenewright.usage import blockers, ways
 from scenewright.usage.attempt import Attempt, Setting
 from scenewright.usage.ends import End, end_of, grounds_under
 from scenewright.usage.forms import solid_of
+from scenewright.usage.groundwork import Groundwork, borrowed
 from scenewright.usage.request import Route, Walker
 from scenewright.usage.site import Site, is_passable, role_of
 
@@ -32,7 +33,9 @@ def find_route(store: Store, kinds: KindRegistry, start: int, goal: int, walker:
         raise SceneError("A route needs two different ends. Name another object, room or door as the target.")
     site = Site(store, kinds)
     progress.report(0.0, "Looking for a way")
-    return _route(_attempt(site, (end_of(site, start, walker), end_of(site, goal, walker)), walker))
+    ends = (end_of(site, start, walker), end_of(site, goal, walker))
+    with borrowed() as groundwork:
+        return _route(_attempt(site, groundwork, ends, walker))
 
 
 def find_routes(store: Store, kinds: KindRegistry, start: int, goals: Sequence[int], walker: Walker) -> list[Route]:
@@ -42,22 +45,25 @@ def find_routes(store: Store, kinds: KindRegistry, start: int, goals: Sequence[i
     ends.sort(key=lambda end: -math.dist(origin.middle, end.middle))
     routes: dict[int, Route] = {}
     earlier: list[Attempt] = []
-    for number, end in enumerate(ends):
-        with progress.stage(number / len(ends), (number + 1) / len(ends)):
-            progress.report(0.0, "Looking for the ways")
-            if not (attempt := next(filter(None, (_reused(one, end) for one in earlier)), None)):
-                attempt = _attempt(site, (origin, end), walker, ends[number + 1 :])
-                earlier = [attempt, *earlier[:_ATTEMPTS_KEPT]]
-            routes[end.id] = _route(attempt)
+    with borrowed() as groundwork:
+        for number, end in enumerate(ends):
+            with progress.stage(number / len(ends), (number + 1) / len(ends)):
+                progress.report(0.0, "Looking for the ways")
+                if not (attempt := next(filter(None, (_reused(one, end) for one in earlier)), None)):
+                    attempt = _attempt(site, groundwork, (origin, end), walker, ends[number + 1 :])
+                    earlier = [attempt, *earlier[:_ATTEMPTS_KEPT]]
+                routes[end.id] = _route(attempt)
     return [routes[goal] for goal in goals]
 
 
-def _attempt(site: Site, ends: tuple[End, End], walker: Walker, later: Sequence[End] = ()) -> Attempt:
+def _attempt(
+    site: Site, groundwork: Groundwork, ends: tuple[End, End], walker: Walker, later: Sequence[End] = ()
+) -> Attempt:
     """Looks near the two first, and farther afield only while a way, or a shorter one, may lie there."""
     apart = math.dist(ends[0].middle, ends[1].middle)
     margin = max(_LEAST_MARGIN + 2 * walker.width, apart / 4)
     while True:
-        attempt = Attempt(_setting(site, ends, margin, walker)._replace(later=later), walker)
+        attempt = Attempt(_setting(site, groundwork, ends, margin, walker)._replace(later=later), walker)
         points, arrives = attempt.way
         if attempt.setting.is_whole or _is_short(attempt, margin) or (not arrives and attempt.is_enclosed):
             return attempt
@@ -111,7 +117,7 @@ def goals_among(store: Store, ids: Collection[int], start: int) -> list[int]:
     return goals
 
 
-def _setting(site: Site, ends: tuple[End, End], margin: float, walker: Walker) -> Setting:
+def _setting(site: Site, groundwork: Groundwork, ends: tuple[End, End], margin: float, walker: Walker) -> Setting:
     """What lies within `margin` of the ends."""
     store, index = site.store, site.index
     x0, z0, x1, z1 = shapely.total_bounds([end.shape for end in ends]).tolist()
@@ -134,7 +140,8 @@ def _setting(site: Site, ends: tuple[End, End], margin: float, walker: Walker) -
         solid.id for solid in solids if (solid.bounds[3] - solid.bounds[0]) * (solid.bounds[5] - solid.bounds[2]) >= 2
     )
     grounds = {body for body in wide if role_of(index, body, frozenset()) == "ground"}
-    return Setting(site, solids, (left, back, right, front), ends, grounds, not _share_a_ground(site, ends), is_whole)
+    window, has_plane = (left, back, right, front), not _share_a_ground(site, ends)
+    return Setting(site, groundwork, solids, window, ends, grounds, has_plane, is_whole)
 
 
 def _share_a_ground(site: Site, ends: tuple[End, End]) -> bool:
