@@ -169,10 +169,17 @@ class Maker:
         old = was.get(Recipe)
         assert old is not None
         store.check_unlocked([object_id])
-        return self._replace(was, old, *self.build(kind, given, old.own_parameters))
+        recipe, template = self.build(kind, given, old.own_parameters)
+        riders = Riders(store, object_id)
+        template = self._replace(was, old, recipe, template)
+        self._carried += riders.follow()
+        return template
 
     def refit(self, object_id: int, parts: Iterable[Part]) -> None:
-        """For a `follow` function: give an object parts that depend on the scene as well as on its parameters."""
+        """For a `follow` function: give an object parts that depend on the scene as well as on its parameters.
+
+        Nothing is taken along, since the shape that it had until now was only provisional.
+        """
         was = self.store.nodes[object_id]
         old, template = was.get(Recipe), Template.of(nodes_of_parts(parts))
         assert old is not None
@@ -182,7 +189,6 @@ class Maker:
         store, object_id = self.store, was.id
         if old.flipped:
             recipe, template = recipe.mirrored(), template.flipped
-        riders = Riders(store, object_id)
         top = _top(was, template, recipe)
         if was.has_shape and old.look != look_hash(was.material):
             top = replace(top, material=was.material)
@@ -191,7 +197,6 @@ class Maker:
         self._edited += discarded.edited
         self._restored += discarded.restored
         self._check(object_id)
-        self._carried += riders.follow()
         return template
 
     def _check(self, object_id: int) -> None:

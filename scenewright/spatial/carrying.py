@@ -10,6 +10,8 @@ from scenewright.geometry.boxes import grown
 from scenewright.geometry.tolerances import NOISE, TOUCHING
 from scenewright.spatial import balance
 from scenewright.spatial.index import body_index
+from scenewright.spatial.roles import plan_area
+from scenewright.spatial.terrain import is_terrain
 
 
 def resting_on(store: Store, body: int, seen: set[int]) -> Iterator[int]:
@@ -19,7 +21,9 @@ def resting_on(store: Store, body: int, seen: set[int]) -> Iterator[int]:
         return
     for other, bounds in sorted(index.grid.meeting(grown(box, TOUCHING))):
         is_candidate = other not in seen and other not in index.volumes and bounds[1] > box[1] + NOISE
-        if is_candidate and balance.rests_on(index.shape(other), index.shape(body)):
+        # Land seems to rest on whatever pokes up into it.
+        is_land_around = is_terrain(store.nodes[other]) and plan_area(bounds) > plan_area(box)
+        if is_candidate and not is_land_around and balance.rests_on(index.shape(other), index.shape(body)):
             seen.add(other)
             yield other
 

@@ -298,3 +298,30 @@ def test_a_gate_stays_astride_a_road_in_the_gap_of_a_fence(hills):
     hills.add_object("rock", position=(5, 0, 12), on="terrain")
     assert hills.check()["total"] == 0
     assert hills.measure_route("gate", "rock", width=2, height=2.2)["reachable"]
+
+
+@pytest.fixture
+def slope(scene, tmp_path):
+    """An imported sheet that rises from y = 1 to 5, as surveyed land does."""
+    lines = [f"v {x} {3 + x / 10} {z}" for z in range(-20, 21) for x in range(-20, 21)]
+    lines += [f"f {n} {n + 41} {n + 42} {n + 1}" for n in range(1, 41 * 40) if n % 41]
+    (tmp_path / "survey.obj").write_text("\n".join(lines), encoding="utf-8")
+    scene.import_file(tmp_path / "survey.obj", name="terrain")
+    scene.update("terrain", add_tags=["terrain"])
+    return scene
+
+
+def test_a_fence_on_its_way_up_to_the_ground_takes_nothing_along(slope):
+    slope.add_primitive("bird", position=(-14, 1.7, 0), dimensions=(0.2, 0.2, 0.2))
+    before = [slope.get(name).position for name in ("terrain", "bird")]
+    slope.add_object("fence", parameters={"style": "pickets", "height": 1.6, "path": [[-19, 0], [8, 0]]})
+    slope.update("fence", parameters={"path": [[-19, 0], [4, 0]]})
+    assert [slope.get(name).position for name in ("terrain", "bird")] == before
+    assert slope.get("fence")["bounds"]["max"][1] == pytest.approx(3.4 + 1.6, abs=0.05)
+
+
+def test_land_is_not_carried_by_what_pokes_into_it(slope):
+    slope.add_object("fence", parameters={"height": 1.6, "drape": False, "path": [[-19, 0], [8, 0]]})
+    slope.update("fence", parameters={"height": 2})
+    slope.transform("fence", dz=1, carry=True)
+    assert slope.get("terrain")["bounds"]["min"] == pytest.approx([-20, 1, -20])
