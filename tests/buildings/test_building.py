@@ -43,6 +43,14 @@ def test_an_outline_as_people_type_it_gives_the_clean_room(scene, typed):
     [
         ([{"name": "c", "outline": SQUARE}], [], "'c' and 'a' overlap by 2.06 × 1.56 m"),
         ([{"name": "c", "size": [2, 2], "beside": "a", "side": "right"}], [], "would fit with side='front'"),
+        (
+            [
+                {"name": "c", "size": [4, 2], "beside": "a", "side": "front", "open_to": ["a"]},
+                {"name": "d", "size": [3, 2], "beside": "c", "side": "right", "align": "front"},
+            ],
+            [],
+            "Each wall adds 0.12 m to a row of rooms, and none stands where they are open_to.",
+        ),
         ([{"name": "c", "outline": [[9, 0], [12, 3], [12, 0], [9, 3]]}], [], "'c' crosses itself at [10.5, 1.5]"),
         ([{"name": "c", "size": [2, 2], "beside": "d"}], [], "no room in 'building' is named 'd'"),
         ([{"name": "a", "size": [2, 2], "beside": "b"}], [], "Two rooms are named 'a'"),

@@ -36,10 +36,12 @@ def check_outline(plan: Plan, space: Space) -> None:
             continue
         if overlap(space, other):
             x0, z0, x1, z1 = shapely.intersection(space.polygon, other.polygon).bounds
+            is_sliver = min(x1 - x0, z1 - z0) <= 2 * plan.thickness + EXACT
+            walls = f" Each wall adds {plan.thickness:g} m to a row of rooms, and none stands where they are open_to."
             raise SceneError(
                 f"{space.name!r} and {other.name!r} overlap by {metres(x1 - x0)} × {metres(z1 - z0)} m, from "
-                f"{spelled((x0, z0))} to {spelled((x1, z1))}. Outlines lie on the walls' centre lines, so neighbours "
-                "share an edge; or give a room size, beside and side."
+                f"{spelled((x0, z0))} to {spelled((x1, z1))}.{walls if is_sliver else ''} Outlines lie on the walls' "
+                "centre lines, so neighbours share an edge; or give a room size, beside and side."
             )
         for edge, theirs in ((a, b) for a in space.edges for b in other.edges if dot(a.along, b.along) < -0.99):
             if (found := edge.alongside(theirs)) and EXACT < -found[2] < plan.thickness - EXACT:
