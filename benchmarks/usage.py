@@ -4,6 +4,7 @@ import itertools
 import math
 import random
 import sys
+import time
 from collections.abc import Callable
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -81,6 +82,42 @@ def village(size: float, trees: int) -> SceneGraph:
     return scene
 
 
+def level(service: Service, trees: int) -> None:
+    """A game level: a road over hills from a gate to the last of eight houses, in a picket fence among trees."""
+    scene = service.scene
+    plots = [(side * 15, 36 - 11.5 * row) for row, side in enumerate((-1, 1) * 4)]
+    flats = [{"center": list(plot), "radius": 6.5} for plot in (*plots, (0, 52))]
+    land = {"width": 180, "depth": 180, "height": 22, "hill_size": 80, "seed": 3, "flats": flats}
+    scene.add_object("terrain", parameters=land)
+    scene.add_object("road", parameters={"width": 4, "path": [[0, 88], [0, 44], [2, 32], [-3, 14], [2, -4], [0, -44]]})
+    scene.add_object("gate", position=(0, 0, 52), on="terrain", parameters={"width": 5.6, "height": 4.2})
+    around = [[22, 50], [34, 30], [35, -25], [24, -58], [-8, -60], [-28, -35], [-32, 20], [-25, 48]]
+    fence = {"style": "pickets", "height": 1.6, "path": [[2.8, 52], *around, [-2.8, 52]]}
+    scene.add_object("fence", parameters=fence)
+    for number, (x, z) in enumerate(plots):
+        y = scene.measure_ray((x, 99, z), (0, -1, 0))["point"][1]
+        door = {"kind": "doorway", "wall": "right" if x < 0 else "left", "width": 1.4}
+        room = {"name": f"house_{number + 1}", "width": 6, "depth": 6, "position": [x, y + 0.1, z], "openings": [door]}
+        assert service.dispatcher.call("add_room", room).ok
+    scene.add_object("tree", on="terrain", position=(-45, 0, 30))
+    scene.duplicate("tree", count=trees - 1, on="terrain", avoid=["road", "house_*", "gate", "fence"], gap=1.2, seed=1)
+
+
+def level_costs(scene: SceneGraph) -> list[Row]:
+    """Each slope is timed once as a new question, and then as one that was asked before an edit."""
+    rows = []
+    for slope in (45, 30):
+        seconds = []
+        for _ in range(2):
+            began = time.perf_counter()
+            assert scene.measure_route("gate", "house_8", 1, 2, 0.15, slope)["reachable"]
+            seconds.append(time.perf_counter() - began)
+            scene.delete(scene.add_primitive("crate").name)
+        name = f"a route of at most {slope}° through a fenced level of 180 m"
+        rows += [Row(name, seconds[0], "s"), Row(f"{name}, again after an edit", seconds[1], "s")]
+    return rows
+
+
 def crossing(scene: SceneGraph, start: str, goal: str, width: float = 0.6) -> float:
     def job() -> None:
         assert scene.measure_route(start, goal, width)["reachable"]
@@ -132,6 +169,9 @@ def run(quick: bool) -> list[Row]:
             Row("checking the flat", 1000 * interleaved({"check": service.scene.check})["check"], "ms"),
             *edit_costs(service),
         ]
+    with TemporaryDirectory() as folder, Service(Settings.from_env({"SCENE_FILE": f"{folder}/level.json"})) as service:
+        level(service, 35 if quick else 350)
+        rows += level_costs(service.scene)
     count, size, trees = (200, 60, 40) if quick else (2_000, 200, 500)
     return [
         *rows,

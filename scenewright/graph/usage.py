@@ -79,6 +79,8 @@ def _described(store: Store, route: Route) -> dict[str, Any]:
         **({"reason": route.reason} if route.reason else {}),
         **({} if route.stuck_at is None else {"stuck_at": store.nodes[route.stuck_at].name}),
         **({} if route.turning is None else {"turning": round(route.turning, 2)}),
+        **({} if route.steepest is None else {"steepest": round(route.steepest, 1)}),
+        **({"too_steep": [store.nodes[body].name for body in route.too_steep]} if route.too_steep else {}),
     }
 
 

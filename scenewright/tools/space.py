@@ -167,16 +167,25 @@ def measure_scene(
 
 
 def _route_text(found: dict[str, Any]) -> str:
-    gap = ""
-    if found["narrowest"] is not None:
-        sides = " and ".join(map(repr, found["narrowest_between"]))
-        gap = f" The narrowest gap is {found['narrowest']:g} m, at ({numbers(found['narrowest_at'])}), by {sides}."
+    gap = _gap_text(found)
     if found["reachable"]:
         turning = f" The largest turning circle there is {found['turning']:g} m." if "turning" in found else ""
-        return f"Reachable, in {found['length']:.2f} m.{gap}{turning}"
+        slope = f", over slopes of up to {found['steepest']:g}°" if "steepest" in found else ""
+        return f"Reachable, in {found['length']:.2f} m{slope}.{gap}{turning}"
     names = ", ".join(map(repr, found["blocked_by"])) or "nothing that has a name"
     end = f", at {found['stuck_at']!r}" if "stuck_at" in found else ""
     return f"No way through: blocked by {names} ({REASONS[found['reason']]}{end}).{gap}"
+
+
+def _gap_text(found: dict[str, Any]) -> str:
+    if found["narrowest"] is None:
+        return ""
+    between, steep = found["narrowest_between"], found.get("too_steep", ())
+    where = f"{found['narrowest']:g} m, at ({numbers(found['narrowest_at'])})"
+    if steep and len(steep) == len(between):
+        return f" The narrowest strip that is not too steep is {where}, on {' and '.join(map(repr, between))}."
+    sides = (f"a steep slope of {name!r}" if name in steep else repr(name) for name in between)
+    return f" The narrowest gap is {where}, by {' and '.join(sides)}."
 
 
 def _routes_text(routes: list[dict[str, Any]]) -> str:
@@ -185,6 +194,9 @@ def _routes_text(routes: list[dict[str, Any]]) -> str:
     for key, sentence in _LEAST.items():
         if measured := [route for route in reached if route.get(key) is not None]:
             sentences.append(sentence.format_map(min(measured, key=itemgetter(key))))
+    if sloping := [route for route in reached if "steepest" in route]:
+        steepest = max(sloping, key=itemgetter("steepest"))
+        sentences.append("The steepest slope is {steepest:g}°, on the way to {target!r}.".format_map(steepest))
     failed = [f"To {route['target']!r}: {_route_text(route)}" for route in routes if not route["reachable"]]
     return " ".join([*sentences, *failed[:_NOTES_SHOWN]])
 

@@ -89,6 +89,10 @@ class Route:
     turning: float | None = None
     """The diameter of the largest free circle that one gets to, where the goal is a room."""
     turning_at: Vec3 | None = None
+    steepest: float | None = None
+    """In degrees, of the ground underfoot. None where all of it is level."""
+    too_steep: tuple[int, ...] = ()
+    """Those of `between` that are ground, and bound the gap by getting too steep."""
 
 
 def route_request(given: object) -> tuple[str, str, Walker]:

@@ -21,6 +21,7 @@ from scenewright.usage.forms import solid_of
 from scenewright.usage.groundwork import Groundwork, borrowed
 from scenewright.usage.request import Route, Walker
 from scenewright.usage.site import Site, is_passable, role_of
+from scenewright.usage.steepness import steep_sides, steepest_on
 
 MOST_BODIES = 20_000
 MOST_GOALS = 50
@@ -96,12 +97,14 @@ def _route(attempt: Attempt) -> Route:
     line = ways.simplified(points, attempt.walker.step) if len(points) else points
     if not arrives:
         progress.report(0.5, "Looking for what blocks it")
-        return replace(blockers.explain(attempt), points=_as_tuples(line))
+        route = blockers.explain(attempt)
+        return replace(route, points=_as_tuples(line), too_steep=steep_sides(attempt, route))
     gap = ways.narrowest_on(attempt.lanes, points, setting.window)
     is_room = setting.ends[1].manner == "within" and not setting.ends[1].own
     turning, turning_at = attempt.turning_circle() if is_room else (None, None)
     route = Route(_as_tuples(line), True, _length(line), turning=turning, turning_at=turning_at)
-    return replace(route, narrowest=gap.width, gap=gap.sides, between=gap.between) if gap else route
+    route = replace(route, narrowest=gap.width, gap=gap.sides, between=gap.between) if gap else route
+    return replace(route, steepest=steepest_on(attempt, points), too_steep=steep_sides(attempt, route))
 
 
 def goals_among(store: Store, ids: Collection[int], start: int) -> list[int]:

@@ -53,12 +53,18 @@ class Slope(Surface):
         return shapely.STRtree(lines_of(np.stack([plan.min(axis=1), plan.max(axis=1)], axis=1)))
 
     def heights(self, points: Floats) -> Floats:
-        chosen = np.zeros(len(points), np.intp) if self.is_plane or not len(points) else self._triangles_at(points)
+        chosen = self._triangles_at(points)
         corner = self._triangles[chosen, 0]
         heights = corner[:, 1] + ((points - corner[:, ::2]) * self._gradients[chosen]).sum(axis=1)
         return np.asarray(heights if self.is_plane else heights.clip(self.low, self.high))
 
+    def degrees(self, points: Floats) -> Floats:
+        """How steep it is at each."""
+        return np.asarray(np.degrees(np.arctan(np.hypot(*self._gradients[self._triangles_at(points)].T))))
+
     def _triangles_at(self, points: Floats) -> Any:
+        if self.is_plane or not len(points):
+            return np.zeros(len(points), np.intp)
         # A mesh gives each corner about six times, and the search for one that lies off the surface is slow.
         distinct, place = np.unique(points[:, 0] + 1j * points[:, 1], return_inverse=True)
         points = np.column_stack([distinct.real, distinct.imag])
