@@ -186,18 +186,28 @@ class _Planner:
         """The order cut into a run for each length, so that these fill evenly and few types are split."""
         sizes, count = [self._sizes[one] for one in order], len(order)
         taken = np.cumsum([0, *(one.width + max(one.left, one.right, _LEAST_GAP) for one in sizes)])
-        runs = taken - taken[:, None]  # From the machine of the row's index to before that of the column's.
+        if taken[-1] > sum(lengths):
+            return []
+        # A column holds the runs that end before its machine, from the longest that any length takes to the empty one.
+        ends = np.arange(count + 1)
+        most = int((ends - np.searchsorted(taken, taken - max(lengths))).max())
+        starts = np.maximum(ends - np.arange(most, -1, -1)[:, None], 0)
+        runs = taken - taken[starts]
         splits = np.array([0, *(self._group_of[a] == self._group_of[b] for a, b in itertools.pairwise(order)), 0])
+        bulk, split = 4 * runs * runs / np.mean(lengths), _SPLIT_TYPE * splits * (runs > 0)
+        needed = runs + 0.6 * (runs > 0)
         least, choices = np.array([0.0] + [math.inf] * count), []
         for number, length in enumerate(lengths):
-            load = runs / max(length, 0.1)
-            ruled = np.cumsum(
-                [0, *(prices[self._rules[one]][number] if prices and one in self._rules else 0 for one in order)]
-            )
-            costs = 4 * load * runs / np.mean(lengths) + _SPLIT_TYPE * splits * (runs > 0) + ruled - ruled[:, None]
-            costs = np.where((runs >= 0) & (runs <= length - 0.6 * (runs > 0)), costs + least[:, None], math.inf)
-            least = costs.min(axis=0)
-            choices.append(costs.argmin(axis=0))
+            costs = bulk / max(length, 0.1) + split + least[starts]
+            if prices:
+                ruled = np.cumsum(
+                    [0, *(prices[self._rules[one]][number] if one in self._rules else 0 for one in order)]
+                )
+                costs += ruled - ruled[starts]
+            costs[needed > length] = math.inf
+            best = costs.argmin(axis=0)
+            least = costs[best, ends]
+            choices.append(starts[best, ends])
         if not math.isfinite(least[-1]):
             return []
         cuts = list(itertools.accumulate(reversed(choices), lambda end, choice: int(choice[end]), initial=count))[::-1]
