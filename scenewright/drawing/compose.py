@@ -43,6 +43,7 @@ from scenewright.drawing.marks import (
 )
 from scenewright.drawing.notes import Notes, title_of
 from scenewright.drawing.plan import Figure, Plan
+from scenewright.drawing.setting_out import setting_out
 from scenewright.drawing.trip import Trip
 from scenewright.query.labels import label_or_name
 from scenewright.usage.request import TURNING_CIRCLE
@@ -84,8 +85,9 @@ def compose(plan: Plan, notes: Notes, mm: float, frame: Box, enlarged: float = 1
     areas = (mark for mark in plan.marks if isinstance(mark, Area))
     fills = [mark.shape for mark in areas if (mark.color == PAPER and mark.layer is not DOORS) or mark.layer is ZONES]
     lettering.avoid((mark.shape for mark in lines), [*fills, *swings])
-    if notes.measures_doors:
+    if notes.measures_inside:
         drawing.marks += door_dimensions(plan, mm, lettering)
+        drawing.marks += setting_out(plan, mm, lettering)
     for (start, end), word in plan.flights:
         back = (start - end) / np.linalg.norm(start - end)
         places = (

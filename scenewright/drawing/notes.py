@@ -30,8 +30,8 @@ class Notes:
     hints: bool = True
     """Whether a mere box has its kind or name written in it, where that fits."""
     sides: Sequence[Side] = ()
-    measures_doors: bool = False
-    """Whether the doors between rooms are dimensioned."""
+    measures_inside: bool = False
+    """Whether the doors between rooms, and the places of machines, are dimensioned."""
     trip: Trip | None = None
 
 

@@ -90,7 +90,7 @@ def _fitted(
     pixels_in_a_mm = min(max(4.0, least / 230), least / 70)
     notes = notes_for(plan, request.labels, request.label_by, least >= _ROOMY_PIXELS, trip)
     if focus or not request.overlays or (when and least < _ROOMY_PIXELS):
-        notes = replace(notes, sides=(), measures_doors=notes.measures_doors and request.overlays)
+        notes = replace(notes, sides=(), measures_inside=notes.measures_inside and request.overlays)
     paper = np.array([width, height]) / pixels_in_a_mm
     entries = plan_legend.entries_of(plan, notes, in_full=False) if request.overlays else []
     entries = [entry for entry in entries if entry.width_mm < paper[0] and paper[1] > 100]
