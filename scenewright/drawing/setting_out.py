@@ -28,6 +28,7 @@ from scenewright.drawing.marks import (
     direction,
 )
 from scenewright.drawing.plan import Plan
+from scenewright.usage.projection import mended
 
 _SAME = 0.002
 _FIRST_REACH = 6.0
@@ -73,7 +74,7 @@ class _Room:
         self._mm, self._lettering = mm, lettering
 
     def _turned(self, shape: BaseGeometry) -> BaseGeometry:
-        return shapely.transform(shape, lambda points: points @ self._axes.T)
+        return mended(shapely.transform(shape, lambda points: points @ self._axes.T))
 
     def dimensions(
         self, machines: Sequence[BaseGeometry], aisles: Sequence[BaseGeometry], conveyors: Sequence[BaseGeometry]

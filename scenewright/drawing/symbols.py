@@ -14,6 +14,7 @@ from scenewright.drawing.marks import Array, direction, hull_of, left_of, stroke
 from scenewright.drawing.projection import PlanMesh, Top
 from scenewright.geometry import transform
 from scenewright.geometry.mesh import Mesh
+from scenewright.usage.projection import mended
 
 NOTHING = shapely.Polygon()
 
@@ -43,7 +44,7 @@ class Symbol:
         axes = np.array([along := direction(angle), left_of(along)])
         shapes = np.array([self.footprint, self.lines, self.overhead])
         footprint, lines, overhead = shapely.transform(shapes, lambda points: points @ axes + origin[:2])
-        return Symbol(footprint, lines, overhead, self.top, origin, angle, self.is_plain)
+        return Symbol(mended(footprint), lines, overhead, self.top, origin, angle, self.is_plain)
 
     def height_at(self, place: Array) -> float:
         assert self.top is not None

@@ -12,7 +12,7 @@ from scenewright.layout.board import Board, Layout
 from scenewright.layout.plot import PANE, Plot
 from scenewright.layout.rects import COS, HALF_DEPTH, HALF_WIDTH, HIGH, LOW, SIN
 from scenewright.spatial.room import Opening, Room
-from scenewright.usage.projection import areas_of, merged
+from scenewright.usage.projection import areas_of, mended, merged
 
 A_WALL, A_CONVEYOR, AN_AISLE, ASKED_FOR = range(4)
 """What bounds a band. Rows turn to the greater."""
@@ -78,7 +78,7 @@ class Hall:
 
     def _local(self, shape: Any) -> Any:
         sin, cos = self.frame[SIN], self.frame[COS]
-        return shapely.transform(shape, lambda points: (points - self.frame[:2]) @ [[cos, sin], [-sin, cos]])
+        return mended(shapely.transform(shape, lambda points: (points - self.frame[:2]) @ [[cos, sin], [-sin, cos]]))
 
     def _bands(self, guides: Sequence[tuple[Floats, int]], back: float, front: float) -> list[Band]:
         lows, highs = [Bound(back)], [Bound(front)]

@@ -20,7 +20,7 @@ from scenewright.spatial import bodies
 from scenewright.spatial.heading import Heading
 from scenewright.spatial.room import Point
 from scenewright.usage.doors import frame_of
-from scenewright.usage.projection import NOTHING, Geometries, connected, covered_by, normals_of, shadow
+from scenewright.usage.projection import NOTHING, Geometries, connected, covered_by, mended, normals_of, shadow
 
 _MOST_KEPT = 1024
 _MOST_DENSE_TRIANGLES = 400_000
@@ -231,7 +231,8 @@ class Solid(NamedTuple):
         if shape is NOTHING:
             return shape
         a, b, c, d, e, f = self.plan
-        return shapely.set_coordinates(shape, shapely.get_coordinates(shape) @ np.array(((a, d), (b, e))) + (c, f))
+        points = shapely.get_coordinates(shape) @ np.array(((a, d), (b, e))) + (c, f)
+        return mended(shapely.set_coordinates(shape, points))
 
     def box_along(self, heading: Heading, about: Point) -> tuple[float, float, float, float]:
         """Its left, back, right and front along a heading's axes, from a point."""
@@ -270,7 +271,9 @@ def place_all(pairs: Sequence[tuple[Solid, Any]]) -> Geometries:
         return shapes
     points, which = shapely.get_coordinates(shapes, return_index=True)
     plans = np.array([solid.plan for solid, _ in pairs]).reshape(-1, 2, 3)[which]
-    return np.asarray(shapely.set_coordinates(shapes, (plans[:, :, :2] @ points[:, :, None])[:, :, 0] + plans[:, :, 2]))
+    placed = shapely.set_coordinates(shapes, (plans[:, :, :2] @ points[:, :, None])[:, :, 0] + plans[:, :, 2])
+    shapes[:] = [mended(shape) for shape in placed]
+    return shapes
 
 
 _forms: dict[Hashable, Form] = {}

@@ -26,6 +26,11 @@ def merged(shapes: Sequence[Geometry] | Geometries) -> Any:
     return shapely.union_all(shapes) if len(shapes) < 200 else shapely.disjoint_subset_union_all(shapes)
 
 
+def mended(area: Any) -> Any:
+    """For one that was just moved or turned. Rounding can make its edges cross, and overlays fail on that."""
+    return area if area.is_valid else shapely.make_valid(area, method="structure", keep_collapsed=False)
+
+
 def areas_of(shape: Geometry) -> Geometries:
     """Its polygons, without the lines and points that overlays leave where shapes touch."""
     parts = shapely.get_parts(shapely.get_parts(shape))
