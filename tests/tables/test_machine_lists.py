@@ -64,3 +64,17 @@ def test_a_column_of_numbers_has_one_type_in_usd_and_ifc(tools, tmp_path):
 def test_an_inventory_says_that_it_leaves_out_labels_and_clearances(tools, tmp_path):
     imported(tools, tmp_path, LIST)
     assert "leaves out labels and clearances: m1" in tools.call("export_scene", path="back.csv")["warnings"][1]
+
+
+def test_clearances_are_known_by_their_titles_in_rows_of_a_kind(tools, tmp_path):
+    titles = "name,Service clearance (cm),Clearance rear (mm),Side clearance,Ground clearance (mm),Service\n"
+    (tmp_path / "list.csv").write_text(titles + "m1,120,600,0.8,90,yearly\n", encoding="utf-8")
+    kept = tools.call("import_file", path="list.csv", kind="machine")["properties"]
+    assert kept == ["Ground clearance (mm)", "Service"]
+    assert tools.scene.get("m1")["access"] == {"front": 1.2, "back": 0.6, "left": 0.8, "right": 0.8}
+    tools.call("undo_last")
+    assert len(tools.call("import_file", path="list.csv")["properties"]) == 5
+    tools.call("undo_last")
+    columns = {"Service clearance": "properties.cleared", "Side clearance": "", "Ground clearance": "access.sides"}
+    assert "cleared" in tools.call("import_file", path="list.csv", kind="machine", columns=columns)["properties"]
+    assert tools.scene.get("m1")["access"] == {"back": 0.6, "left": 0.09, "right": 0.09}

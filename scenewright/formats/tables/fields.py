@@ -21,7 +21,11 @@ from scenewright.geometry.transform import Vec3
 POSITION = ("x", "y", "z")
 FINISH = ("color", "roughness", "metallic", "opacity", "emissive")
 REFERENCES = ("parent", "template", "on")
-ACCESS = {"access": ACCESS_SIDES, **{f"access.{side}": (side,) for side in ACCESS_SIDES}}
+ACCESS = {
+    "access": ACCESS_SIDES,
+    "access.sides": ("left", "right"),
+    **{f"access.{side}": (side,) for side in ACCESS_SIDES},
+}
 """The sides whose free floor each of these fields sets."""
 LENGTHS = (*ACCESS, *POSITION, "elevation", *SIDES, "size", "dimensions", "box_offset", "outline", "profile")
 SINGLE_NUMBERS = (*ACCESS, *POSITION, "elevation", *SIDES, "size", "roughness", "metallic", "opacity")

@@ -8,7 +8,7 @@ from scenewright.formats.conventions import SIDES
 from scenewright.formats.tables.cells import Cell, spell_value, tidy
 from scenewright.formats.tables.fields import ONLY_IF_MAPPED, PARAMETER, POSITION, READERS, along_and_across
 from scenewright.formats.tables.grid import HEADER_WITHIN, MAX_COLUMNS, Rows
-from scenewright.formats.tables.titles import folded, meaning_of, split_unit, units_of
+from scenewright.formats.tables.titles import clearance_in, folded, meaning_of, split_unit, units_of
 from scenewright.formats.tables.units import LENGTH_UNITS, bare_unit
 
 _MAPPED, _OWN, _GUESSED = range(3)
@@ -51,6 +51,8 @@ class Hints(NamedTuple):
     key: str = "name"
     mapping: Mapping[str, str] = {}
     up: str = "y"
+    of_kinds: bool = False
+    """Whether the rows are made as kinds. Only then is a clearance known by its title."""
 
     def key_column(self, columns: Sequence[Column]) -> Column | None:
         key = folded(self.key)
@@ -84,7 +86,7 @@ def find_header(rows: Rows, hints: Hints) -> Header:
 def columns_of(row: Sequence[Cell], hints: Hints) -> list[Column]:
     targets = {folded(title): target.strip() for title, target in hints.mapping.items()}
     titles = (spell_value(tidy(cell)) for cell in row[:MAX_COLUMNS])
-    columns = [_column(position, title, targets, hints.up) for position, title in enumerate(titles) if title]
+    columns = [_column(position, title, targets, hints) for position, title in enumerate(titles) if title]
     return _with_length(_without_rivals(_in_context(columns, hints.up)))
 
 
@@ -118,9 +120,11 @@ def _spellings(title: str) -> tuple[str, str]:
     return folded(title), folded(split_unit(title)[0])
 
 
-def _column(position: int, title: str, targets: Mapping[str, str], up: str) -> Column:
-    meaning = meaning_of(title)
+def _column(position: int, title: str, targets: Mapping[str, str], hints: Hints) -> Column:
+    meaning, up = meaning_of(title), hints.up
     target = next((targets[spelling] for spelling in _spellings(title) if spelling in targets), None)
+    if target is None and hints.of_kinds and (clearance := clearance_in(title)):
+        return Column(position, title, clearance, LENGTH_UNITS.get(split_unit(title)[1]))
     if target is None:
         field = "rotation" if meaning.field == f"rotation_{up}" else meaning.field
         if field not in (*READERS, "length"):

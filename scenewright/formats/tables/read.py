@@ -41,7 +41,8 @@ def read_table(
 ) -> Table:
     """`key` is the title of the column that rows are matched by; the default is `name`."""
     convention = NATIVE.overridden(source.request.units, source.request.up)
-    hints = Hints((key or "").strip() or "name", mapping or {}, convention.up)
+    of_kinds = bool(kind) or "kind" in (mapping or {}).values()
+    hints = Hints((key or "").strip() or "name", mapping or {}, convention.up, of_kinds)
     grid, header = _find_table(source, hints)
     header, first = _past_units(grid, header, hints)
     key_column = _key_column(grid, header, hints)

@@ -28,6 +28,16 @@ _UNIT_IN_BRACKETS = re.compile(r"(.+?) ?[(\[]([^()\[\]]+)[)\]]")
 _UNIT_AFTER = re.compile(r"(.+?)(?:[ _]in[ _]|[ _,/]+|(?=[\"'°]))([^\W\d_]+|[\"'°])")
 _THREE_SIDES = re.compile(r"(?:(?:dimensions?|dims|size) ?)?[(\[]?(\w) ?[x×*] ?(\w) ?[x×*] ?(\w)[)\]]?")
 _LONGEST_KNOWN = 60
+_CLEARANCE = frozenset({"clearance", "clearances", "wartungsabstand", "freiraum"})
+_SERVICE, _SPACE = frozenset({"service", "maintenance"}), frozenset({"space", "access", "gap", "distance"})
+_CLEARANCE_SIDES = {
+    "": "access",
+    **dict.fromkeys(("front", "vorn", "vorne"), "access.front"),
+    **dict.fromkeys(("back", "rear", "hinten"), "access.back"),
+    **dict.fromkeys(("side", "sides", "left right", "seitlich"), "access.sides"),
+    **dict.fromkeys(("left", "links"), "access.left"),
+    **dict.fromkeys(("right", "rechts"), "access.right"),
+}
 
 
 class Meaning(NamedTuple):
@@ -59,6 +69,14 @@ def split_unit(title: str) -> tuple[str, str]:
     if match and (unit := bare_unit(match[2])) in LENGTH_UNITS | ANGLE_UNITS:
         return match[1].strip("_ "), unit
     return text, ""
+
+
+def clearance_in(title: str) -> str | None:
+    """The field for a title such as `Clearance rear (mm)`. Any other word, as in `Ground clearance`, rules that out."""
+    words = re.findall(r"[^\W_]+", folded(split_unit(title)[0]))
+    if _CLEARANCE.isdisjoint(words) and (_SERVICE.isdisjoint(words) or _SPACE.isdisjoint(words)):
+        return None
+    return _CLEARANCE_SIDES.get(" ".join(word for word in words if word not in _CLEARANCE | _SERVICE | _SPACE))
 
 
 @lru_cache(maxsize=1024)
