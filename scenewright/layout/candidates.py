@@ -119,7 +119,7 @@ def _spots(wish: Wish, piece: Piece, target: Floats) -> list[tuple[float, float,
         # Between an aisle and the row behind, only a few centimetres may hold both clearances.
         return aside + [(x, z, 0.0) for x in np.arange(-12, 13) * 0.25 for z in np.arange(-50, 51) * 0.02]
     if rule == "abreast":
-        gaps = tuple(np.arange(0.6, 4, 0.2))
+        gaps = tuple(np.arange(0.6, distance or 4, 0.2))
         return [(side * (width + own_width + gap), depth - own_depth, 0) for side in (1, -1) for gap in gaps]
     if rule == "opposite":
         return [(x, depth + own_depth + gap, 180) for gap in (0.95, 1.1, 1.2) for x in (0, -width, width)]

@@ -226,7 +226,7 @@ class _Planner:
             else:
                 return math.inf, {}
             for span, run in zip(spans, runs, strict=True):
-                places, more = self._spread(run, span, row.heading) if run else ([], 0.0)
+                places, more = self._placed(run, span, row) if run else ([], 0.0)
                 local |= {one: _pose(one, x, row) for one, x in zip(run, places, strict=False)}
                 cost += more
         if len(local) < len(self._sizes):
@@ -237,11 +237,43 @@ class _Planner:
             cost += self._price(piece, rects.table([poses[one] for one in poses if self._rules.get(one) == rule])).sum()
         return cost, poses
 
+    def _placed(self, run: Sequence[Piece], span: Span, row: _Row) -> tuple[list[float], float]:
+        """Spread over the span, unless a rule is met only when each type closes up, or all keep to one end."""
+        even, cost = self._spread(run, span, row.heading)
+        if not even or not (missed := self._missed(run, even, row)):
+            return even, cost
+        options = [(missed, even)]
+        options += [(self._missed(run, places, row), places) for places in self._closed_up(run, span, row.heading)]
+        return min(options, key=lambda option: option[0])[1], cost
+
+    def _missed(self, run: Sequence[Piece], places: Sequence[float], row: _Row) -> float:
+        poses: dict[int, list[list[float]]] = defaultdict(list)
+        for one, x in zip(run, places, strict=True):
+            if one in self._rules:
+                poses[self._rules[one]].append(_pose(one, x, row))
+        steered = {self._rules[one]: one for one in run if one in self._rules}
+        prices = (self._price(steered[rule], self._hall.to_world(rects.table(own))) for rule, own in poses.items())
+        return sum(float(price.sum()) for price in prices)
+
+    def _closed_up(self, run: Sequence[Piece], span: Span, heading: int) -> Iterator[list[float]]:
+        """Their middles, with all the spare length at one place: an end, or between two types."""
+        widths, needs = np.array([self._sizes[one].width for one in run]), self._needs_between(run, heading)
+        gaps = np.maximum(needs.sum(axis=1), _GANGWAY) + _MARGIN
+        if (spare := span[1] - span[0] - widths.sum() - gaps.sum()) > 0:
+            changes = [n for n in range(1, len(run)) if self._group_of[run[n - 1]] != self._group_of[run[n]]]
+            for place in (*changes[:_ORDERS_TRIED], len(run), 0):
+                widened = gaps + spare * (np.arange(len(gaps)) == place)
+                yield (span[0] + np.cumsum(widened[:-1] + widths) - widths / 2).round(3).tolist()
+
+    def _needs_between(self, run: Sequence[Piece], heading: int) -> Floats:
+        """For each gap, with the two at the ends, what is needed from either side."""
+        sides = ((self._sizes[one].left, self._sizes[one].right)[::heading] for one in run)
+        needs = [(0.0, 0.0), *sides, (0.0, 0.0)]
+        return np.array([(before[1], after[0]) for before, after in itertools.pairwise(needs)])
+
     def _spread(self, run: Sequence[Piece], span: Span, heading: int) -> tuple[list[float], float]:
         """Their middles at even steps, or else at even gaps that widen between types, and the cost of that."""
-        sizes = [self._sizes[one] for one in run]
-        needs = [(0.0, 0.0), *((one.left, one.right)[::heading] for one in sizes), (0.0, 0.0)]
-        pairs = np.array([(before[1], after[0]) for before, after in itertools.pairwise(needs)])
+        sizes, pairs = [self._sizes[one] for one in run], self._needs_between(run, heading)
         least = pairs.max(axis=1) + 0.01
         changes = [1 + 0.4 * (self._group_of[a] != self._group_of[b]) for a, b in itertools.pairwise(run)]
         widths, weights = np.array([one.width for one in sizes]), np.array([0.8, *changes, 0.8])

@@ -24,6 +24,7 @@ _TASTE_OF_A_RULE = 4.0
 _OFF_THE_WALL = 0.2
 _HUNG_CLEAR = 0.06
 _OUT_OF_LINE = 0.7
+_ALONG_A_ROW = 30.0
 _FEWEST_MACHINES = 3
 _IN_ROWS = ("aligned", "far_from", "near", "next_to", "facing", "in_front_of", "on")
 _MEASURE_OF = {"view": "view", "above": "over"}
@@ -181,11 +182,17 @@ class Brief:
         machines = [one for one in self.movers if one.sort == MACHINE]
         if len(machines) > len(rows):
             return set()
-        joining = [one for one in machines if all(wish.piece is not one for wish in self.wishes)]
+        joining = [one for one in machines if all(wish.rule in _IN_ROWS for wish in self.wishes if wish.piece is one)]
+        steered = {wish.piece for wish in self.wishes}
         for piece in joining:
             others = rects.table([self._rows[row] for row in rows])
             order = np.argsort(-rects.gaps(piece.rect, others), kind="stable")
             ranked = sorted((rows[one] for one in order), key=lambda row: _likeness(piece, self.pieces[row]))
+            if piece in steered:  # It goes as far along a row as its rule needs.
+                self.wishes.append(Wish(piece, "abreast", ranked, _ALONG_A_ROW, weight=10))
+                if piece.id in settled:
+                    self.wishes.append(Wish(piece, "stay", [self.landmark(piece.rect.copy())]))
+                continue
             self.wishes.append(Wish(piece, "abreast", ranked, weight=3))
             if piece.id in settled and (home := self._home(piece, others[order[::-1]])) is not None:
                 self.homes[piece] = self.landmark(home)

@@ -58,7 +58,7 @@ def table_reply(imported: TableImport) -> Reply:
     if changes := {name: cells for name, cells in imported.changes.items() if cells}:
         message += f" Changed: {listed([f'{name} ({_old_and_new(cells)})' for name, cells in changes.items()], 5)}."
     if any(key.partition(".")[0] in (*SIDES, "access") for cells in changes.values() for key in cells):
-        message += " If they no longer fit, arrange_room with just these as names moves them as little as it can."
+        message += " If they no longer fit, arrange_room with these and their neighbours as names moves each least."
     if imported.unplaced:
         message += (
             f" The table gives no position for {counted(len(imported.unplaced), 'object')}, now set out in rows, clear "

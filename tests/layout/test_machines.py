@@ -97,3 +97,34 @@ def test_a_clearance_that_must_reach_into_the_aisle_is_named():
     scene = row_between_an_aisle_and_a_wall(0.02)
     scene.update("n1", access={"front": 1.6})
     assert "clearance of 'n1' reaches into an aisle" in " ".join(scene.arrange_room("hall", names=["n1"]).notes)
+
+
+def long_hall():
+    """With room for one row on each side of the aisle, and a gate at each end."""
+    scene = SceneGraph()
+    gates = [{"kind": "doorway", "name": end, "room": "hall", "wall": end, "width": 3} for end in ("left", "right")]
+    scene.add_building(rooms=[{"name": "hall", "size": [50, 12]}], openings=gates, height=6)
+    scene.add_object("zone", "aisle", {"width": 50, "depth": 3, "keep_clear": True})
+    added = [{"kind": "machine", "name": name, "count": count} for name, count in (("saw", 3), ("mill", 7))]
+    return scene, added
+
+
+def test_a_type_closes_up_to_be_near_its_gate():
+    scene, added = long_hall()
+    near = [{"name": "saw_*", "rule": "near", "target": "left", "distance": 10}]
+    done = scene.arrange_room("hall", added, rules=near)
+    assert not done.unmet and not done.notes
+    assert len({front(scene, f"saw_{number}") for number in (1, 2, 3)}) == 1
+    assert_usable(scene)
+
+
+def test_a_few_machines_follow_a_rule_along_the_rows_that_are_there():
+    scene, added = long_hall()
+    scene.arrange_room("hall", added)
+    lines = {front(scene, f"mill_{number}") for number in range(1, 8)}
+    for gate in ("right", "left"):
+        near = [{"name": "saw_*", "rule": "near", "target": gate, "distance": 14}]
+        done = scene.arrange_room("hall", names=["saw_*"], rules=near)
+        assert not done.unmet and not done.notes
+        assert {front(scene, f"saw_{number}") for number in (1, 2, 3)} <= lines
+        assert_usable(scene)
