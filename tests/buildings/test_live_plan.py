@@ -188,3 +188,12 @@ def test_a_plan_stays_live_through_a_file(flat, suffix):
     assert flat.call("transform_object", name="bath_wall_left", dx=0.4)["problems"] == []
     assert areas(flat.scene, building)["bath"] == pytest.approx(5.04, abs=1e-3)
     assert len(walls_between(flat.scene, "bedroom", "bath")) == 1
+
+
+@pytest.mark.parametrize(("below", "above"), [("counter", "wall_cabinet"), ("basin", "mirror"), ("sofa", "picture")])
+def test_what_hangs_over_a_piece_follows_it_along_the_wall(scene, below, above):
+    scene.add_building(rooms=[{"name": "room", "size": [4, 4]}])
+    scene.add_object(below, parameters={"width": 1.2, "depth": 0.6}, position=(-1.4, 0, -1.7))
+    scene.add_object(above, parameters={"width": 0.5, "depth": 0.1}, position=(-1.2, 1.45, -1.95))
+    scene.move("room_wall_left", dx=0.4)
+    assert xs(scene, below, above) == [-1, -0.8]

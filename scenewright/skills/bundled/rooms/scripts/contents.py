@@ -42,6 +42,8 @@ _SETS = (
     (KITCHEN, KITCHEN, 0.03),
 )
 """The kinds that lead, those that go with them, and the widest gap in plan between the two."""
+_MADE_FOR_A_WALL = ("wall_cabinet", "mirror", "picture", "hood", "tv")
+"""These need no tag to hang, so they may have none."""
 _ON_A_RUG = ("coffee_table", "table", "bed")
 
 
@@ -143,7 +145,11 @@ def _offsets(
 
 def _hangs_end_on(node: Node, box: Bounds) -> bool:
     """Then it is on the next wall, and this one can only push it. The box is in this wall's axes."""
-    return (bodies.HUNG in node.tags or kind_of(node) in DRAPES) and box[5] - box[2] > box[3] - box[0]
+    return (_hangs(node) or kind_of(node) in DRAPES) and box[5] - box[2] > box[3] - box[0]
+
+
+def _hangs(node: Node) -> bool:
+    return bodies.HUNG in node.tags or kind_of(node) in _MADE_FOR_A_WALL
 
 
 def _with_followers(store: Store, first: list[int], boxes: Mapping[int, Bounds], shift: float) -> list[int]:
@@ -172,7 +178,7 @@ def _belongs_with(leader: Node, at: Bounds, other: Node, box: Bounds) -> bool:
     x, _, z = centre(at)
     if kinds[1] == "rug":
         return kinds[0] in _ON_A_RUG and box[0] < x < box[3] and box[2] < z < box[5]
-    if bodies.HUNG in other.tags and box[1] >= at[4] - TOUCHING:
+    if _hangs(other) and box[1] >= at[4] - TOUCHING:
         return gap < -TOUCHING and kinds[1] not in DRAPES
     return any(gap <= most and kinds[0] in leaders and kinds[1] in others for leaders, others, most in _SETS)
 
