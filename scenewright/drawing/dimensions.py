@@ -145,7 +145,7 @@ def reading_angle(along: Array) -> float:
 
 
 def dimension_marks(sides: Sequence[Side], mm: float, lettering: Lettering) -> Iterator[Dimension]:
-    """A stretch too short for its figure, as a wall's thickness often is, has it on the line's other side, or none."""
+    """A stretch too short for its figure, as a wall's thickness often is, has it above the ticks, or none."""
     size = DIMENSION_TEXT_MM * mm
     for outward, reach, chains in sides:
         angle = reading_angle(left_of(outward))
@@ -161,7 +161,7 @@ def dimension_marks(sides: Sequence[Side], mm: float, lettering: Lettering) -> I
                 fits = figure.width + mm < length
                 if not fits and (len(chain) == 2 or length < 0.9 * mm):
                     continue
-                figure = figure._replace(middle=as_point(through + up * size * (0.62 if fits else -1.35)))
+                figure = figure._replace(middle=as_point(through + up * size * (0.62 if fits else 1.05)))
                 if lettering.take(figure):
                     found.append(Dimension(as_point(start), as_point(end), as_point(through), figure))
             row += bool(found)

@@ -28,6 +28,8 @@ class Trip(NamedTuple):
     """For the reply."""
     circles: Sequence[Vec3] = ()
     """For a wheelchair, where it can turn in the rooms that it goes to."""
+    is_met: bool = True
+    """Whether every goal is reached, and a wheelchair can turn there."""
 
     def circles_on(self, level: "Level") -> list[tuple[float, float]]:
         return [middle for circle in self.circles for middle in level.stretch_of([circle])]
@@ -50,14 +52,22 @@ def trip_for(store: Store, kinds: KindRegistry, given: object) -> Trip:
     origin, wide = label_or_name(start), f"{walker.width:g} m wide"
     turns = (route for route in routes if walker.is_a_wheelchair and round(route.turning or 0, 2) >= TURNING_CIRCLE)
     circles = [route.turning_at for route in turns if route.turning_at]
+    cramped = [
+        f"{store.nodes[goal].name} ({route.turning:.2f} m)"
+        for goal, route in zip(goals, routes, strict=True)
+        if walker.is_a_wheelchair and route.turning and route.turning_at not in circles
+    ]
+    no_turning = f" No {TURNING_CIRCLE:g} m turning circle fits in {listed(cramped)}." if cramped else ""
+    is_met = not cramped and all(route.reachable for route in routes)
     if len(routes) == 1:
         length = f"{routes[0].length:.1f} m long" if routes[0].reachable else "BLOCKED"
         caption = f"Route, {origin} to {label_or_name(store.nodes[goals[0]])}: {wide}, {length}"
-        return Trip(routes, walker.width, caption, _sentence(store, routes[0]), circles)
+        return Trip(routes, walker.width, caption, _sentence(store, routes[0]) + no_turning, circles, is_met)
     blocked = [store.nodes[goal].name for goal, route in zip(goals, routes, strict=True) if not route.reachable]
     reached = f"{len(goals) - len(blocked)} of {len(goals)}"
     sentence = f"The red routes reach {reached}." + (f" No way to {listed(blocked)}." if blocked else "")
-    return Trip(routes, walker.width, f"Routes from {origin}: {wide}, {reached} get through", sentence, circles)
+    caption = f"Routes from {origin}: {wide}, {reached} get through"
+    return Trip(routes, walker.width, caption, sentence + no_turning, circles, is_met)
 
 
 def _sentence(store: Store, route: Route) -> str:

@@ -30,7 +30,7 @@ _OF_PLACE = ("drape", "look_at", "mount")
 _MOST_PROPERTIES, _MOST_NAMED = 200, 30
 _HOW_TO_PRICE = (
     'To price pieces, send one run_batch with an update_object for each kind, such as {"where": {"kind": "sofa"}, '
-    '"properties": {"price": 1200}}, and export again.'
+    '"properties": {"price": 1200}}, and export again. A key such as price_eur names the currency.'
 )
 
 
@@ -52,7 +52,8 @@ def write(job: Job) -> bytes:
     groups: dict[object, _Row] = defaultdict(list)
     for piece in _pieces(job):
         properties = orjson.dumps(dict(piece.node.properties), option=orjson.OPT_SORT_KEYS)
-        groups[piece.room, piece.kind, piece.size, piece.look, piece.options, properties].append(piece)
+        is_labelled = piece.node.get(Label) is not None  # Or one's label would seem to be that of all.
+        groups[piece.room, piece.kind, piece.size, piece.look, piece.options, properties, is_labelled].append(piece)
     if not groups:
         raise SceneError(
             "There is nothing to count: a schedule leaves out walls, floors and what is hidden.", "empty_scene"

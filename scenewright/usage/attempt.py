@@ -21,6 +21,7 @@ from scenewright.usage.request import Walker
 from scenewright.usage.search import Search
 from scenewright.usage.site import Site
 
+_DETOUR = 3.0
 _SEAM = 0.002
 
 
@@ -89,16 +90,17 @@ class Attempt:
     def turning_circle(self) -> tuple[float, Vec3]:
         """The diameter and middle of the largest circle of free floor at the goal, as far as one can get there."""
         goal = self.setting.ends[1]
+        around = goal.shape.buffer(_DETOUR, quad_segs=1)  # The way to its other side may lead through the next room.
         parts = [
             part
             for patch in goal.patches(self.footing)
             if patch in self.lanes.borders
-            for part in areas_of(self.lanes.area(patch).intersection(goal.shape))
+            for part in areas_of(self.lanes.area(patch).intersection(around))
         ]
         # A rug and the floor round it are patches of their own, with a seam between them.
         middles = areas_of(merged(parts).buffer(_SEAM))
         arrival = shapely.Point(self.way[0][-1, ::2])
-        reached = min(middles, key=arrival.distance)
+        reached = merged(areas_of(min(middles, key=arrival.distance).intersection(goal.shape.buffer(_SEAM))))
         radius = shapely.maximum_inscribed_circle(reached, 1e-3)
         x, z = radius.coords[0]
         return float(2 * (radius.length - _SEAM + self.lanes.radius)), (x, float(self.way[0][-1, 1]), z)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import shapely
 
+from scenewright.geometry.bounds import extent
 from scenewright.geometry.boxes import Floats
 from scenewright.usage.attempt import Attempt
 from scenewright.usage.request import Route
@@ -12,6 +13,8 @@ from scenewright.usage.surfaces import Slope
 
 _LEVEL = 0.5
 _TOUCHING = 0.01
+_SMALLEST_GROUND = 1.5
+"""The foot of a lamp can be stepped on too, but nobody calls its rim a slope."""
 
 
 def steepest_on(attempt: Attempt, points: Floats) -> float | None:
@@ -31,7 +34,8 @@ def steep_sides(attempt: Attempt, route: Route) -> tuple[int, ...]:
     flattest = math.cos(math.radians(attempt.walker.slope)) - 1e-6
     found = []
     for solid in attempt.setting.solids:
-        if route.gap and solid.id in route.between and solid.id in walked_on:
+        is_ground = solid.id in walked_on and max(extent(solid.bounds)[::2]) >= _SMALLEST_GROUND
+        if route.gap and solid.id in route.between and is_ground:
             windows = [(x - _TOUCHING, z - _TOUCHING, x + _TOUCHING, z + _TOUCHING) for x, _, z in route.gap]
             near = solid.triangles_near(windows)
             steep = near[(solid.form.upward[near] > 1e-3) & (solid.form.upward[near] < flattest)]

@@ -104,3 +104,11 @@ def test_a_tree_is_two_circles_and_shows_its_label_only_if_asked(tools):
 def test_a_rim_of_land_does_not_make_a_site_plan(flat, side, title):
     flat.call("add_object", kind="terrain", parameters={"width": side, "depth": side, "height": 1}, position=[1, -1, 0])
     assert drawn(flat.scene).title.startswith(title)
+
+
+def test_an_export_names_the_rooms_in_which_a_wheelchair_cannot_turn(flat):
+    wheelchair = ROUTE | {"step": 0.02}
+    assert not flat.call("export_scene", path="plan.svg", route=wheelchair)["warnings"]
+    flat.call("update_object", name="study", parameters={"width": 1.3, "side": "right"})
+    (warning,) = flat.call("export_scene", path="plan.svg", route=wheelchair)["warnings"]
+    assert warning.endswith("No 1.5 m turning circle fits in study (1.30 m).")

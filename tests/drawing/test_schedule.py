@@ -77,3 +77,9 @@ def test_a_switch_makes_other_goods_and_is_named(tools):
         tools.call("add_object", kind="counter", position=[2 * x, 0, 0], parameters={"height": 0.85} | parameters)
     found = [(row["count"], row["options"]) for row in schedule(tools)[0]]
     assert found == [("2", "accessible: no"), ("1", "drawers, accessible")]
+
+
+def test_a_label_is_not_given_to_equal_pieces_that_have_none(tools):
+    for x, more in enumerate(({"label": "Reception"}, {}, {})):
+        tools.call("add_object", kind="desk", position=[2 * x, 0, 0], **more)
+    assert [(row["count"], row["label"]) for row in schedule(tools)[0]] == [("1", "Reception"), ("2", "")]

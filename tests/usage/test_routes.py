@@ -328,3 +328,22 @@ def test_a_route_from_a_gate_starts_in_its_opening(tools):
     tools.call("add_object", kind="rock", position=[0, 0, -6], on="terrain")
     assert route(tools, "gate", "rock")["points"][0][::2] == pytest.approx([0, 3], abs=0.25)
     assert route(tools, "gate", "rock", width=1.2)["blocked_by"] == ["gate"]
+
+
+def test_the_turning_circle_may_be_on_a_side_that_is_reached_through_an_open_neighbour(tools):
+    rooms = [
+        {"name": "living", "size": [4, 3]},
+        {"name": "kitchen", "size": [4, 2], "beside": "living", "side": "back", "open_to": ["living"]},
+    ]
+    door = {"kind": "doorway", "name": "entrance", "room": "living", "wall": "right", "width": 1.1}
+    tools.call("add_building", rooms=rooms, openings=[door])
+    block(tools, "divider", 0.4, 0, [0.8, 1, 2.99])
+    assert route(tools, "entrance", "living", **WHEELCHAIR)["turning"] == pytest.approx(2, abs=0.02)
+
+
+def test_the_foot_of_a_lamp_is_not_called_a_slope(tools):
+    tools.call("add_room", name="hall", width=1.4, depth=6)
+    put(tools, "lamp", 0.4, 0, height=1.6)
+    marks(tools, (0, 0, -2.7), (0, 0, 2.7))
+    message = tools.envelope("measure_scene", kind="route", name="a", target="b", width=1.2, step=0.02)["message"]
+    assert "'lamp'" in message and "slope" not in message

@@ -42,7 +42,7 @@ def _pages(job: Job, levels: Sequence[int | None]) -> Pages:
         plans = [plan for level in levels if (plan := plan_of(Level(job.store, level))).bounds]
     if not plans:
         raise SceneError("There is no visible shape to draw a plan of.", "empty_scene")
-    if request.trip and not all(route.reachable for route in request.trip.routes):
+    if request.trip and not request.trip.is_met:
         job.warn(request.trip.sentence)
     return [(plan, notes_for(plan, request.labels, request.label_by, trip=request.trip)) for plan in plans]
 
