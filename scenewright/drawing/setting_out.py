@@ -74,7 +74,8 @@ class _Room:
         self._mm, self._lettering = mm, lettering
 
     def _turned(self, shape: BaseGeometry) -> BaseGeometry:
-        return mended(shapely.transform(shape, lambda points: points @ self._axes.T))
+        turned: BaseGeometry = mended(shapely.transform(shape, lambda points: points @ self._axes.T))
+        return turned
 
     def dimensions(
         self, machines: Sequence[BaseGeometry], aisles: Sequence[BaseGeometry], conveyors: Sequence[BaseGeometry]

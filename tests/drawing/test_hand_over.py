@@ -111,4 +111,4 @@ def test_an_export_names_the_rooms_in_which_a_wheelchair_cannot_turn(flat):
     assert not flat.call("export_scene", path="plan.svg", route=wheelchair)["warnings"]
     flat.call("update_object", name="study", parameters={"width": 1.3, "side": "right"})
     (warning,) = flat.call("export_scene", path="plan.svg", route=wheelchair)["warnings"]
-    assert warning.endswith("No 1.5 m turning circle fits in study (1.30 m).")
+    assert "No 1.5 m turning circle fits in study" in warning

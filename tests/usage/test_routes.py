@@ -341,9 +341,11 @@ def test_the_turning_circle_may_be_on_a_side_that_is_reached_through_an_open_nei
     assert route(tools, "entrance", "living", **WHEELCHAIR)["turning"] == pytest.approx(2, abs=0.02)
 
 
-def test_the_foot_of_a_lamp_is_not_called_a_slope(tools):
-    tools.call("add_room", name="hall", width=1.4, depth=6)
-    put(tools, "lamp", 0.4, 0, height=1.6)
-    marks(tools, (0, 0, -2.7), (0, 0, 2.7))
-    message = tools.envelope("measure_scene", kind="route", name="a", target="b", width=1.2, step=0.02)["message"]
-    assert "'lamp'" in message and "slope" not in message
+def test_a_lamp_is_not_called_a_slope(tools):
+    rooms = [{"name": "hall", "size": [3, 3]}, {"name": "living", "size": [3, 3], "beside": "hall", "side": "right"}]
+    tools.call(
+        "add_building", rooms=rooms, openings=[{"kind": "doorway", "room": "hall", "to": "living", "width": 1.2}]
+    )
+    put(tools, "lamp", 1.92, 0.45, height=1.6)
+    found = route(tools, "hall", "living", width=0.9, step=0.02)
+    assert "lamp" in found["narrowest_between"] and not found.get("too_steep")
