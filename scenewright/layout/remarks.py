@@ -48,5 +48,6 @@ def _on_revised_machines(search: Search, draft: Draft) -> Iterator[str]:
     if moves:
         told = [f"{name!r} moved {far:.2f} m" if far >= 0.005 else f"{name!r} stayed" for name, far in moves.items()]
         yield f"{listed(told, 10)}."
-    if far := [repr(name) for name, distance in moves.items() if distance > _STILL_ITS_PLACE]:
+    sent = {wish.piece.name for wish in search.brief.wishes if wish.is_stated}
+    if far := [repr(name) for name, distance in moves.items() if distance > _STILL_ITS_PLACE and name not in sent]:
         yield f"There was no nearer place for {listed(far)}. Name the neighbours too, and they make room."

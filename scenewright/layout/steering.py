@@ -43,6 +43,8 @@ class Named(NamedTuple):
     targets: list[int]
     face: Face | None = None
     """The side of a room that the target stands for."""
+    together: Sequence[int] = ()
+    """All the pieces that the rule names."""
 
 
 def resolve(site: Site, rules: Sequence[Rule], added: Mapping[str, list[int]], moving: set[int]) -> list[Named]:
@@ -67,7 +69,7 @@ def resolve(site: Site, rules: Sequence[Rule], added: Mapping[str, list[int]], m
         for one in ids:
             others = ids if rule.rule == "aligned" and not targets else targets
             if (others := [other for other in others if other != one]) or not targets:
-                found.append(Named(rule, one, others, side[1] if side else None))
+                found.append(Named(rule, one, others, side[1] if side else None, ids))
     return found
 
 
@@ -105,7 +107,10 @@ class Steering:
             brief.state(piece.base, rule, rows, distance)
 
     def _distance(self, named: Named) -> float | None:
-        """A row of machines is next to something when only their service clearance lies between."""
+        """A row of machines is next to something when only their service clearance lies between.
+
+        It is near a gate when it begins there, since its machines cannot all stand at the gate.
+        """
         rule = named.rule
         if (
             rule.distance is not None
@@ -113,7 +118,10 @@ class Steering:
             or self._piece(named.piece).sort != MACHINE
         ):
             return rule.distance
-        return self._widest_clearance + (0.15 if rule.rule == "next_to" else measures.NEAR)
+        reach = self._widest_clearance + (0.15 if rule.rule == "next_to" else measures.NEAR)
+        if len(named.together) > 1 and all(target in self._brief.openings for target in named.targets):
+            reach += sum(2 * (self._piece(one).half[0] + self._widest_clearance) for one in named.together)
+        return reach
 
     @cached_property
     def _widest_clearance(self) -> float:

@@ -191,7 +191,8 @@ class Brief:
             if piece in steered:  # It goes as far along a row as its rule needs.
                 self.wishes.append(Wish(piece, "abreast", ranked, _ALONG_A_ROW, weight=10))
                 if piece.id in settled:
-                    self.wishes.append(Wish(piece, "stay", [self.landmark(piece.rect.copy())]))
+                    self.homes[piece] = self.landmark(piece.rect.copy())
+                    self.wishes.append(Wish(piece, "stay", [self.homes[piece]]))
                 continue
             self.wishes.append(Wish(piece, "abreast", ranked, weight=3))
             if piece.id in settled and (home := self._home(piece, others[order[::-1]])) is not None:

@@ -109,12 +109,14 @@ def long_hall():
     return scene, added
 
 
-def test_a_type_closes_up_to_be_near_its_gate():
+@pytest.mark.parametrize("distance", [{"distance": 10}, {}])
+def test_a_type_closes_up_to_be_near_its_gate(distance):
     scene, added = long_hall()
-    near = [{"name": "saw_*", "rule": "near", "target": "left", "distance": 10}]
+    near = [{"name": "saw_*", "rule": "near", "target": "left", **distance}]
     done = scene.arrange_room("hall", added, rules=near)
     assert not done.unmet and not done.notes
     assert len({front(scene, f"saw_{number}") for number in (1, 2, 3)}) == 1
+    assert all(scene.nodes[f"saw_{number}"].position[0] < -8 for number in (1, 2, 3))
     assert_usable(scene)
 
 
@@ -125,6 +127,7 @@ def test_a_few_machines_follow_a_rule_along_the_rows_that_are_there():
     for gate in ("right", "left"):
         near = [{"name": "saw_*", "rule": "near", "target": gate, "distance": 14}]
         done = scene.arrange_room("hall", names=["saw_*"], rules=near)
-        assert not done.unmet and not done.notes
+        (moves,) = done.notes
+        assert not done.unmet and all(f"'saw_{number}'" in moves for number in (1, 2, 3))
         assert {front(scene, f"saw_{number}") for number in (1, 2, 3)} <= lines
         assert_usable(scene)
