@@ -39,7 +39,7 @@ _ALONG_AN_EDGE = np.linspace(0.01, 0.99, 50)
 def setting_out(plan: Plan, mm: float, lettering: Lettering) -> Iterator[Dimension]:
     nodes = plan.level.store.nodes
     things = [(nodes[figure.id], figure) for figure in plan.figures if figure.area.area]
-    machines = [figure.area for node, figure in things if figure.sort is Sort.THING and _is_a_machine(node)]
+    machines = [figure.area for node, figure in things if figure.sort is Sort.THING and is_a_machine(node)]
     if not machines:
         return
     aisles = [figure.area for node, figure in things if (zone := node.get(Zone)) and zone.keep_clear]
@@ -56,8 +56,15 @@ def _kind(node: Node) -> str:
     return recipe.kind if (recipe := node.get(Recipe)) else ""
 
 
-def _is_a_machine(node: Node) -> bool:
+def is_a_machine(node: Node) -> bool:
     return "machine" in (_kind(node), *node.tags) or (not _kind(node) and node.get(Access) is not None)
+
+
+def axes_of(floor: BaseGeometry) -> Array:
+    """The directions in plan to a room's right and to its front."""
+    first, second = shapely.get_coordinates(floor.minimum_rotated_rectangle)[:2]
+    turn = (angle_of(second - first) + 45) % 90 - 45
+    return np.array([direction(turn), direction(turn - 90)])
 
 
 class _Span(NamedTuple):
@@ -67,9 +74,7 @@ class _Span(NamedTuple):
 
 class _Room:
     def __init__(self, floor: BaseGeometry, mm: float, lettering: Lettering) -> None:
-        first, second = shapely.get_coordinates(floor.minimum_rotated_rectangle)[:2]
-        turn = (angle_of(second - first) + 45) % 90 - 45
-        self._axes = np.array([direction(turn), direction(turn - 90)])  # To the right, and to the front.
+        self._axes = axes_of(floor)
         self._floor = self._turned(floor)
         self._mm, self._lettering = mm, lettering
 
@@ -104,7 +109,8 @@ class _Room:
                 if axis != across or measured.isdisjoint(edges):  # One figure places a whole row.
                     spans = self._spans(_on_edge(box, axis, -1, _ACROSS_A_MACHINE), axis, -1, stops)
                     nearest = min(map(_length, spans))
-                    found = self._best([span for span in spans if _length(span) < nearest + _SAME], 0.4)
+                    spans = [span for span in spans if _length(span) < nearest + _SAME]
+                    found = self._best(spans, 0.4) or self._beside(spans[0], box, 1 - axis)
                     yield from found
                     if not found and nearest > _SAME:
                         continue
@@ -146,6 +152,23 @@ class _Room:
                 lettering.reserve(shapely.LineString([dimension.start, dimension.end]))
                 return [dimension]
         return []
+
+    def _beside(self, span: _Span, box: BaseGeometry, across: int) -> list[Dimension]:
+        """For a gap that is narrower than its figure: past a corner of the machine, where there is floor."""
+        size, length, options = DIMENSION_TEXT_MM * self._mm, _length(span), []
+        for sign in (-1, 1) if length > _SAME else ():
+            ends = np.array(span)
+            ends[:, across] = box.bounds[across + sign + 1]
+            (start, end), outward = ends @ self._axes, self._axes[across] * sign
+            figure = Text(DIMENSIONS, f"{length * 1000:.0f}", (0, 0), size, reading_angle(end - start))
+            through, along = (start + end) / 2 + outward * 2 * self._mm, (end - start) / length
+            for aside in (0, max(figure.width + self._mm - length, 0) / 2):  # The second keeps it off a wall.
+                place = through + outward * size * 1.05 + along * aside
+                cost = self._lettering.clutter(place[None], np.full(2, figure.width / 2))[0] + bool(aside)
+                written = figure._replace(middle=as_point(place))
+                options.append((cost, Dimension(as_point(start), as_point(end), as_point(through), written)))
+        ranked = (dimension for _, dimension in sorted(options, key=lambda option: option[0]))
+        return next(([one] for one in ranked if self._lettering.take(one.figure)), [])
 
 
 def _edge(box: BaseGeometry, side: int) -> tuple[int, int]:

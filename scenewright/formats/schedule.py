@@ -8,16 +8,22 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
 import orjson
+import shapely
 
-from scenewright.components import Label, Recipe
+from scenewright.components import Access, Label, Recipe
 from scenewright.core.errors import SceneError, counted, listed
 from scenewright.core.node import Node
 from scenewright.core.record import main_material
 from scenewright.drawing.level import Level, Sort, stated_sort
+from scenewright.drawing.marks import on_plan
+from scenewright.drawing.setting_out import axes_of, is_a_machine
 from scenewright.drawing.walls import gap_of, kind_of
 from scenewright.formats.job import Job
 from scenewright.formats.tables.cells import spell_column, spell_text
+from scenewright.geometry.bounds import centre
+from scenewright.geometry.transform import transform_point, transform_vector
 from scenewright.query.labels import label_or_name
 from scenewright.spatial.bodies import MARKER
 from scenewright.spatial.rooms import rooms_of
@@ -132,6 +138,9 @@ def _columns(job: Job, rows: list[_Row]) -> dict[str, list[str]]:
     labels = [dict.fromkeys(label.text for piece in row if (label := piece.node.get(Label))) for row in rows]
     if any(labels):
         more["label"] = texts([", ".join(each) for each in labels])
+    places = [_place_of(job, row) for row in rows]
+    for title in dict.fromkeys(title for place in places for title in place):
+        more[title] = spell_column(place.get(title) for place in places)
     job.summary = f"{counted(sum(map(len, rows)), 'piece')} in {counted(len(rows), 'row')}."
     for price in dict.fromkeys(filter(None, map(_price_in, keys))):
         more |= _totals(job, rows, price)
@@ -141,6 +150,24 @@ def _columns(job: Job, rows: list[_Row]) -> dict[str, list[str]]:
         title = f"{key} (property)" if key in columns or key in more else spell_text(key, typed_on_import=False)
         columns[title] = spell_column(first.node.properties.get(key) for first in firsts)
     return columns | more
+
+
+def _place_of(job: Job, row: _Row) -> dict[str, float]:
+    """For a machine that has a row to itself, as one with an ID has, what its installers need."""
+    store, node, room = job.store, row[0].node, row[0].room
+    if row[1:] or room is None or not is_a_machine(node):
+        return {}
+    frame = store.world.frame(node.id)
+    middle = transform_point(frame, centre(store.world.bounds_in(frame, store.shapes(node.id)) or (0.0,) * 6))
+    corners = np.array([on_plan(corner) for corner in rooms_of(store).by_id[room].outline])
+    axes = axes_of(shapely.Polygon(corners))
+    left, back = axes @ on_plan(middle[::2]) - (corners @ axes.T).min(axis=0)
+    right, front = axes @ on_plan(transform_vector(frame, (0.0, 0.0, 1.0))[::2])
+    needed = access.sides if (access := node.get(Access)) else {}
+    lengths = {"from_left": left, "from_back": back} | {f"clearance_{side}": needed[side] for side in needed}
+    turn = round(math.degrees(math.atan2(right, front)), 1) % 360
+    place = {title: _plain(round(float(value), 3) / job.convention.unit, 4) for title, value in lengths.items()}
+    return {"turn": _plain(turn, 1)} | place
 
 
 def _length(row: _Row) -> float:

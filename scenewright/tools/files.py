@@ -78,7 +78,7 @@ def export_scene(
     title: Annotated[str | None, doc("Of a plan: project and option.")] = None,
     route: Annotated[dict[str, Any] | None, doc("On a plan, as in render_scene.")] = None,
     schedule: Annotated[
-        bool, doc("With .csv: pieces by room, with totals of their property price (one run_batch, where.kind).")
+        bool, doc("With .csv: pieces by room, machines' places, totals of the property price or price_eur.")
     ] = False,
     lay_flat: Annotated[bool, doc("To print: parts on their best side, apart, and checked.")] = False,
 ) -> Reply:

@@ -43,7 +43,7 @@ def arrange_room(
     seed: Annotated[int, doc("Another gives an alternative.")] = 0,
 ) -> Reply:
     """Lay out a room; use it instead of coordinates. It makes kitchen runs, seating groups, beds with nightstands and
-    lamps, and rows of machines by type along aisles and conveyors, with doors, walkways and service clearances free.
+    lamps, and rows of machines by type along aisles and conveyors, with doors, walkways and (shared) clearances free.
     To revise, name only changed pieces and their neighbours. no_room says what to drop."""
     done = call.scene.arrange_room(room, add or (), names or (), rules or (), walkway=walkway, seed=seed)
     unmet = f" {counted(len(done.unmet), 'rule')} could not be met: see unmet." if done.unmet else ""

@@ -1,4 +1,7 @@
-"""Ways to read a drawing."""
+"""Ways to read a drawing or a schedule."""
+
+import csv
+from pathlib import Path
 
 import shapely
 
@@ -30,3 +33,9 @@ def words(space):
 
 def measurements(space):
     return [round(dimension.get_measurement()) for dimension in space.query("DIMENSION")]
+
+
+def schedule(tools, **arguments):
+    envelope = tools.envelope("export_scene", path="pieces.csv", schedule=True, **arguments)
+    with Path(envelope["data"]["path"]).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file)), envelope

@@ -1,11 +1,4 @@
-import csv
-from pathlib import Path
-
-
-def schedule(tools, **arguments):
-    envelope = tools.envelope("export_scene", path="pieces.csv", schedule=True, **arguments)
-    with Path(envelope["data"]["path"]).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file)), envelope
+from tests.drawing.marks import schedule
 
 
 def test_equal_pieces_are_counted_by_room_and_priced(room):

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.drawing.marks import measurements, words
+from tests.drawing.marks import measurements, schedule, words
 
 
 @pytest.fixture
@@ -63,3 +63,26 @@ def test_furniture_is_not_set_out(hall, dxf):
     hall.call("add_object", kind="cabinet")
     hall.call("update_object", name="cabinet", access={"front": 0.5})
     assert not added(before, dxf())
+
+
+def test_a_gap_that_is_narrower_than_its_figure_still_has_it(hall, dxf):
+    before = measurements(dxf(scale=200))
+    for x in (-8.85, -6.5, -3.8):
+        machine(hall, x, 0.5)
+    assert added(before, dxf(scale=200)) == [150, 350, 700, 6000]
+
+
+@pytest.mark.parametrize("turn", [0, 30])
+def test_a_schedule_says_where_each_listed_machine_stands(hall, turn):
+    machine(hall, -7, -4, name="saw", properties={"asset": "S-1"})
+    machine(hall, 3, 1, properties={"asset": "S-2"}, rotation=[0, 90, 0])
+    for x in (-3, 7):
+        machine(hall, x, 4)
+    hall.call("update_object", name="saw", access={"front": 1.2})
+    hall.call("transform_object", name="plant", rotation=[0, turn, 0])
+    titles = ("asset", "count", "turn", "from_left", "from_back", "clearance_front")
+    assert [[row[title] for title in titles] for row in schedule(hall, units="mm")[0]] == [
+        ["S-1", "1", "0", "3000", "2000", "1200"],
+        ["S-2", "1", "90", "13000", "7000", ""],
+        ["", "2", "", "", "", ""],
+    ]
