@@ -8,6 +8,7 @@ import time
 
 from scenewright.core.errors import SceneError
 from scenewright.storage.ledger import Ledger
+from scenewright.storage.snapshot import is_being_written
 
 logger = logging.getLogger(__name__)
 
@@ -63,12 +64,12 @@ class Autosave:
         try:
             if ledger.is_open:
                 with ledger.reading():
-                    snapshot = ledger.snapshot
-                    if save and (self._stopped.is_set() or not (snapshot and snapshot.is_being_written())):
+                    snapshot, patient = ledger.snapshot, not self._stopped.is_set()
+                    if save and not (patient and snapshot and is_being_written(snapshot.signature())):
                         if aside and not self._last_error and ledger.needs_saving():
                             self._start_drafter()
                             return False
-                        ledger.save()
+                        ledger.save(patient=patient)
             self._last_error = ""
         except (SceneError, OSError) as error:
             self._warn(error)

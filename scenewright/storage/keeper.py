@@ -11,10 +11,10 @@ from scenewright.core.history import LOCAL_CLIENT, Commit
 from scenewright.formats import scene_json
 from scenewright.storage import hand_edit, modes
 from scenewright.storage.asset_folder import AssetFolder
-from scenewright.storage.atomic import prepared, sync_folder, write_atomically
+from scenewright.storage.atomic import prepared, sync_folder
 from scenewright.storage.log import Head, Log, log_files, log_path
 from scenewright.storage.replica import now
-from scenewright.storage.snapshot import Signature, Snapshot, digest, signature_of
+from scenewright.storage.snapshot import Signature, Snapshot, digest, is_being_written, signature_of
 from scenewright.storage.writer import Writer
 
 _NOTE = "snapshot"
@@ -95,14 +95,11 @@ class SnapshotKeeper:
         missing = not (signature := self.snapshot.signature()) or not signature[1]
         return written_at != self._writer.head.revision or (missing and (even_if_never_edited or noted is not None))
 
-    def write(self) -> None:
-        """For use under the write lock. After a crash before the commit, the file is taken in and changes nothing."""
-        log, head, path = self._writer.log, self._writer.head, self.snapshot.path
-        data = scene_json.assemble(log.lines(), head.next_id, version=log.version)
-        present = self.snapshot.read()
-        if present is None or digest(present) == self.noted()[0]:  # Else someone has just edited it.
-            write_atomically(path, data, like=log_path(path))
-            log.save_note(_NOTE, [digest(data), head.revision])
+    def write(self, patient: bool = False) -> None:
+        """For use under the write lock. If `patient`, a file that was just emptied is left to whoever emptied it."""
+        log, head = self._writer.log, self._writer.head
+        with self._draft_of(head, scene_json.assemble(log.lines(), head.next_id, version=log.version)) as draft:
+            self._replace_with(draft, patient)
 
     @contextmanager
     def drafted(self) -> Iterator[Draft]:
@@ -111,21 +108,30 @@ class SnapshotKeeper:
         with closing(Log(log_path(path), self._writer.assets)) as log, log.transaction(write=False):
             head = log.head()
             data = scene_json.assemble(log.lines(), head.next_id, version=log.version)
+        with self._draft_of(head, data) as draft:
+            yield draft
+
+    @contextmanager
+    def _draft_of(self, head: Head, data: bytes) -> Iterator[Draft]:
+        path = self.snapshot.path
         signature, present = self.snapshot.signature(), self.snapshot.read()
         with prepared(path, data, like=log_path(path)) as file:
             yield Draft(file, head, digest(data), (signature, digest(present) if present else None))
 
     def put_in_place(self, draft: Draft) -> None:
         """For use under the write lock. It does nothing if the scene or the file has changed since the draft."""
-        log, path = self._writer.log, self.snapshot.path
-        found, content = draft.replaces
-        if (
-            draft.head == self._writer.head
-            and found == self.snapshot.signature()
-            and content in (None, self.noted()[0])
-        ):
-            signature = signature_of(draft.file) or ()
-            draft.file.replace(path)
-            sync_folder(path.parent)
-            log.save_note(_NOTE, [draft.digest, draft.head.revision])
-            log.save_note(_SIGNATURE_NOTE, [draft.digest, *signature])
+        signature = signature_of(draft.file) or ()
+        if draft.head == self._writer.head and self._replace_with(draft, patient=True):
+            self._writer.log.save_note(_SIGNATURE_NOTE, [draft.digest, *signature])
+
+    def _replace_with(self, draft: Draft, patient: bool) -> bool:
+        """Unless someone has edited the file. After a crash before the commit, it is taken in and changes nothing."""
+        (found, content), path = draft.replaces, self.snapshot.path
+        if content not in (None, self.noted()[0]) or (patient and is_being_written(found)):
+            return False
+        if found != self.snapshot.signature():  # Asked last, because an editor takes no lock.
+            return False
+        draft.file.replace(path)
+        sync_folder(path.parent)
+        self._writer.log.save_note(_NOTE, [draft.digest, draft.head.revision])
+        return True

@@ -215,7 +215,7 @@ class Ledger:
             self.save_note("identity", drawn := os.urandom(16).hex())
             return drawn
 
-    def save(self, always: bool = False, draft: Draft | None = None) -> None:
+    def save(self, always: bool = False, draft: Draft | None = None, patient: bool = False) -> None:
         """Bring the snapshot up to date. Unless `always`, a scene that was never edited gets no file."""
         with self.locked(), self.reading(), self._storage_errors():
             if self.keeper is None or not self.needs_saving(always):
@@ -227,7 +227,7 @@ class Ledger:
                 if draft:
                     self.keeper.put_in_place(draft)
                 else:
-                    self.keeper.write()
+                    self.keeper.write(patient)
 
     def needs_saving(self, always: bool = False) -> bool:
         """For use inside `reading`."""

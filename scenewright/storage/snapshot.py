@@ -22,6 +22,11 @@ def signature_of(path: Path) -> Signature:
     return (status.st_mtime_ns, status.st_size, status.st_ino, status.st_mode)
 
 
+def is_being_written(signature: Signature) -> bool:
+    """Whether the file has just been emptied, as an editor or `generator > scene.json` does before it writes."""
+    return signature is not None and not signature[1] and abs(time.time() - signature[0] / 1e9) < _PATIENCE_SECONDS
+
+
 class Snapshot:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -37,11 +42,6 @@ class Snapshot:
 
     def may_have_changed(self) -> bool:
         return self.signature() != self._accepted
-
-    def is_being_written(self) -> bool:
-        """Whether the file has just been emptied, as `generator > scene.json` does well before it writes."""
-        signature = self.signature()
-        return signature is not None and not signature[1] and abs(time.time() - signature[0] / 1e9) < _PATIENCE_SECONDS
 
     def accept(self, signature: Signature) -> None:
         """Note that the file with this signature is accounted for in the log."""

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from scenewright import SceneError, SceneGraph
-from scenewright.storage import autosave, log, writer
+from scenewright.storage import autosave, keeper, log, writer
 from tests.support import ROOT, eventually
 
 
@@ -58,7 +58,53 @@ def test_a_large_snapshot_is_drafted_while_others_write_and_loses_nothing(saved,
     eventually(lambda: drafts and b"lamp" in path.read_bytes())
     assert (b"#0000ff" in path.read_bytes()) == (meanwhile != "nothing")
     replace_text(path, "lamp", "bulb")
-    assert saved.exists("bulb")
+    with saved.ledger.lock:  # While the draft's thread has it, a read is of the last commit.
+        assert saved.exists("bulb")
+
+
+@pytest.mark.parametrize("most_under_lock", [0, 100])
+def test_an_editor_that_empties_the_file_just_as_it_is_refreshed_loses_nothing(
+    saved, path, monkeypatch, most_under_lock
+):
+    text, editors, tries = path.read_text(encoding="utf-8"), [], []
+    is_behind, prepared = saved.ledger.keeper.is_behind, keeper.prepared
+
+    def once_emptied(always):
+        editors[:] = editors or [path.open("w", encoding="utf-8")]
+        return is_behind(always)
+
+    @contextmanager
+    def counted(*arguments, **options):
+        with prepared(*arguments, **options) as file:
+            yield file
+        tries.append(file)
+
+    with saved.ledger.lock:
+        monkeypatch.setattr(autosave, "MOST_NODES_SAVED_UNDER_LOCK", most_under_lock)
+        monkeypatch.setattr(keeper, "prepared", counted)
+        monkeypatch.setattr(saved.ledger.keeper, "is_behind", once_emptied)
+    eventually(lambda: tries)
+    with saved.ledger.lock:
+        with editors[0] as editor:
+            editor.write(text.replace("chair", "stool"))
+        assert saved.exists("stool")
+
+
+def test_a_hand_edit_while_the_next_file_is_being_synced_is_kept(saved, path, monkeypatch):
+    prepared = keeper.prepared
+
+    @contextmanager
+    def edited_meanwhile(*arguments, **options):
+        with prepared(*arguments, **options) as file:
+            replace_text(path, "chair", "armchair")
+            yield file
+
+    with saved.ledger.lock:
+        saved.add_primitive("lamp")
+        with monkeypatch.context() as patched:
+            patched.setattr(keeper, "prepared", edited_meanwhile)
+            saved.ledger.save()
+        assert sorted(saved.nodes) == ["armchair", "lamp", "桌子"]
 
 
 def test_the_snapshot_is_refreshed_when_idle(saved, path):
