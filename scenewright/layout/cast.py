@@ -22,6 +22,7 @@ from scenewright.spatial import bodies
 from scenewright.spatial.loads import load_of
 from scenewright.spatial.room import Room
 from scenewright.spatial.survey import Survey
+from scenewright.usage.advice import home_of
 from scenewright.usage.needs import DRAPES
 from scenewright.usage.site import Site
 
@@ -58,7 +59,7 @@ def may_move(site: Site, area: Room, patterns: Iterable[str]) -> list[int]:
             found += ids
             continue
         loose = [one for one in ids if _is_loose(site, area, one)]
-        here = [one for one in loose if is_within(site, area, one)]
+        here = [one for one in loose if is_within(site, area, one) or _sticks_out_of(site, area, one)]
         if pattern.strip("*＊ "):
             here += [one for one in loose if one not in here and site.rooms.around(one) is None]
             if not here and not loose:
@@ -68,6 +69,11 @@ def may_move(site: Site, area: Room, patterns: Iterable[str]) -> list[int]:
     tops = store.outermost(sorted(set(found)))
     store.check_unlocked(member for top in tops for member in store.subtree(top))
     return list(tops)
+
+
+def _sticks_out_of(site: Site, area: Room, node_id: int) -> bool:
+    item = site.item(node_id)
+    return item is not None and (home := home_of(site, item)) is not None and home.id == area.id
 
 
 def _is_furniture(site: Site, area: Room, node_id: int) -> bool:

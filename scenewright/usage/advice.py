@@ -10,7 +10,7 @@ from scenewright.geometry.boxes import grown, separation
 from scenewright.spatial.rooms import Opening, Room
 from scenewright.usage import access
 from scenewright.usage.free_floor import FreeFloor, Suite, suites_of
-from scenewright.usage.needs import SEATS
+from scenewright.usage.needs import SEATS, rooms_near
 from scenewright.usage.request import WALKWAY, Advice
 from scenewright.usage.site import Item, Site
 from scenewright.usage.walkways import Walkways, walk_advice
@@ -19,6 +19,7 @@ WINDOW_DEPTH = 0.5
 """What stands farther from a window than this leaves it its light."""
 
 _MOST_WINDOW_HIDDEN = 1 / 3
+_MOST_WINDOW_OVERLAP = 0.2
 _LOWEST_TALL_PIECE = 1.15
 AT_HOME_BY_WINDOWS = SEATS | {
     "plant",
@@ -89,7 +90,7 @@ def covered_window(site: Site, window: Opening) -> list[Advice]:
         ]
         for item, first, last, _ in access.intrusions(strip, loose):
             hidden = (min(item.bounds[4], strip.high) - max(item.bounds[1], sill)) / window.height
-            if hidden > _MOST_WINDOW_HIDDEN and last - first >= min(0.3, window.width / 4):
+            if hidden > _MOST_WINDOW_HIDDEN and last - first >= min(_MOST_WINDOW_OVERLAP, window.width / 4):
                 found.append(
                     Advice(
                         "covers_window",
@@ -112,6 +113,14 @@ def sticking_out(site: Site, suite: Suite, item: Item) -> list[Advice]:
         return []
     depth = float(shapely.distance(shapely.points(shapely.get_coordinates(outside)), suite.outlines[room.id]).max())
     return [Advice("outside", (item.id, room.id), {"depth": round(depth, 3)})] if depth > _MOST_OVERHANG else []
+
+
+def home_of(site: Site, item: Item) -> Room | None:
+    """Its room, also if it is pushed so far into a wall that its middle is in none."""
+    if room := site.room_of(item):
+        return room
+    suites = suites_of(site, rooms_near(site.rooms, [item.bounds]))
+    return next((site.rooms.by_id[one.ids[1]] for suite in suites for one in sticking_out(site, suite, item)), None)
 
 
 def advice_near(site: Site, boxes: Sequence[Bounds], rooms: Iterable[Room], reach: float) -> list[Advice]:

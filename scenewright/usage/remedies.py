@@ -8,6 +8,7 @@ from scenewright.geometry.bounds import extent
 from scenewright.spatial.fixes import Finding, Fix, Fixer
 from scenewright.spatial.rooms import Room
 from scenewright.spatial.survey import Survey
+from scenewright.usage.advice import home_of
 from scenewright.usage.judge import Judge
 from scenewright.usage.request import Advice
 from scenewright.usage.shifts import Load, Shift, along
@@ -47,7 +48,7 @@ class Adviser:
                 return self._plans[item.id][0]
         movers = {item.id: item for item in items if item.id not in self._plans}
         order = () if judge.is_spent else self._fixer.in_order_of_yielding(list(movers))[:3]
-        loads = {body: Load(self._fixer.survey, site, movers[body], self._room(movers[body], advice)) for body in order}
+        loads = {body: Load(self._fixer.survey, site, movers[body], home_of(site, movers[body])) for body in order}
         reluctance = _COST_OF_MOVING_THE_OTHER * (3 if order and order[0] in self._edited else 1)
         shifts = [
             shift._replace(cost=shift.cost + reluctance * place)
@@ -67,9 +68,6 @@ class Adviser:
                 self._offered = self._offered.changed(moved)
                 return fix
         return None
-
-    def _room(self, item: Item, advice: Advice) -> Room | None:
-        return self._site.room_of(item) or (self._site.rooms.by_id[advice.ids[1]] if advice.kind == "outside" else None)
 
     def _shifts(self, load: Load, advice: Advice) -> list[Shift]:
         site, item = self._site, load.item

@@ -240,3 +240,20 @@ def test_furniture_from_before_recipes_is_known_by_its_tag(tools):
     )
     block(tools, "old_case", 0, -1.7, [1.2, 2, 0.6], parent="old", part=True)
     assert advice(tools) == [("no_access", "old", "room_wall_back")]
+
+
+def test_a_wall_cabinet_that_reaches_over_the_edge_of_a_window(tools):
+    tools.call("add_room", name="room", width=4, depth=4, openings=[{"kind": "window", "wall": "back", "width": 1.2}])
+    assert told(put(tools, "wall_cabinet", 0.65, -1.825, y=1.45, width=0.6, depth=0.35)) == [
+        ("covers_window", "wall_cabinet", "room_window_1")
+    ]
+
+
+@pytest.mark.parametrize("kind", ["desk", "wardrobe"])
+def test_the_fix_for_a_piece_that_is_half_through_a_wall_brings_it_in(scene, kind):
+    door = {"kind": "door", "room": "room", "wall": "front", "offset": 1.2}
+    scene.add_building(rooms=[{"name": "room", "size": [4, 4]}], openings=[door])
+    scene.add_object(kind, position=(-2.02, 0, 1.2))
+    found = scene.check()["advice"]
+    assert [one["kind"] for one in found] == ["no_access", "outside"]
+    assert all(one["fix"]["arguments"]["position"][0] > -1.8 for one in found)
