@@ -169,7 +169,7 @@ HABITS: Mapping[str, Habit] = {
             _IN_THE_RUN,
             Liking("far_from", ("sink", "fridge"), 0.3, 1.5),
             Liking("far_from", (WINDOW, DOOR), 0.15, 2),
-            Liking("off_corners", weight=1.5),
+            Liking("off_corners", weight=3.5),
         ),
         between_others=True,
         elbow_room=_COOKS_ROOM,
@@ -207,7 +207,12 @@ HABITS: Mapping[str, Habit] = {
     ),
     "basin": Habit(
         13,
-        likings=(_OFF_WINDOWS, Liking("near", (DOOR,), weight=0.4), Liking("joined", ("basin",))),
+        likings=(
+            _OFF_WINDOWS,
+            Liking("near", (DOOR,), weight=0.4),
+            Liking("joined", ("basin",)),
+            Liking("far_from", ("toilet",), 0.7, 0.6),
+        ),
         elbow_room={"left": 0.12, "right": 0.12},
         wall_weight=12,
     ),

@@ -1,13 +1,14 @@
 """What a reply says of a layout that holds, but is not all that was hoped for."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 
 import shapely
 
 from scenewright.core.errors import listed
 from scenewright.layout import turning
-from scenewright.layout.piece import PieceReader
+from scenewright.layout.piece import Piece, PieceReader
 from scenewright.layout.plot import Plot
 from scenewright.layout.search import Draft, Search
 from scenewright.layout.walking import free_floor
@@ -16,6 +17,8 @@ from scenewright.usage.request import TURNING_CIRCLE
 from scenewright.usage.site import Site
 
 _STILL_ITS_PLACE = 2.0
+_AT_ITS_LEAD = ("around", "seat", "bar", "flank")
+"""The ties of pieces that are of no use anywhere else."""
 
 
 def on(search: Search, draft: Draft, site: Site) -> Iterator[str]:
@@ -32,14 +35,24 @@ def on(search: Search, draft: Draft, site: Site) -> Iterator[str]:
             )
     if search.out_of_rows:
         yield f"{plot.area.name!r} is too small for these machines in straight rows, so they stand wherever they fit."
+    stranded = defaultdict(list)
     for wish in search.misses(draft):
         if wish.rule == "elsewhere":
             yield f"No other good place was found for {wish.piece.name!r}."
         elif wish.rule == "view":
             yield f"{wish.piece.name!r} could not be put square to {brief.pieces[wish.targets[0]].name!r}."
+        elif wish.slots and wish.rule in _AT_ITS_LEAD and not _is_steered(search, wish.piece):
+            stranded[brief.pieces[wish.targets[0]].name].append(repr(wish.piece.name))
+    for lead, followers in stranded.items():
+        yield f"There was no place at {lead!r} for {listed(followers)}: put elsewhere in the room."
     yield from _on_revised_machines(search, draft)
     if reaching := clearances_in_aisles(site, {piece.id for piece in brief.movers}):
         yield f"{reaching} There was no room to keep it out."
+
+
+def _is_steered(search: Search, piece: Piece) -> bool:
+    """Then the caller chose its place, or hears of the miss as an unmet rule."""
+    return any(wish.is_stated for wish in search.brief.own[piece])
 
 
 def _on_revised_machines(search: Search, draft: Draft) -> Iterator[str]:

@@ -156,3 +156,22 @@ def test_new_pieces_take_a_price_and_a_label(tools):
     for name in tools.call("arrange_room", room="room", add=[chairs])["placed"]:
         assert (tools.scene.get(name)["properties"], tools.scene.get(name)["label"]) == ({"price": 95}, "Dining chair")
     assert "properties" in tools.fails("arrange_room", room="room", add=[chairs | {"properties": [95]}])["message"]
+
+
+def test_a_star_takes_a_piece_that_is_pushed_into_the_wall_and_none_from_outside(room):
+    scene = room(5, 4)
+    scene.add_object("desk", position=(-2.55, 0, 0))
+    scene.add_object("table", position=(-4, 0, 0))
+    assert scene.arrange_room("room", names=["*"]).placed == ("desk",)
+    assert_usable(scene)
+
+
+def test_a_chair_that_finds_no_place_at_its_table_is_told_of(tools):
+    tools.call("add_room", name="room", width=6, depth=5, openings=[{"kind": "door", "wall": "front"}])
+    tools.call("add_object", kind="table", parameters={"width": 0.8, "depth": 0.8})
+    few, more = (
+        tools.envelope("arrange_room", room="room", add=pieces(chair=count), dry_run=True)["message"]
+        for count in (4, 6)
+    )
+    assert "no place at" not in few
+    assert "There was no place at 'table' for 'chair_" in more

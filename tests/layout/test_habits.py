@@ -180,3 +180,18 @@ def test_a_wheelchair_keeps_its_way_round_the_chairs_of_the_next_room():
     scene.add_object("sink", position=(3.74, 0, -1.42), rotation=(0, -90, 0))
     furnish_living(scene)
     assert scene.measure_route("way_in", "sink", 0.9, 1.4, 0.02)["reachable"]
+
+
+@pytest.mark.parametrize(("width", "depth", "counters"), [(3, 3, 1), (3.3, 2.6, 2)])
+def test_a_hob_keeps_away_from_the_side_wall(room, width, depth, counters):
+    scene = room(width, depth)
+    scene.arrange_room("room", pieces("sink", "stove", "fridge", counter=counters))
+    x0, z0, x1, z1 = footprint(scene, "stove").bounds
+    assert max(width / 2 - max(-x0, x1), depth / 2 - max(-z0, z1)) >= 0.3
+
+
+@pytest.mark.parametrize(("width", "depth"), [(2.3, 3), (3, 3)])
+def test_a_basin_leaves_room_beside_the_toilet(room, width, depth):
+    scene = room(width, depth)
+    scene.arrange_room("room", pieces("shower", "toilet", "basin"))
+    assert gap(scene, "toilet", "basin") >= 0.7
