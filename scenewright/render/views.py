@@ -20,7 +20,7 @@ from scenewright.render.legend import draw_legend
 from scenewright.render.picture import Picture, Sighting
 from scenewright.render.request import PictureRequest
 from scenewright.render.routes import draw_route
-from scenewright.render.scales import draw_scales
+from scenewright.render.scales import draw_caption, draw_scales
 from scenewright.render.sightings import Sightings
 from scenewright.render.stage import Shot, Stage
 from scenewright.spatial.rooms import rooms_of
@@ -120,7 +120,10 @@ def _panel(shoot: Shoot, stage: Stage, pane: _Pane, left: int, when: str | None,
     canvas = Canvas(shot.image, em)
     if stage.trip:
         draw_route(canvas, pane.camera, stage.trip)
-    if stage.request.overlays:
+    if stage.request.overlays and stage.request.quality == "photo":
+        if caption := ",  ".join(filter(None, [when, stage.request.view == "sheet" and pane.title])):
+            draw_caption(canvas, caption)
+    elif stage.request.overlays:
         draw_scales(canvas, pane.camera, ",  ".join(filter(None, [when, pane.title])), shot.shows_grid)
     sightings = Sightings(shot.owners, len(stage.shapes.objects))
     return _Panel((left + pane.corner[0], pane.corner[1]), canvas, sightings, shot.warnings)

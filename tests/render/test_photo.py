@@ -9,6 +9,7 @@ from scenewright import progress
 from scenewright.core.errors import SceneError
 from scenewright.core.material import Image, Texture
 from scenewright.core.store import Store
+from scenewright.render import scales
 from scenewright.render.photo import shot, surfaces
 from tests.render.looks import color_of, hue, mesh_node, names, png, render, square
 from tests.support import require
@@ -134,3 +135,9 @@ def test_refusals_come_before_any_tracing(tools, child, monkeypatch):
     monkeypatch.setattr(shot, "find_spec", lambda name: None)
     assert 'pip install ".[photo]"' in tools.fails("render_scene", quality="photo")["message"]
     assert not child
+
+
+def test_a_photo_has_no_axes_on_it(scene, monkeypatch):
+    monkeypatch.setattr(scales, "_SMALLEST_PICTURE", 0)
+    scene.add_primitive("box")
+    assert photo(scene, overlays=True).image.tobytes() == photo(scene).image.tobytes()
