@@ -11,13 +11,15 @@ from scenewright.geometry.piece import Piece
 
 FIXED = "fixed"
 HUNG = "hung"
+MADE_FOR_A_WALL = frozenset({"wall_cabinet", "mirror", "picture", "hood", "tv"})
+"""Kinds that hang at any size, without being tagged as hung. A kind's name is among its objects' tags."""
 MARKER = "marker"
 ROOM, RUG = "room", "rug"
 FLOOR, WALL, CEILING, DOOR, WINDOW = "floor", "wall", "ceiling", "door", "window"
 STRUCTURE = frozenset({FLOOR, WALL, CEILING, DOOR, WINDOW})
 TERRAIN, ROAD, ROOTED = "terrain", "road", "rooted"
 _UNDER_ZONES = STRUCTURE | {TERRAIN, ROAD, "ground"}
-CHECKED_TAGS = frozenset({FIXED, HUNG, MARKER, KEEP_CLEAR, RUG, TERRAIN, ROAD, ROOTED}) | STRUCTURE
+CHECKED_TAGS = frozenset({FIXED, HUNG, MARKER, KEEP_CLEAR, RUG, TERRAIN, ROAD, ROOTED}) | STRUCTURE | MADE_FOR_A_WALL
 """The tags that can make or end a problem."""
 
 

@@ -20,7 +20,7 @@ _THICKEST_PLAIN_WALL = 0.25
 _LEAST_PLAIN_WALL = 1.8  # in height and length
 _GROUND_TAGS = frozenset({bodies.FLOOR, "ground", "terrain"})
 _UPRIGHT_STRUCTURE = frozenset({bodies.WALL, bodies.DOOR, bodies.WINDOW})
-_NOT_STANDING = bodies.STRUCTURE | _GROUND_TAGS | {bodies.HUNG}
+_NOT_STANDING = bodies.STRUCTURE | _GROUND_TAGS | bodies.MADE_FOR_A_WALL | {bodies.HUNG}
 
 
 def plan_area(box: Bounds) -> float:

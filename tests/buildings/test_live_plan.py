@@ -197,3 +197,11 @@ def test_what_hangs_over_a_piece_follows_it_along_the_wall(scene, below, above):
     scene.add_object(above, parameters={"width": 0.5, "depth": 0.1}, position=(-1.2, 1.45, -1.95))
     scene.move("room_wall_left", dx=0.4)
     assert xs(scene, below, above) == [-1, -0.8]
+
+
+@pytest.mark.parametrize(
+    ("use", "finish"), [("kitchen", "tiles"), ("living room and kitchen", "planks"), ("Kitchen/Living", "planks")]
+)
+def test_a_kitchen_has_tiles_unless_it_is_the_living_room_too(scene, use, finish):
+    scene.add_building(rooms=[{"name": "main", "size": [5, 4], "use": use}])
+    assert finish in str(scene.get("main_floor").to_dict())

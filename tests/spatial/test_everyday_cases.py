@@ -161,3 +161,9 @@ def test_placing_and_checking_report_progress_and_stop(tools):
             call()
         assert heard == sorted(heard)
         assert tools.scene.check() == before
+
+
+def test_a_narrow_wall_cabinet_hangs_as_a_wide_one_does(tools, den):
+    sizes = {"width": 0.3, "depth": 0.35}
+    tools.call("add_object", kind="wall_cabinet", position=[0, 1.45, -2.325], parameters=sizes)
+    assert (gap(tools, "wall_cabinet", "den_wall_back"), tools.call("check_scene")["problems"]) == (0, [])

@@ -42,8 +42,6 @@ _SETS = (
     (KITCHEN, KITCHEN, 0.03),
 )
 """The kinds that lead, those that go with them, and the widest gap in plan between the two."""
-_MADE_FOR_A_WALL = ("wall_cabinet", "mirror", "picture", "hood", "tv")
-"""These need no tag to hang, so they may have none."""
 _ON_A_RUG = ("coffee_table", "table", "bed")
 
 
@@ -149,7 +147,7 @@ def _hangs_end_on(node: Node, box: Bounds) -> bool:
 
 
 def _hangs(node: Node) -> bool:
-    return bodies.HUNG in node.tags or kind_of(node) in _MADE_FOR_A_WALL
+    return bodies.HUNG in node.tags or kind_of(node) in bodies.MADE_FOR_A_WALL
 
 
 def _with_followers(store: Store, first: list[int], boxes: Mapping[int, Bounds], shift: float) -> list[int]:

@@ -1,5 +1,6 @@
 """The nodes of rooms, with their floors and openings."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -36,6 +37,7 @@ _BOARDS = finished("planks", "#dccbb0", roughness=0.7)
 _CONCRETE = finished("concrete")
 _INDUSTRIAL_HEIGHT, _INDUSTRIAL_AREA = 4.5, 200.0
 _LIVED_IN = ("living", "lounge", "dining", "bedroom", "office", "studio", "gallery", "library", "gym", "restaurant")
+_OPEN_TO_A_KITCHEN = ("living", "lounge")
 _FLOORS = {
     finished("tiles"): ("bath", "bathroom", "wc", "toilet", "shower", "ensuite", "kitchen", "laundry", "utility"),
     _CONCRETE: ("garage", "workshop", "factory", "warehouse", "production", "cellar", "basement", "dock"),
@@ -155,9 +157,11 @@ def _write_floor(writer: Writer, site: Site, plan: Plan, space: Space, wells: Ba
 def _flooring(site: Site, space: Space) -> Material:
     if site.building is None and not space.use:
         return _BOARDS
-    words = set((space.use or space.name).lower().replace(" ", "_").split("_"))
+    words = set(re.split(r"[\W_]+", (space.use or space.name).lower()))
     is_industrial = space.height >= _INDUSTRIAL_HEIGHT or space.polygon.area >= _INDUSTRIAL_AREA
     usual = _CONCRETE if is_industrial and words.isdisjoint(_LIVED_IN) else _PLANKS
+    if not words.isdisjoint(_OPEN_TO_A_KITCHEN) and "kitchen" in words:
+        return _PLANKS
     return next((material for material, uses in _FLOORS.items() if words.intersection(uses)), usual)
 
 
