@@ -121,7 +121,7 @@ def _panel(shoot: Shoot, stage: Stage, pane: _Pane, left: int, when: str | None,
     if stage.trip:
         draw_route(canvas, pane.camera, stage.trip)
     if stage.request.overlays and stage.request.quality == "photo":
-        if caption := ",  ".join(filter(None, [when, stage.request.view == "sheet" and pane.title])):
+        if caption := ",  ".join(filter(None, [when, pane.title if stage.request.view == "sheet" else None])):
             draw_caption(canvas, caption)
     elif stage.request.overlays:
         draw_scales(canvas, pane.camera, ",  ".join(filter(None, [when, pane.title])), shot.shows_grid)
