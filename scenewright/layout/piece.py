@@ -86,7 +86,8 @@ class Piece:
     def signature(self) -> Hashable:
         """Equal for pieces that can take each other's place."""
         size = tuple(round(value, 4) for value in (*self.half, self.low, self.high))
-        return (self.sort, self.item.kind, size, tuple(self.item.needs.sides.items()), self.item.needs.stated)
+        needs = self.item.needs
+        return (self.sort, self.item.kind, size, tuple(needs.sides.items()), needs.stated, needs.knee_space)
 
     @cached_property
     def is_round(self) -> bool:

@@ -11,7 +11,7 @@ import shapely
 from scenewright.geometry.bounds import Bounds
 from scenewright.spatial.rooms import Opening, Point, Room
 from scenewright.spatial.surroundings import Surroundings
-from scenewright.usage.needs import COMPANIONS, DRAPES, Needs
+from scenewright.usage.needs import COMPANIONS, DRAPES, SEATS, Needs
 from scenewright.usage.projection import areas_of
 from scenewright.usage.site import Item, Site, around
 
@@ -185,6 +185,8 @@ def obstructed(site: Site, item: Item) -> list[tuple[Strip, list[Intrusion]]]:
 
 def is_companion(item: Item, other: Item, height: float) -> bool:
     """Whether `other`, whose top is so high above the underside of `item`, belongs there by its sort alone."""
+    if item.needs.knee_space:
+        return not other.sorts.isdisjoint(SEATS)
     is_low_table = other.role == "loose" and not other.needs.sides and height <= _HIGHEST_LOW_TABLE
     return not other.sorts.isdisjoint(COMPANIONS.get(item.kind or "", ())) or (
         item.kind in ("sofa", "armchair") and is_low_table

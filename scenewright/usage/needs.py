@@ -57,6 +57,8 @@ class Needs(NamedTuple):
     """Whether one of `left` and `right` is enough."""
     stated: bool = False
     """Whether a user set them, who then means them to the centimetre and to a person's height."""
+    knee_space: bool = False
+    """Whether a wheelchair is to go under it, so that it cannot be the blind unit of a corner."""
 
 
 NO_NEEDS = Needs({})
@@ -99,6 +101,8 @@ class Catalog:
         name = kind.name if kind else ""
         if stated and any(stated.sides.values()):
             return Needs(sides, _FREE_SHARE.get(name, 1.0), stated=True)
+        if name == "counter" and (recipe := node.get(Recipe)) and recipe.parameters.get("accessible"):
+            return Needs(sides, _USUAL_SHARE, knee_space=True)
         return kind_needs(name, sides, width)
 
     def sorts_of(self, node: Node) -> frozenset[str]:

@@ -4,6 +4,7 @@ import math
 
 import pytest
 from shapely import box, union_all
+from shapely.affinity import translate
 
 from scenewright import SceneGraph
 from tests.layout.plans import assert_usable, degrees_off, footprint, gap, pieces
@@ -195,3 +196,13 @@ def test_a_basin_leaves_room_beside_the_toilet(room, width, depth):
     scene = room(width, depth)
     scene.arrange_room("room", pieces("shower", "toilet", "basin"))
     assert gap(scene, "toilet", "basin") >= 0.7
+
+
+def test_a_wheelchair_can_get_under_the_counter_that_is_made_for_it(room):
+    scene = room(3.2, 3.4)
+    low = {"kind": "counter", "name": "low", "parameters": {"width": 0.9, "accessible": True}}
+    placed = scene.arrange_room("room", [low, *pieces("sink", "stove", "fridge", "dishwasher", "counter")]).placed
+    assert_usable(scene)
+    yaw = math.radians(scene.nodes["low"].rotation[1])
+    before = translate(footprint(scene, "low"), 0.6 * math.sin(yaw), 0.6 * math.cos(yaw))
+    assert sum(before.intersection(footprint(scene, name)).area for name in placed) < 0.2 * before.area

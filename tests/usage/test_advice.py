@@ -257,3 +257,11 @@ def test_the_fix_for_a_piece_that_is_half_through_a_wall_brings_it_in(scene, kin
     found = scene.check()["advice"]
     assert [one["kind"] for one in found] == ["no_access", "outside"]
     assert all(one["fix"]["arguments"]["position"][0] > -1.8 for one in found)
+
+
+@pytest.mark.parametrize("accessible", [False, True])
+def test_a_counter_with_knee_space_cannot_be_the_blind_unit_of_a_corner(tools, accessible):
+    bedroom(tools)
+    put(tools, "counter", 1.55, -1.7, width=0.9, accessible=accessible)
+    put(tools, "dishwasher", 1.7, -1.1, -90)
+    assert advice(tools) == [("no_access", "counter", "dishwasher")] * accessible
