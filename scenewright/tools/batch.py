@@ -149,14 +149,16 @@ def _results(steps: list[Step], replies: list[Reply]) -> list[dict[str, Any]]:
 
 def _briefly(call: Call, steps: list[Step], replies: list[Reply], change: Change) -> dict[str, Any]:
     """What the caller could not know already: the new names, what steps did besides, and the answers to questions."""
-    remarks, answers = [], []
+    remarks, answers, unmet = [], [], []
     for number, (step, reply) in enumerate(zip(steps, replies, strict=True), 1):
         if call.dispatcher.only_reads(step["tool"]):
             answers.append({"step": number, "message": reply.message, "data": reply.data})
         elif remark := reply.message.partition(". ")[2]:  # The first sentence only confirms what was asked.
             remarks.append(f"Step {number}: {remark}")
-    changes = describe(change)
-    found = {"added": changes["added"], "remarks": remarks, "answers": answers}
+        unmet += [{"step": number} | rule for rule in reply.data.get("unmet", ())]
+    changes, find = describe(change), call.scene.ledger.store.find
+    added = [name for name in changes["added"] if not ((node := find(name)) and node.part)]  # Of a remade object.
+    found = {"added": added, "remarks": remarks, "unmet": unmet, "answers": answers}
     return {key: items[:_MOST_RESULTS] for key, items in found.items() if items} | {"counts": changes["counts"]}
 
 

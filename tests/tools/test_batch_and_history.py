@@ -124,3 +124,16 @@ def test_a_brief_batch_says_only_what_is_news(tools):
     assert (len(data["added"]), data["total"], data["problems"][0]["kind"]) == (39, 40, "floating")
     assert data["remarks"] == ["Step 39: The name 'post_0' was taken, so use 'post_0_2' from now on."]
     assert [(answer["step"], answer["data"]["distance"]) for answer in data["answers"]] == [(40, 1)]
+
+
+def test_a_brief_batch_has_the_unmet_rules_that_it_speaks_of_and_no_parts(tools):
+    tools.call("add_room", name="room", width=4, depth=4, openings=[{"kind": "door", "wall": "front"}])
+    tools.call("add_object", kind="counter", position=[0, 0, -1.7], parameters={"accessible": True})
+    rule = {"name": "chair", "rule": "far_from", "target": "counter", "distance": 9}
+    steps = [
+        {"tool": "update_object", "arguments": {"name": "counter", "parameters": {"accessible": False}}},
+        {"tool": "arrange_room", "arguments": {"room": "room", "add": [{"kind": "chair"}], "rules": [rule]}},
+    ]
+    data = tools.call("run_batch", steps=steps, brief=True)
+    assert [(one["step"], one["name"], one["rule"]) for one in data["unmet"]] == [(2, "chair", "far_from")]
+    assert data["added"] == ["chair"]
