@@ -15,6 +15,7 @@ from scenewright.graph.base import GraphBase
 from scenewright.graph.problems import worded
 from scenewright.kinds.registry import KindRegistry
 from scenewright.spatial.index import body_index
+from scenewright.usage.needs import Catalog
 from scenewright.usage.request import WALKWAY, Route, Walker
 from scenewright.usage.review import Review, review_edit, review_scene, with_fixes
 
@@ -97,12 +98,8 @@ def advice_page(
     review = review_scene(store, kinds, walkway, ids) if wanted else Review()
     review = review._replace(advice=[advice for advice in review.advice if advice.kind in wanted])
     fields = {"advice": _listed(store, kinds, review, walkway, limit, room), "advice_total": len(review.advice)}
-    if "no_access" in wanted and any(store.nodes[one].get(Zone) for one in body_index(store).volumes):
-        from scenewright.usage.aisles import clearances_in_aisles  # These bring in shapely, which slows the start.
-        from scenewright.usage.site import Site
-
-        if reaching := clearances_in_aisles(Site(store, kinds), None if ids is None else set(ids)):
-            fields["remark"] = f"{reaching} arrange_room, with such a machine in names, moves it out if it can."
+    if "no_access" in wanted:
+        fields |= _on_aisles(store, kinds, None if ids is None else set(ids))
     return fields | ({"advice_partial": review.partial} if review.partial else {})
 
 
@@ -112,7 +109,21 @@ def advice_caused(store: Store, kinds: KindRegistry, change: Change) -> dict[str
     if not review.edited:
         return {"advice_partial": review.partial} if review.partial else {}
     listed = _listed(store, kinds, review, WALKWAY, _MOST_IN_A_REPLY, _REPLY_BYTES)
-    return {"advice": listed} | ({"advice_total": len(review.advice)} if review.advice else {})
+    fields = {"advice": listed} | ({"advice_total": len(review.advice)} if review.advice else {})
+    catalog = Catalog(store, kinds)
+    needy = {one for one in review.edited if catalog.sides_of(store.nodes[one])}
+    return fields | (_on_aisles(store, kinds, needy) if needy else {})
+
+
+def _on_aisles(store: Store, kinds: KindRegistry, ids: Collection[int] | None) -> dict[str, str]:
+    if not any(store.nodes[one].get(Zone) for one in body_index(store).volumes):
+        return {}
+    from scenewright.usage.aisles import clearances_in_aisles  # These bring in shapely, which slows the start.
+    from scenewright.usage.site import Site
+
+    reaching = clearances_in_aisles(Site(store, kinds), ids)
+    remedy = "arrange_room, with such a machine in names, moves it out if it can."
+    return {"remark": f"{reaching} {remedy}"} if reaching else {}
 
 
 def _listed(

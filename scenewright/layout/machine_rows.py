@@ -20,6 +20,8 @@ from scenewright.layout.wishes import Brief
 _LEAST_GAP, _WIDEST_GAP, _GANGWAY = 0.6, 5.0, 1.0
 _MARGIN = 0.06
 _WIDEST_PITCH = 9.0
+_STEP = 0.05
+"""Spare floor is shared out in these, so that the plan's dimensions are figures that someone would set out."""
 _ORDERS_TRIED, _BANDS_TRIED, _RULES_TRIED = 12, 3, 4
 _SPLIT_TYPE = 1.0
 
@@ -153,7 +155,9 @@ class _Planner:
         spare = band.depth - sum(one.depth for one in sizes) - sum(gaps) - _MARGIN * len(gaps)
         if spare < 0:
             return [], math.inf
-        gaps = [gap + _MARGIN + spare * weight / sum(weights) for gap, weight in zip(gaps, weights, strict=True)]
+        shares = [_in_steps(spare * weight / sum(weights)) for weight in weights]
+        shares[int(np.argmax(weights))] += spare - sum(shares)
+        gaps = [gap + _MARGIN + share for gap, share in zip(gaps, shares, strict=True)]
         ends = band.low.z + np.cumsum([gap + one.depth for gap, one in zip(gaps, sizes, strict=False)])
         cramped = sum(max(sum(pair) + _GANGWAY - gap, 0) for pair, gap in zip(pairs, gaps[1:], strict=False))
         fronts = [end - one.depth * (way < 0) for end, one, way in zip(ends.tolist(), sizes, headings, strict=True)]
@@ -281,14 +285,15 @@ class _Planner:
         if spare < least.sum():
             return [], math.inf
         roomy = np.maximum(pairs.sum(axis=1), 1.0) + 0.6
-        pitch = min((span[1] - span[0]) / len(run), _WIDEST_PITCH)
+        pitch = 2 * _in_steps(min((span[1] - span[0]) / len(run), _WIDEST_PITCH) / 2)
         if (pitch - (widths[:-1] + widths[1:]) / 2 >= roomy[1:-1]).all() and pitch >= widths.max() + 2 * least.max():
-            middles = sum(span) / 2 + (np.arange(len(run)) - (len(run) - 1) / 2) * pitch  # So that rows form columns.
+            first = span[0] + _in_steps((span[1] - span[0] - (len(run) - 1) * pitch) / 2)
+            middles = first + np.arange(len(run)) * pitch  # So that rows form columns.
             return middles.round(3).tolist(), max(1 - 3 * widths.sum() / (span[1] - span[0]), 0) / 2
         tried = np.arange(0, _WIDEST_GAP, 0.05)
         options = np.maximum(least, tried[:, None] * weights)
         gaps = options[options.sum(axis=1) <= spare][-1]
-        middles = span[0] + (spare - gaps.sum()) / 2 + np.cumsum(gaps[:-1] + widths) - widths / 2
+        middles = span[0] + _in_steps((spare - gaps.sum()) / 2) + np.cumsum(gaps[:-1] + widths) - widths / 2
         cramped = np.maximum(roomy - gaps, 0)[1:-1].sum()
         return middles.round(3).tolist(), float(0.3 * cramped + (spare - gaps.sum()) / (span[1] - span[0]))
 
@@ -296,6 +301,10 @@ class _Planner:
         width, depth, front, back, left, right = zip(*(self._sizes[one] for one in share), strict=True)
         behind = pick([a + b for a, b in zip(depth, back, strict=True)]) - pick(depth)
         return _Size(pick(width), pick(depth), pick(front), behind, pick(left), pick(right))
+
+
+def _in_steps(length: float) -> float:
+    return math.floor(length / _STEP + 1e-6) * _STEP
 
 
 def _size_of(piece: Piece) -> _Size:

@@ -40,7 +40,10 @@ def on(search: Search, draft: Draft, site: Site) -> Iterator[str]:
         if wish.rule == "elsewhere":
             yield f"No other good place was found for {wish.piece.name!r}."
         elif wish.rule == "view":
-            yield f"{wish.piece.name!r} could not be put square to {brief.pieces[wish.targets[0]].name!r}."
+            yield (
+                f"{wish.piece.name!r} does not face {brief.pieces[wish.targets[0]].name!r} squarely; "
+                "fewer rules or another seed may let it."
+            )
         elif wish.slots and wish.rule in _AT_ITS_LEAD and not _is_steered(search, wish.piece):
             stranded[brief.pieces[wish.targets[0]].name].append(repr(wish.piece.name))
     for lead, followers in stranded.items():

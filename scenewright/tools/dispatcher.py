@@ -167,6 +167,9 @@ class Dispatcher:
         if advice := reply.data.get("advice"):
             first = f"{advice[0]['kind']} ({', '.join(advice[0]['objects'][:3])})"
             reply.message += f" Advice: {first}{' and more' if len(advice) > 1 else ''}. See data.advice for a fix."
+        remark = reply.data.pop("remark", "")
+        if remark.partition(". ")[0] not in reply.message:  # arrange_room says so itself, and why.
+            reply.message += f" {remark}"
 
     def record(self, name: str, arguments: object, caller: Caller, reply: Reply) -> None:
         """Write a call to the audit log."""

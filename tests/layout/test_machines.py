@@ -131,3 +131,24 @@ def test_a_few_machines_follow_a_rule_along_the_rows_that_are_there():
         assert not done.unmet and all(f"'saw_{number}'" in moves for number in (1, 2, 3))
         assert {front(scene, f"saw_{number}") for number in (1, 2, 3)} <= lines
         assert_usable(scene)
+
+
+def test_an_edit_says_when_it_leaves_a_clearance_in_the_aisle(tools):
+    tools.call("add_building", rooms=[{"name": "hall", "size": [13, 12]}], height=6)
+    tools.call("add_object", kind="zone", name="aisle", parameters={"width": 13, "depth": 3, "keep_clear": True})
+    tools.call("add_object", kind="machine", position=[0, 0, -3.6], parameters={"depth": 2})
+    said = [tools.envelope("update_object", name="machine", access={"front": one})["message"] for one in (1, 1.5)]
+    assert ["clearance of 'machine' reaches into an aisle" in message for message in said] == [False, True]
+
+
+def test_machines_are_set_out_in_round_figures():
+    scene = SceneGraph()
+    scene.add_building(rooms=[{"name": "hall", "size": [46, 26]}], height=6)
+    scene.add_object("zone", "aisle", {"width": 46, "depth": 4, "keep_clear": True})
+    types = [
+        {"kind": "machine", "name": name, "count": 7, "parameters": {"width": width, "depth": depth}}
+        for name, (width, depth) in SIZES.items()
+    ]
+    for name in scene.arrange_room("hall", types).placed:
+        centimetres = [100 * edge for edge in footprint(scene, name).bounds]
+        assert centimetres == pytest.approx([round(one) for one in centimetres], abs=0.01)
