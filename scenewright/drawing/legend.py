@@ -48,7 +48,7 @@ def entries_of(plan: Plan, notes: Notes, in_full: bool = True) -> list[Entry]:
     if notes.trip and any(plan.level.stretch_of(route.points) for route in notes.trip.routes):
         entries.append(Entry(printable(notes.trip.caption, 90), ROUTES, ROUTE_TINT))
     if notes.trip and notes.trip.circles_on(plan.level):
-        entries.append(Entry(f"Turning circle of {TURNING_CIRCLE:g} m", TURNING))
+        entries.append(Entry(f"Turning circle of {TURNING_CIRCLE:g} m, with doors shut", TURNING))
     if CLEARANCES.name in drawn:
         entries.append(Entry("Service clearance", CLEARANCES))
     fills = (mark.color for mark in plan.marks if isinstance(mark, Area) and mark.layer is ZONES)

@@ -24,6 +24,7 @@ from scenewright.formats.job import Job
 from scenewright.formats.tables.cells import spell_column, spell_text
 from scenewright.geometry.bounds import centre
 from scenewright.geometry.transform import transform_point, transform_vector
+from scenewright.geometry.units import METRES
 from scenewright.query.labels import label_or_name
 from scenewright.spatial.bodies import MARKER
 from scenewright.spatial.rooms import rooms_of
@@ -35,8 +36,8 @@ _UNCOUNTED = (Sort.WALL, Sort.FLOOR, Sort.ROOF, Sort.ZONE, Sort.TERRAIN)
 _OF_PLACE = ("drape", "look_at", "mount")
 _MOST_PROPERTIES, _MOST_NAMED = 200, 30
 _HOW_TO_PRICE = (
-    'To price pieces, send one run_batch with an update_object for each kind, such as {"where": {"kind": "sofa"}, '
-    '"properties": {"price": 1200}}, and export again. A key such as price_eur names the currency.'
+    'If it should, send one run_batch with an update_object for each kind, with where and {"properties": {"price": '
+    "1200}}, and export again. A key such as price_eur names the currency."
 )
 
 
@@ -135,13 +136,17 @@ def _columns(job: Job, rows: list[_Row]) -> dict[str, list[str]]:
         more["color"] = [first.look for first in firsts]
     if any(options := list(map(_options_text, rows))):
         more["options"] = texts(options)
-    labels = [dict.fromkeys(label.text for piece in row if (label := piece.node.get(Label))) for row in rows]
+    labelled = ([piece.node for piece in row if job.request.labels or piece.node.get(Label)] for row in rows)
+    labels = [dict.fromkeys(map(label_or_name, nodes)) for nodes in labelled]
     if any(labels):
         more["label"] = texts([", ".join(each) for each in labels])
     places = [_place_of(job, row) for row in rows]
     for title in dict.fromkeys(title for place in places for title in place):
         more[title] = spell_column(place.get(title) for place in places)
-    job.summary = f"{counted(sum(map(len, rows)), 'piece')} in {counted(len(rows), 'row')}."
+    unit = next(name for name, length in METRES.items() if length == job.convention.unit)
+    job.summary = f"{counted(sum(map(len, rows)), 'piece')} in {counted(len(rows), 'row')}, with lengths in {unit}."
+    if not job.request.labels and not all(labels):
+        job.summary += " labels=true names the pieces of every row, as a plan does."
     for price in dict.fromkeys(filter(None, map(_price_in, keys))):
         more |= _totals(job, rows, price)
     if not any(map(_price_in, keys)):
@@ -164,7 +169,9 @@ def _place_of(job: Job, row: _Row) -> dict[str, float]:
     left, back = axes @ on_plan(middle[::2]) - (corners @ axes.T).min(axis=0)
     right, front = axes @ on_plan(transform_vector(frame, (0.0, 0.0, 1.0))[::2])
     needed = access.sides if (access := node.get(Access)) else {}
-    lengths = {"from_left": left, "from_back": back} | {f"clearance_{side}": needed[side] for side in needed}
+    lengths = {"centre_from_left": left, "centre_from_back": back} | {
+        f"clearance_{side}": needed[side] for side in needed
+    }
     turn = round(math.degrees(math.atan2(right, front)), 1) % 360
     place = {title: _plain(round(float(value), 3) / job.convention.unit, 4) for title, value in lengths.items()}
     return {"turn": _plain(turn, 1)} | place

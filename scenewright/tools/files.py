@@ -72,7 +72,7 @@ def export_scene(
     units: FileUnits = None,
     up: FileUp = None,
     level: Annotated[int | None, doc("Only this storey, in a plan or schedule.")] = None,
-    labels: Annotated[bool, doc("Write IDs and labels on a plan, or labels as node names.")] = False,
+    labels: Annotated[bool, doc("Write IDs and labels on a plan or schedule, or labels as node names.")] = False,
     label_by: Annotated[str | None, doc("These properties instead: 'a,b'.")] = None,
     scale: Annotated[int | None, doc("Of a plan: 50 is 1:50.")] = None,
     title: Annotated[str | None, doc("Of a plan: project and option.")] = None,

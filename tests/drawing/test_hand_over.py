@@ -38,7 +38,7 @@ def test_a_wheelchair_s_route_shows_where_it_can_turn(flat, dxf):
     flat.call("transform_object", name="*door*1", dz=1.4)
     box = ezdxf.bbox.extents(circles(wheelchair))
     assert (box.size.x, box.size.y) == pytest.approx((1500, 1500), abs=5) and -2000 <= box.extmin.y < box.extmax.y <= 0
-    assert "Turning circle of 1.5 m" in words(dxf(route=wheelchair))
+    assert "Turning circle of 1.5 m, with doors shut" in words(dxf(route=wheelchair))
     assert not circles(ROUTE) and not circles(wheelchair | {"height": 2})
     flat.call("add_primitive", position=[4, 1, 1], dimensions=[1.24, 2, 2])
     flat.call("add_primitive", position=[3.1, 1, 1], dimensions=[0.5, 2, 2])

@@ -76,3 +76,12 @@ def test_a_label_is_not_given_to_equal_pieces_that_have_none(tools):
     for x, more in enumerate(({"label": "Reception"}, {}, {})):
         tools.call("add_object", kind="desk", position=[2 * x, 0, 0], **more)
     assert [(row["count"], row["label"]) for row in schedule(tools)[0]] == [("1", "Reception"), ("2", "")]
+
+
+def test_with_labels_every_row_names_its_pieces_as_the_plan_does(tools):
+    tools.call("add_object", kind="cabinet", name="tv_stand")
+    tools.call("add_object", kind="sofa", position=[3, 0, 0], label="Three-seater")
+    rows, envelope = schedule(tools, labels=True, units="mm")
+    assert [row["label"] for row in rows] == ["tv_stand", "Three-seater"]
+    assert "lengths in mm" in envelope["message"]
+    assert "labels=true" in schedule(tools)[1]["message"]

@@ -80,7 +80,7 @@ def test_a_schedule_says_where_each_listed_machine_stands(hall, turn):
         machine(hall, x, 4)
     hall.call("update_object", name="saw", access={"front": 1.2})
     hall.call("transform_object", name="plant", rotation=[0, turn, 0])
-    titles = ("asset", "count", "turn", "from_left", "from_back", "clearance_front")
+    titles = ("asset", "count", "turn", "centre_from_left", "centre_from_back", "clearance_front")
     assert [[row[title] for title in titles] for row in schedule(hall, units="mm")[0]] == [
         ["S-1", "1", "0", "3000", "2000", "1200"],
         ["S-2", "1", "90", "13000", "7000", ""],
