@@ -33,9 +33,12 @@ class Convention(NamedTuple):
     def from_scene(self) -> Matrix:
         return transform.stretched(transform.invert(self.turn), (1 / self.unit,) * 3)
 
+    @property
+    def unit_name(self) -> str:
+        return next((name for name, length in METRES.items() if length == self.unit), f"{self.unit:g} m")
+
     def __str__(self) -> str:
-        unit = next((name for name, length in METRES.items() if length == self.unit), f"{self.unit:g} m")
-        return f"units {unit}, {self.up.upper()} up"
+        return f"units {self.unit_name}, {self.up.upper()} up"
 
 
 NATIVE = Convention()

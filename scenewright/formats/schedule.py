@@ -24,7 +24,6 @@ from scenewright.formats.job import Job
 from scenewright.formats.tables.cells import spell_column, spell_text
 from scenewright.geometry.bounds import centre
 from scenewright.geometry.transform import transform_point, transform_vector
-from scenewright.geometry.units import METRES
 from scenewright.query.labels import label_or_name
 from scenewright.spatial.bodies import MARKER
 from scenewright.spatial.rooms import rooms_of
@@ -36,8 +35,8 @@ _UNCOUNTED = (Sort.WALL, Sort.FLOOR, Sort.ROOF, Sort.ZONE, Sort.TERRAIN)
 _OF_PLACE = ("drape", "look_at", "mount")
 _MOST_PROPERTIES, _MOST_NAMED = 200, 30
 _HOW_TO_PRICE = (
-    'If it should, send one run_batch with an update_object for each kind, with where and {"properties": {"price": '
-    "1200}}, and export again. A key such as price_eur names the currency."
+    'For prices, send one run_batch with an update_object for each kind, such as {"where": {"kind": "table"}, '
+    '"properties": {"price": 400}}, and export again. A key such as price_eur names the currency.'
 )
 
 
@@ -143,7 +142,7 @@ def _columns(job: Job, rows: list[_Row]) -> dict[str, list[str]]:
     places = [_place_of(job, row) for row in rows]
     for title in dict.fromkeys(title for place in places for title in place):
         more[title] = spell_column(place.get(title) for place in places)
-    unit = next(name for name, length in METRES.items() if length == job.convention.unit)
+    unit = job.convention.unit_name
     job.summary = f"{counted(sum(map(len, rows)), 'piece')} in {counted(len(rows), 'row')}, with lengths in {unit}."
     if not job.request.labels and not all(labels):
         job.summary += " labels=true names the pieces of every row, as a plan does."

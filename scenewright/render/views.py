@@ -120,11 +120,11 @@ def _panel(shoot: Shoot, stage: Stage, pane: _Pane, left: int, when: str | None,
     canvas = Canvas(shot.image, em)
     if stage.trip:
         draw_route(canvas, pane.camera, stage.trip)
-    if stage.request.overlays and stage.request.quality == "photo":
-        if caption := ",  ".join(filter(None, [when, pane.title if stage.request.view == "sheet" else None])):
-            draw_caption(canvas, caption)
-    elif stage.request.overlays:
-        draw_scales(canvas, pane.camera, ",  ".join(filter(None, [when, pane.title])), shot.shows_grid)
+    request, title = stage.request, ",  ".join(filter(None, [when, pane.title]))
+    if request.overlays and request.quality != "photo":
+        draw_scales(canvas, pane.camera, title, shot.shows_grid)
+    elif request.overlays and (when or request.view == "sheet"):  # Only to tell several photos apart.
+        draw_caption(canvas, title)
     sightings = Sightings(shot.owners, len(stage.shapes.objects))
     return _Panel((left + pane.corner[0], pane.corner[1]), canvas, sightings, shot.warnings)
 
